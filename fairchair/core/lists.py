@@ -1,0 +1,78 @@
+"""The ready-made lists of a committee meeting."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairchair.core.arrays import Mask, extremes_by
+from fairchair.core.explanation import hangs_on_one_review
+from fairchair.core.flags import Flag
+from fairchair.core.ranking import BANDS, Ranking
+
+ENOUGH_REVIEWS = 3
+CHAMPION_CLASSES = ("AA", "AB", "AC", "AD", "BB", "BC", "BD", "CC", "CD", "DD")
+
+
+class Shortlist(NamedTuple):
+    label: str
+    members: Callable[[Ranking], Mask]
+
+
+def champion_classes(ranking: Ranking) -> NDArray[np.str_]:
+    """Class each document by its highest and lowest score, as in "Identify the Champion".
+
+    Oscar Nierstrasz (2000) uses the letters A to D. Here they are the quarters of any scale.
+    """
+    graph = ranking.board.graph
+    lowest, highest = extremes_by(graph.document, ranking.board.position, graph.documents)
+    high, low = (
+        np.select([u > 0.75, u > 0.5, u >= 0.25, u >= 0], list("ABCD"), "")
+        for u in (highest, lowest)
+    )
+    return np.strings.add(high, low)
+
+
+def _too_few_reviews(ranking: Ranking) -> Mask:
+    """Under three, or under two where most documents have no more than two."""
+    reviews = ranking.board.graph.document_reviews
+    return np.asarray(reviews < np.clip(np.median(reviews), 2, ENOUGH_REVIEWS))
+
+
+def _in_band(band: str) -> Callable[[Ranking], Mask]:
+    return lambda ranking: ranking.bands == BANDS.index(band)
+
+
+def _flagged(flag: Flag) -> Callable[[Ranking], Mask]:
+    return lambda ranking: ranking.flagged(flag)
+
+
+def _in_class(name: str) -> Callable[[Ranking], Mask]:
+    return lambda ranking: champion_classes(ranking) == name
+
+
+SHORTLISTS = {
+    "safe_accept": Shortlist("Safe accept", _in_band("safe_accept")),
+    "borderline": Shortlist("Borderline: discuss", _in_band("discuss")),
+    "safe_reject": Shortlist("Safe reject", _in_band("safe_reject")),
+    "above_cut": Shortlist("Above the cut", lambda ranking: ranking.above_cut),
+    "tied_at_cut": Shortlist("Tied at the cut", lambda ranking: ranking.tied_at_cut),
+    "hangs_on_one_review": Shortlist("Hangs on one review", hangs_on_one_review),
+    "referees_disagree": Shortlist("Referees disagree", _flagged(Flag.REFEREES_DISAGREE)),
+    "methods_disagree": Shortlist("Methods disagree", _flagged(Flag.METHODS_DISAGREE)),
+    "low_expertise": Shortlist("Low expertise", _flagged(Flag.LOW_EXPERTISE)),
+    "too_few_reviews": Shortlist("Too few reviews", _too_few_reviews),
+    "overcorrected": Shortlist("Overcorrected", _flagged(Flag.OVERCORRECTED)),
+    "withdrawn": Shortlist("Withdrawn", _flagged(Flag.WITHDRAWN)),
+    **{
+        f"class_{name}": Shortlist(f"Best score {name[0]}, worst {name[1]}", _in_class(name))
+        for name in CHAMPION_CLASSES
+    },
+}
+
+
+def members_of(ranking: Ranking, name: str) -> Mask:
+    """Pick a list's documents. Withdrawn ones need no attention, so only their own list has them."""
+    members = SHORTLISTS[name].members(ranking)
+    return members if name == "withdrawn" else members & ~ranking.board.withdrawn

@@ -1,0 +1,164 @@
+"""Where extra reviews are worth most: Haenni's γ rule, extended by the value of information."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import ndtr, owens_t
+
+from fairchair.core.arrays import Floats, Ints
+from fairchair.core.engine import rank
+from fairchair.core.errors import InputError
+from fairchair.core.flags import Flag
+from fairchair.core.numbers import whole
+from fairchair.core.ranking import Notice, Ranking
+from fairchair.core.reviews import ReviewsLike
+from fairchair.core.wording import counted, percent
+
+DEFAULT_MAX_REVIEWS = 6
+HIGHEST_MAX_REVIEWS = 100
+# The next referee is not known yet. Their other reviews will reveal about half of their offset.
+UNKNOWN_OFFSET_SHARE = 0.5
+
+
+class PlannedDocument(NamedTuple):
+    document: str
+    extra_reviews: int
+    reason: str
+    rank: int | None
+    reviews: int
+    accept_chance: float | None
+    wrong_accepts_saved: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    budget: int
+    max_reviews: int
+    accept: int
+    documents: list[PlannedDocument]  # the most useful first
+    wrong_accepts_now: float
+    wrong_accepts_saved: float
+    warnings: list[Notice]
+
+    @property
+    def spent(self) -> int:
+        return sum(row.extra_reviews for row in self.documents)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "budget": self.budget,
+            "spent": self.spent,
+            "max_reviews": self.max_reviews,
+            "accept": self.accept,
+            "wrong_accepts_now": self.wrong_accepts_now,
+            "wrong_accepts_saved": self.wrong_accepts_saved,
+            "documents": [row._asdict() for row in self.documents],
+            "warnings": [notice._asdict() for notice in self.warnings],
+        }
+
+
+def plan(
+    reviews: ReviewsLike, budget: int, max_reviews: int = DEFAULT_MAX_REVIEWS, **options: Any
+) -> Plan:
+    """Spend `budget` extra reviews where they should prevent the most wrong decisions.
+
+    No document goes beyond `max_reviews` in all. The options are those of `rank`, and `accept` is
+    required.
+    """
+    return plan_for(rank(reviews, **options), budget, max_reviews)
+
+
+def plan_for(ranking: Ranking, budget: int, max_reviews: int = DEFAULT_MAX_REVIEWS) -> Plan:
+    budget = whole("budget", budget, 0)
+    max_reviews = whole("max_reviews", max_reviews, 1, HIGHEST_MAX_REVIEWS)
+    accept = ranking.options.accept
+    if accept is None:
+        raise InputError("A plan needs the number of papers to accept.", option="accept")
+
+    board = ranking.board
+    gains = _gains(ranking, accept, max_reviews)
+    rates = _best_rates(gains)
+    reviews = board.graph.document_reviews
+    rates[reviews == 0, 0] = np.inf  # a document has no rank at all until its first review
+    room = np.where(board.withdrawn, 0, max_reviews - reviews)
+    rates[np.arange(max_reviews) >= room[:, None]] = 0
+    extra = _spend(rates, budget, ranking.options.seed)
+
+    # Each wrong accept displaces one document, so two misplaced documents make one of them.
+    saved = gains[np.arange(len(extra)), extra] / 2
+    chosen = np.flatnonzero(extra)
+    chosen = chosen[np.argsort(-np.round(rates[chosen, 0], 12), kind="stable")]
+    rows = [
+        PlannedDocument(
+            row.document,
+            int(extra[index]),
+            _reason(ranking, index),
+            row.rank,
+            row.reviews,
+            row.accept_chance,
+            float(saved[index]),
+        )
+        for index, row in zip(chosen.tolist(), ranking.document_rows(chosen), strict=True)
+    ]
+    warnings = [notice for notice in ranking.warnings if notice.code == "scale_assumed"]
+    if left := budget - int(extra.sum()):
+        message = (
+            f"{counted(left, 'review')} of the budget left over: every paper whose side of the cut "
+            f"is in doubt would have {counted(max_reviews, 'review')} already."
+        )
+        warnings.append(Notice("budget_left", message))
+    now = ranking.expected_wrong_accepts or 0.0
+    return Plan(budget, max_reviews, accept, rows, now, min(now, float(saved.sum())), warnings)
+
+
+def _gains(ranking: Ranking, accept: int, most: int) -> Floats:
+    """For each document and 0 … `most` extra reviews: the fall in its chance of being misplaced.
+
+    A document h standard deviations from the cut is misplaced with chance Φ(−h). After k reviews
+    of variance τ, that chance is expected to be 2·T(h, √(τ/k)/sd), with Owen's T.
+    """
+    fit = ranking.calibration
+    field = np.sort(fit.quality[~ranking.board.withdrawn])[::-1]
+    gains = np.zeros((len(fit.quality), most + 1))
+    if 0 < accept < len(field):
+        distance = np.abs(fit.quality - field[accept - 1 : accept + 1].mean()) / fit.quality_sd
+        variance = fit.noise_variance + UNKNOWN_OFFSET_SHARE * fit.offset_variance
+        blur = np.sqrt(variance / np.arange(1, most + 1)) / fit.quality_sd[:, None]
+        gains[:, 1:] = ndtr(-distance)[:, None] - 2 * owens_t(distance[:, None], blur)
+    return np.maximum(gains, 0)
+
+
+def _best_rates(gains: Floats) -> Floats:
+    """The worth of each further review, looking ahead: one may change nothing where two would."""
+    steps = gains.shape[1] - 1
+    rates = np.empty((len(gains), steps))
+    for done in range(steps):
+        ahead = (gains[:, done + 1 :] - gains[:, [done]]) / np.arange(1, steps - done + 1)
+        rates[:, done] = ahead.max(axis=1)
+    return np.minimum.accumulate(rates, axis=1)
+
+
+def _spend(rates: Floats, budget: int, seed: int) -> Ints:
+    """Take the best reviews. Equally deserving documents are chosen by lot, not by name."""
+    document, step = np.nonzero(rates > 0)
+    lot = np.random.default_rng(seed).permutation(len(rates))[document]
+    best = np.lexsort((step, lot, -np.round(rates[document, step], 12)))[:budget]
+    return np.bincount(document[best], minlength=len(rates)).astype(np.int64)
+
+
+def _reason(ranking: Ranking, index: int) -> str:
+    reviews = int(ranking.board.graph.document_reviews[index])
+    if not reviews:
+        return "It has no review yet."
+    found = ranking.columns
+    reason = (
+        f"On {counted(reviews, 'review')} it could rank from {found.best_rank[index]:,} to "
+        f"{found.worst_rank[index]:,}; its chance of belonging in the top "
+        f"{ranking.options.accept:,} is {percent(found.accept_chance[index])}."
+    )
+    if found.flags[index] & Flag.REFEREES_DISAGREE:
+        reason += " Its referees disagree."
+    if found.flags[index] & Flag.LOW_EXPERTISE:
+        reason += " It needs a more expert referee."
+    return reason

@@ -1,0 +1,32 @@
+"""Small pieces of the sentences that the product writes."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    """Write "1 paper" or "1,565 papers"."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """Write "a, b and c", or "a, b and 7 more"."""
+    shown = list(names) if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def number(value: float) -> str:
+    """Write a score as a person would: 7, not 7.0."""
+    return f"{value + 0.0:.10g}"  # adding 0.0 turns -0.0 into 0.0
+
+
+def quoted(value: object, longest: int = 60) -> str:
+    """Quote someone's input in a message, on one line and cut to a readable length."""
+    text = "".join(c if c.isprintable() else " " for c in str(value)[: longest + 1])
+    return f"“{text[:longest]}…”" if len(text) > longest else f"“{text}”"
+
+
+def percent(chance: float) -> str:
+    """Write a chance without claiming a certainty that the model does not have."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
