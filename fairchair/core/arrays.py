@@ -32,7 +32,7 @@ def extremes_by(group: Ints, values: Floats, size: int) -> tuple[Floats, Floats]
 
 def ratio(numerator: Floats, denominator: Floats, otherwise: float = np.nan) -> Floats:
     """Divide, giving `otherwise` where the denominator is zero."""
-    result = np.full(np.broadcast(numerator, denominator).shape, otherwise)
+    result = np.full(np.broadcast(numerator, denominator).shape, otherwise, np.float64)
     np.divide(numerator, denominator, out=result, where=denominator != 0)
     return result
 

@@ -32,6 +32,7 @@ class Review(NamedTuple):
 class Document(NamedTuple):
     title: str = ""
     decision: str = ""  # such as "accept", "reject" or "withdrawn"
+    track: str = ""
 
     @property
     def withdrawn(self) -> bool:
