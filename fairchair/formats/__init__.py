@@ -1,0 +1,1 @@
+"""Chairs' score exports in, results out. Nothing here needs Django."""
