@@ -9,7 +9,6 @@ from fairchair.core.differential import Differential, Outcome, Solution
 from fairchair.core.flags import Flag
 from fairchair.core.options import PAPERS_PRUNING, Options
 from fairchair.core.ranking import Notice, Ranking
-from fairchair.core.scales import Scale
 from fairchair.core.scoreboard import Scoreboard
 from fairchair.core.wording import counted, listed
 
@@ -25,16 +24,11 @@ def assumed(board: Scoreboard, asked: Options) -> list[Notice]:
     """Say which scales were guessed."""
     guesses = []
     if asked.scale is None:
-        guesses.append(f"scores run from {_described(board.scale)}")
+        guesses.append(f"scores run from {board.scale.describe()}")
     if asked.expertise_scale is None and board.expertise_scale:
-        guesses.append(f"expertise runs from {_described(board.expertise_scale)}")
+        guesses.append(f"expertise runs from {board.expertise_scale.describe()}")
     message = f"Assumed that {' and that '.join(guesses)}. Give the scale if that is wrong."
     return [Notice("scale_assumed", message)] if guesses else []
-
-
-def _described(scale: Scale) -> str:
-    best = "lower" if scale.lower_is_better else "higher"
-    return f"{scale.label_of(scale.low)} to {scale.label_of(scale.high)} ({best} is better)"
 
 
 def about(ranking: Ranking, solved: Differential, solution: Solution) -> list[Notice]:

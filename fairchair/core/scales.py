@@ -19,6 +19,7 @@ MOST_STEPS = 10
 SMALLEST_SHARE = 0.1
 _USUAL_TOPS = (3, 4, 5, 6, 7, 10, 20, 100)
 _RANGE = re.compile(r"([-+]?[\d.]*\d)\s*(?:\.\.|to|–|-|:)\s*([-+]?[\d.]*\d)")
+_NUMBERED = re.compile(r"([-+]?[\d.]*\d)(?:\s*[:=]\s*(.+))?")
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Scale:
 
         `(1, 10)` and `"1..10"` are ranges. `"A-D"` and `"X-Z"` are Nierstrasz's letters.
         `["poor", "fair", "good"]` counts from 1, `[1, 3, 5, 8]` lists uneven steps,
-        and `{1: "reject", 6: "accept"}` gives both.
+        and `{1: "reject", 6: "accept"}` gives both. As text, lists are separated by commas.
         """
         if isinstance(spec, Scale):
             return replace(spec, lower_is_better=True) if lower_is_better else spec
@@ -95,8 +96,13 @@ class Scale:
             return cls.of(NIERSTRASZ[letters], lower_is_better)
         if match := _RANGE.fullmatch(text):
             return cls.of(match.groups(), lower_is_better)
-        if "," in text:
-            return cls.of([part.strip() for part in text.split(",")], lower_is_better)
+        parts = [part.strip() for part in text.split(",") if part.strip()]
+        numbered = [match for part in parts if (match := _NUMBERED.fullmatch(part))]
+        if len(numbered) == len(parts) > 1 and any(match[2] for match in numbered):
+            levels = [Level(_step(match[1]), match[2] or "") for match in numbered]
+            return cls.from_levels(levels, lower_is_better)
+        if len(parts) > 1:
+            return cls.of(parts, lower_is_better)
         raise InputError(
             f"{quoted(text)} is not a scale. Write 1..10, A-D, or labels such as poor,fair,good."
         )
@@ -214,6 +220,23 @@ class Scale:
     def position_of_share(self, share: Floats, steps: int) -> Floats:
         """Undo `share`. The result leaves [0, 1] where a correction has left the scale."""
         return share if self.is_unit else (share * steps - 1) / (steps - 1)
+
+    def to_text(self) -> str:
+        """Write the steps, without direction and σ, as `Scale.of` reads them."""
+        labelled = [(level.value, level.label) for level in self.levels]
+        for text in ("A-D", "X-Z"):
+            if labelled == [(level.value, level.label) for level in Scale.of(text).levels]:
+                return text
+        if not self.levels:
+            return f"{number(self.low)}..{number(self.high)}"
+        return ", ".join(": ".join(filter(None, [number(v), label])) for v, label in labelled)
+
+    def describe(self) -> str:
+        """Write "1 to 10 (higher is better)" or "D to A (A is best)"."""
+        low, high = self.label_of(self.low), self.label_of(self.high)
+        if any(level.label for level in self.levels):
+            return f"{low} to {high} ({low if self.lower_is_better else high} is best)"
+        return f"{low} to {high} ({'lower' if self.lower_is_better else 'higher'} is better)"
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -1,0 +1,3 @@
+from fairchair.cli import main
+
+main()

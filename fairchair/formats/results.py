@@ -1,0 +1,64 @@
+"""Results laid out as tables, for a terminal, a CSV file or a spreadsheet."""
+
+from collections.abc import Iterable, Iterator
+
+from fairchair.core.evaluation import Agreement, Evaluation
+from fairchair.core.planning import Plan, PlannedDocument
+from fairchair.core.ranking import RankedDocument
+from fairchair.formats.tables import Cell
+
+Table = tuple[list[str], Iterator[list[Cell]]]
+DIGITS = 6
+
+RANKING_HEADER = [
+    "rank",
+    "document",
+    "score",
+    "reviews",
+    "mean",
+    "belief",
+    "disbelief",
+    "ignorance",
+    "quality",
+    "expertise",
+    "differential",
+    "accept_chance",
+    "best_rank",
+    "worst_rank",
+    "band",
+    "flags",
+]
+
+
+def ranking_cells(row: RankedDocument) -> list[Cell]:
+    return _rounded(
+        [
+            row.rank,
+            row.document,
+            row.score,
+            row.reviews,
+            row.mean,
+            *row.opinion,
+            row.differential,
+            row.accept_chance,
+            *(row.rank_interval or (None, None)),
+            row.band,
+            " ".join(row.flags),
+        ]
+    )
+
+
+def ranking_table(rows: Iterable[RankedDocument]) -> Table:
+    return RANKING_HEADER, map(ranking_cells, rows)
+
+
+def plan_table(plan: Plan) -> Table:
+    return list(PlannedDocument._fields), map(_rounded, plan.documents)
+
+
+def evaluation_table(evaluation: Evaluation) -> Table:
+    return list(Agreement._fields), map(_rounded, evaluation.methods)
+
+
+def _rounded(cells: Iterable[Cell]) -> list[Cell]:
+    return [round(cell, DIGITS) if isinstance(cell, float) else cell for cell in cells]

@@ -1,0 +1,68 @@
+"""What an installation takes from its surroundings. This module loads before Django does."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from fairchair.core.errors import InputError
+
+SETTINGS = "fairchair.site.settings"
+
+
+def default_data_folder() -> Path:
+    return platformdirs.user_data_path("fairchair", appauthor=False)
+
+
+def data_folder() -> Path:
+    """Return the folder of the database and the secret key, which only its owner may enter."""
+    folder = Path(os.environ.get("FAIRCHAIR_DATA") or default_data_folder()).resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot use {folder} for data: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot use {folder} for data: it is not writable.")
+    return folder
+
+
+def secret_key() -> str:
+    """Return the configured key, or else this installation's own, made on first use."""
+    if key := os.environ.get("FAIRCHAIR_SECRET_KEY"):
+        return key
+    path = data_folder() / "secret_key"
+    if not path.exists():
+        # Linking a finished file means that processes which start together all read one whole key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            with suppress(FileExistsError):
+                path.hardlink_to(draft.name)
+    return path.read_text().strip()
+
+
+def private_file(name: str) -> Path:
+    path = data_folder() / name
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
+def public_url() -> str:
+    return os.environ.get("FAIRCHAIR_URL", "").rstrip("/")
+
+
+def open_site(data: Path | None = None, *, migrate: bool = True) -> None:
+    """Set Django up on a data folder, and bring its database up to date."""
+    if data:
+        os.environ["FAIRCHAIR_DATA"] = str(data.resolve())
+    os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
+    import django
+    from django.core.management import call_command
+
+    django.setup()
+    if migrate:
+        call_command("migrate", verbosity=0)

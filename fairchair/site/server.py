@@ -1,0 +1,67 @@
+"""The built-in web server, and the worker process that it keeps alive."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import waitress
+from django.conf import settings
+
+import fairchair
+from fairchair.core.errors import InputError
+from fairchair.formats.limits import MOST_BYTES
+from fairchair.site.wsgi import application
+
+THREADS = 8
+RESTART_PAUSE_SECONDS = 1
+log = logging.getLogger(__name__)
+
+
+class Server:
+    """Listens from the moment it is made, so that a printed address always works."""
+
+    def __init__(self, host: str, port: int) -> None:
+        try:
+            self._waitress: Any = waitress.create_server(
+                application,
+                host=host,
+                port=port,
+                threads=THREADS,
+                ident="fairchair",
+                url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
+                # With room to spare, so that the product explains a file just over the limit.
+                max_request_body_size=2 * MOST_BYTES,
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Cannot listen on {host}, port {port}: {error}. Choose another with --port."
+            ) from None
+        port = getattr(self._waitress, "effective_port", port)
+        self.url: str = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+
+    def run(self) -> None:
+        if not settings.REDIS_URL:
+            threading.Thread(target=_keep_worker_alive, daemon=True).start()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        self._waitress.run()
+
+
+def _keep_worker_alive() -> None:
+    """Tasks get a process of their own, so that a long one cannot stall the pages."""
+    while True:
+        with subprocess.Popen(
+            [sys.executable, "-m", "fairchair.site.worker"],
+            stdin=subprocess.PIPE,
+            cwd=Path(fairchair.__file__).parents[1],
+            env=os.environ | {"C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"},
+            start_new_session=True,  # Ctrl+C is for the server; the worker follows it
+        ) as worker:
+            status = worker.wait()
+        log.warning("The worker ended with status %s. Starting another.", status)
+        time.sleep(RESTART_PAUSE_SECONDS)

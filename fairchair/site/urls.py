@@ -1,0 +1,31 @@
+from django.db import connection
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path
+from django.views.decorators.http import require_safe
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+
+@require_safe
+def health(request: HttpRequest) -> JsonResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return JsonResponse({"status": "ok"})
+
+
+api = [
+    # Scoring comes first: a paper's identifier may hold slashes, so the longer routes must win.
+    path("", include("scoring.api.urls")),
+    path("", include("conference.api.urls")),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+]
+
+urlpatterns = [
+    path("healthz", health, name="health"),
+    path("accounts/", include("allauth.urls")),
+    path("api/v1/", include(api)),
+    path("", include("conference.views.urls")),
+    path("", include("scoring.views.urls")),
+]
+
+handler404 = "conference.views.errors.not_found"

@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""Run fairchair from this checkout with nothing but Python: `python3 run.py demo`.
+
+The first run installs requirements.txt into .venv. `test` runs the tests, `install` only installs,
+and anything else goes to the `fairchair` command.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 11)
+
+
+def install() -> None:
+    requirements, installed = ROOT / "requirements.txt", VENV / "installed.txt"
+    if PYTHON.exists() and installed.exists():
+        if installed.read_bytes() == requirements.read_bytes():
+            return
+    print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr)
+    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "-r", str(requirements)], stdout=sys.stderr):  # noqa: S603 (our own command)
+        sys.exit("The installation failed; pip's message is above.")
+    installed.write_bytes(requirements.read_bytes())
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("fairchair needs Python 3.11 or newer.")
+    install()
+    if arguments == ["install"]:
+        return
+    if arguments[:1] == ["test"]:
+        os.chdir(ROOT)
+        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+    else:
+        command = [str(PYTHON), "-m", "fairchair", *arguments]
+    os.environ["PYTHONPATH"] = str(ROOT)
+    if os.name == "nt":  # which cannot replace a process
+        sys.exit(subprocess.call(command))  # noqa: S603 (the user's own arguments)
+    os.execv(PYTHON, command)  # noqa: S606 (the user's own arguments)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
