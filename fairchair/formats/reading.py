@@ -12,11 +12,12 @@ from fairchair.core.wording import listed, quoted
 ROLES = ("document", "referee", "score", "expertise", "title", "text", "decision", "track")
 NO_COLUMN = "none"
 
-LONG, WIDE, GROUPS = "long", "wide", "groups"
+LONG, WIDE, GROUPS, TRANSPOSED = "long", "wide", "groups", "transposed"
 LAYOUTS = {
     LONG: "A row for each review",
     WIDE: "A row for each paper, with referees across",
     GROUPS: "A row for each paper, with a group of columns for each review",
+    TRANSPOSED: "A row for each referee, with papers across",
 }
 
 
@@ -81,12 +82,13 @@ class Reading:
     linked: bool = True  # whether a referee can be followed from paper to paper
     # Remarks for the committee, by document and referee. They must never reach an author.
     confidential: dict[tuple[str, str], str] = field(default_factory=dict)
+    lower_is_better: bool = False  # the file's wording, such as "1 = best", suggests so
 
 
 class ChoiceNeeded(InputError):  # noqa: N818 - it asks a question more than it reports a fault
-    """The chair must say which column, or sheet, plays a role.
+    """The chair must say which column plays a role, or which sheet or layout to read.
 
-    `role` is one of ROLES, or "sheet". `option` names the field of Hints that answers it.
+    `role` is one of ROLES, "sheet" or "layout". `option` names the field of Hints that answers it.
     """
 
     def __init__(
