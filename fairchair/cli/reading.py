@@ -9,9 +9,18 @@ from typing import Any, TypeVar
 
 import click
 
+from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.core.wording import counted, listed
-from fairchair.formats.reading import LAYOUTS, NO_COLUMN, ROLES, Hints, Reading, Skipped
+from fairchair.formats.reading import (
+    LAYOUTS,
+    NO_COLUMN,
+    ROLES,
+    ChoiceNeeded,
+    Hints,
+    Reading,
+    Skipped,
+)
 from fairchair.formats.tables import csv_chunks
 
 Result = TypeVar("Result")
@@ -35,8 +44,8 @@ def reading_options(command: Callable[..., Result]) -> Callable[..., Result]:
 
     @functools.wraps(command)
     def with_hints(*arguments: Any, **options: Any) -> Result:
-        hints = Hints(**{field: options.pop(field) or "" for field in fields})
-        return command(*arguments, hints=hints, **options)
+        given: dict[str, Any] = {field: options.pop(field) or "" for field in fields}
+        return command(*arguments, hints=Hints(**given), **options)
 
     flags = [
         click.option("--sheet", metavar="NAME", help="The sheet, or file in a zip, to read."),
@@ -64,7 +73,11 @@ def read_file(path: Path, hints: Hints) -> Reading:
     """Read a file, and say on standard error what was assumed and what was left out."""
     from fairchair.formats.scores import examine_file
 
-    reading = examine_file(path, hints)
+    try:
+        reading = examine_file(path, hints)
+    except ChoiceNeeded as question:
+        flag = "--" + question.option.replace("_", "-")
+        raise InputError(f"{question.cause} Use {flag}.", source=question.source) from None
     for line in [*reading.notes, *_account_of(reading.skipped)]:
         click.echo(line, err=True)
     return reading

@@ -32,8 +32,8 @@ def main(most_memory: int, most_cells: int) -> int:
         return TOO_LARGE
     except PasswordError:
         return LOCKED
-    except BaseException:  # noqa: BLE001 - a panic in Rust is no Exception
-        return DAMAGED
+    except BaseException as error:  # noqa: BLE001 - a panic in Rust is no Exception
+        return TOO_LARGE if "limit exceeded" in str(error) else DAMAGED
     return 0
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 from fairchair.core.wording import listed, quoted
 from fairchair.formats.grid import Table, is_unnamed
@@ -94,7 +95,10 @@ class Chooser:
         columns.texts = self._texts()
         columns.confidential = self._free(CONFIDENTIAL)
         used = {*columns.by_role().values(), *columns.name}
-        columns.criteria = [name for name in self._numeric() if name not in used]
+        spare = [name for name in self._numeric() if name not in used]
+        columns.criteria = [name for name in spare if not is_unnamed(name)]
+        if rivals := [quoted(name) for name in self.table.having("score") if name in spare]:
+            self.notes.append(f"The score is {quoted(columns.score)}, and not {listed(rivals)}.")
         return columns
 
     def _named(self, role: str) -> str:
@@ -186,14 +190,12 @@ class Chooser:
         if "score" in self.named:
             return score or self.missing("score")
         numeric = self._numeric()
-        if score and (self.table.meaning(score).fit > Fit.WEAK or numeric in ([], [score])):
+        if score and (self.table.meaning(score).fit > Fit.WEAK or not numeric):
             return score
-        if self.table.system and not score and len(numeric) == 1:
-            self.notes.append(
-                f"The only scored field, {quoted(numeric[0])}, is taken as the score."
-            )
-            return numeric[0]
-        return self.missing("score", numeric)
+        if len(numeric) != 1 or not (numeric == [score] or (self.table.system and not score)):
+            self.missing("score", numeric)
+        self.notes.append(f"The only scored field, {quoted(numeric[0])}, is taken as the score.")
+        return numeric[0]
 
     def _pick_marks(self, role: str) -> str:
         if role in self.named:
@@ -222,10 +224,10 @@ class Chooser:
     def _start(self, header: str) -> list[str]:
         return [cell.strip() for cell in self.table.columns[header][:50]]
 
-    def missing(self, role: str, candidates: Sequence[str] = (), advice: str = "") -> str:
+    def missing(self, role: str, candidates: Sequence[str] = ()) -> NoReturn:
         """Raise the question for a column that cannot be done without."""
         cause = f"No column was recognised as the {_NOUNS.get(role, role)}. {self._inventory()}"
-        raise self.question(role, f"{cause} Say which one it is{advice}.", candidates)
+        raise self.question(role, f"{cause} Say which one it is.", candidates)
 
     def _inventory(self) -> str:
         return f"The columns are {listed([quoted(name, 40) for name in self.table.columns], 12)}."

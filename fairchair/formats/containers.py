@@ -17,7 +17,7 @@ from fairchair.formats.identifiers import one_line
 from fairchair.formats.records import table_of_json
 
 _ZIP_SIGNATURE = (b"PK\x03\x04", b"PK\x05\x06")
-_JSON = re.compile(r"\s*(?:\{\s*[\"}]|\[\s*[\[\]{\"]|[\[{]\s*$|\[[-0-9,. ]*\]\s*$)")
+_JSON = re.compile(r"(?://.*\n)?\s*(?:\{\s*[\"}]|\[\s*[\[\]{\"]|[\[{]\s*$|\[[-0-9,. ]*\]\s*$)")
 _JSON_LINES = re.compile(r"\}[ \t]*\r?\n\s*(?=\{)")
 _XML = re.compile(r"\s*<[?!A-Za-z]")
 _DATA_FILES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xls", ".ods")
@@ -76,6 +76,8 @@ def _holds_data(filename: str) -> bool:
 
 def _tables_in_text(content: bytes, named: Collection[str]) -> list[Table]:
     text, guessed = decode(content)
+    if text.startswith("```"):  # copied from a chat. The first line stays, to keep rows in place.
+        text = re.sub(r"\A`+\w*", "", text).rstrip().rstrip("`")
     if not text or text.isspace():
         raise InputError("The file is empty.")
     if _JSON.match(text):

@@ -13,13 +13,18 @@ _MARKS = {  # UTF-32's mark begins with UTF-16's, so it is tried first
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _LATIN = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp1250": "Windows-1250"}
-_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"]
+_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb2312", "big5", "euc_kr"]
 _SAMPLE = 200_000
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _BINARY = re.compile("[\x01-\x08\x0e-\x19]")
-# What a wrong Latin code page leaves inside words: signs, and capitals after small letters.
-_GARBLED = re.compile(r"\ufffd|(?<=[a-z])[À-ÞŒŠŽŸ]|(?<=[A-Za-z])[ƒˆ˜†‡‰‹›•¡-¬¯-³¸-¿](?=[a-z])")
+# What a wrong Latin code page leaves in words: capitals in their middle, and stray signs.
+_LETTER, _CAPITAL = "[A-Za-zÀ-ÖØ-öø-ž]", "[À-ÖØ-ÞŒŠŽŸ]"
+_SIGN = "[^\0-\x7f\xa0À-ÖØ-öø-ž‘’‚“”„«»–—…´¿¡°€®™]"
+_GARBLED = re.compile(
+    f"\ufffd|(?<=[a-z]){_CAPITAL}|(?<={_LETTER}){_CAPITAL}(?=[a-z])"
+    f"|(?<={_LETTER}){_SIGN}|{_SIGN}(?={_LETTER})|(?<=[a-z])[‚„“«»¿¡°®](?=[a-z])"
+)
 
 
 class Decoded(NamedTuple):
@@ -54,9 +59,7 @@ def _decode(content: bytes) -> Decoded:
     sample = content[:_SAMPLE]
     if _is_mostly_utf8(sample):
         return Decoded(_decode_mixed(content), "UTF-8 mixed with Windows-1252")
-    encoding = _other_script(sample) or min(
-        _LATIN, key=lambda name: len(_GARBLED.findall(sample.decode(name, "replace")))
-    )
+    encoding = _other_script(sample) or _latin(sample)
     return Decoded(content.decode(encoding, "replace"), _LATIN.get(encoding, encoding))
 
 
@@ -82,6 +85,14 @@ def _decode_mixed(content: bytes) -> str:
     """Read a UTF-8 file into which somebody has pasted rows from an older one."""
     strays = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
     return content.decode(errors="surrogateescape").translate(strays)
+
+
+def _latin(sample: bytes) -> str:
+    old_mac = sample.count(b"\r") > sample.count(b"\r\n")
+    likeliest_first = ["mac_roman", *_LATIN] if old_mac else [*_LATIN]
+    return min(
+        likeliest_first, key=lambda name: len(_GARBLED.findall(sample.decode(name, "replace")))
+    )
 
 
 def _other_script(sample: bytes) -> str:

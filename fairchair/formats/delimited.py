@@ -31,6 +31,7 @@ def read_delimited(text: str, name: str = "") -> Sheet:
         limits.check_shape(lines, 1)
     rows = list(islice(_rows(text, separator), limits.MOST_ROWS + 1))
     limits.check_shape(len(rows), 1)
+    limits.check_shape(1, max(map(len, rows), default=0))
     return Sheet(name, rows)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fairchair.core.errors import InputError
+from fairchair.core.numbers import finite
 from fairchair.core.reviews import WITHDRAWN, Document
 from fairchair.formats.assembly import committee_decision
 from fairchair.formats.grid import Sheet, Table, table_below
@@ -31,18 +32,20 @@ _CLOSING = (
 _LINE_END = re.compile(r"_x000[Dd]_|[\r\n]")
 _FIELD = re.compile(r"(.+?):\s*([-+−]?[0-9].*|[^:]*)")
 _SCORED_FIELD = re.compile(r"[^:\n]{1,200}:\s*[-+]?[0-9]")
-_CONFIDENTIAL_PART = re.compile(r"[(-]* ?confidential remarks[^\n:)]{0,60}[:)]?", re.I)
+_CONFIDENTIAL_PART = re.compile(r"[(-]{0,30} ?confidential remarks[^\n:)]{0,60}[:)]?", re.I)
 
 _PAPER_BANNER = re.compile(r"\*{3,} *PAPER +(\S+) *\*{3,}")
-_LIST = re.compile(r"^ *={3,80} *SUMMARY OF REVIEWS", re.M)
+_LIST = re.compile(r"[\r\n] {0,8}={3,80} *SUMMARY OF REVIEWS")
 _SECTION = re.compile(r"[-=+*]{3,}")
 _VERDICT = re.compile(r"([^:(]+)(?:\(([^()]+)\) *)?: *([^()]*)(?:\(([^()]*)\))?")
 
 
 def headerless(sheet: Sheet) -> Table | None:
     """Recognise a review.csv whose first row is already a review."""
-    first = next((row for row in sheet.rows if any(row)), [])
-    if len(first) < len(_OPENING) or not all(cell.strip().isdecimal() for cell in first[:3]):
+    full = (at for at, row in enumerate(sheet.rows[:20]) if sum(map(bool, row)) > 4)
+    start = next(full, len(sheet.rows))
+    first = next(iter(sheet.rows[start : start + 1]), [])
+    if len(first) < len(_OPENING) or any(finite(cell) is None for cell in first[:3]):
         return None
     if not any(_SCORED_FIELD.match(cell) for row in sheet.rows[:20] for cell in row[7:8]):
         return None
@@ -51,7 +54,7 @@ def headerless(sheet: Sheet) -> Table | None:
     date = next((at for at in dates if at in (12, 13)), None)
     rest = [*["total score"] * (date - 12), *_CLOSING] if date else []
     headers = [*_OPENING, *rest, *[""] * len(first)]
-    return table_below(sheet, headers[: len(first)], 0)
+    return table_below(sheet, headers[: len(first)], start)
 
 
 def adapt(table: Table) -> Table | None:
@@ -99,7 +102,7 @@ def adapt(table: Table) -> Table | None:
 
 
 def _fields(cell: str) -> Record:
-    lines = (line.strip()[:500] for line in _LINE_END.split(cell))
+    lines = (one_line(line[:500]).replace("’", "'") for line in _LINE_END.split(cell))
     return {match[1].strip(): match[2] for line in lines if (match := _FIELD.fullmatch(line))}
 
 
@@ -148,7 +151,7 @@ def _verdicts(text: str, documents: dict[str, Document]) -> Iterator[tuple[int, 
             in_summary = "SUMMARY OF REVIEWS" in line
         elif paper and line.startswith("TITLE:") and not documents[paper].title:
             documents[paper] = Document(line.removeprefix("TITLE:").strip())
-        elif in_summary and line and not line.startswith("```"):
+        elif in_summary and line:
             verdict = _VERDICT.fullmatch(line)
             if verdict is None:
                 raise InputError("the line should read “Name: score (confidence)”.", row=number)

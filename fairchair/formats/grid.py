@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, chain, compress, islice, zip_longest
+from functools import cached_property
+from itertools import chain, compress, islice, zip_longest
 from typing import Any, NamedTuple, Self
 
 from fairchair.core.reviews import Document
@@ -15,6 +16,7 @@ from fairchair.formats.vocabulary import EMAIL, Fit, Guess, guess, same_header
 
 _ROWS_ABOVE_HEADER = 50
 _CELLS_THAT_TELL = 60
+_LONGEST_HEADER = 2000
 _TELLING_ROLES = {
     "document": "paper",
     "title": "paper",
@@ -68,8 +70,11 @@ class Table:
 
     def find(self, *names: str) -> str:
         """Return the header that has one of these names, ignoring case and padding."""
-        headers = {same_header(header): header for header in reversed([*self.columns])}
-        return next((headers[key] for key in map(same_header, names) if key in headers), "")
+        return next(filter(None, map(self._headers_by_key.get, map(same_header, names))), "")
+
+    @cached_property
+    def _headers_by_key(self) -> dict[str, str]:
+        return {same_header(header): header for header in self.columns}
 
     def cells(self, header: str) -> Sequence[str]:
         """Return a column, or blanks if there is no such column."""
@@ -94,6 +99,12 @@ def cell_of(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     return "" if value is None else str(value)
+
+
+def carried_on(cells: Iterable[str]) -> list[str]:
+    """Repeat each value into the blanks that follow it, as a merged cell is meant."""
+    latest = ""
+    return [latest := cell or latest for cell in cells]
 
 
 def is_unnamed(header: str) -> bool:
@@ -135,14 +146,15 @@ def find_header(rows: Sequence[Sequence[str]], named: Collection[str] = ()) -> t
     best, most_roles, most_cells = 0, 0, 0
     for position, cells in islice(((at, row) for at, row in filled if row), _ROWS_ABOVE_HEADER):
         telling = cells[:_CELLS_THAT_TELL]
-        if most_cells > 2 and any(map(looks_like_mark, telling)):
-            if most_roles:
-                break  # the data has begun, and a title such as "Rating Films" is no header
-            continue
+        has_marks = any(map(looks_like_mark, telling))
+        if has_marks and most_roles and most_cells > 2:
+            break  # the data has begun, and a title such as "Rating Films" is no header
         roles = {_TELLING_ROLES.get(guess(cell).role) for cell in telling} - {None}
         count = len(roles) + len(wanted.intersection(map(same_header, telling)))
         count = count if len(cells) > 1 else 0
-        if (count, len(cells)) > (most_roles, most_cells) and (count or most_cells < 3):
+        # A row that names no role can only take over from a title or a caption.
+        eligible = count or most_cells < (2 if has_marks else 3)
+        if eligible and (count, len(cells)) > (most_roles, most_cells):
             best, most_roles, most_cells = position, count, len(cells)
     return best, most_roles
 
@@ -154,7 +166,7 @@ def _headers(rows: Sequence[Sequence[str]], position: int) -> list[str]:
     repeats = [counts[same_header(cell)] > 1 for cell in lower]
     upper = [cell.strip() for cell in rows[position - 1]] if position else []
     upper = (upper + [""] * len(lower))[: len(lower)]
-    groups = list(accumulate(upper, lambda left, cell: cell or left))
+    groups = carried_on(upper)
     if len(set(compress(groups, repeats))) < 2:
         return lower
     return [
@@ -168,7 +180,7 @@ def _distinct(headers: Iterable[str]) -> list[str]:
     names: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for position, header in enumerate(headers):
-        name = base = " ".join(header.split()) or f"Column {_letters(position)}"
+        name = base = " ".join(header[:_LONGEST_HEADER].split()) or f"Column {_letters(position)}"
         while same_header(name) in names:
             seen[same_header(base)] += 1
             name = f"{base} ({seen[same_header(base)] + 1})"

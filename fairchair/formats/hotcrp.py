@@ -20,6 +20,7 @@ RANK_TAG = "rank"
 
 _METAREVIEW = ("5", "meta", "metareview")
 _REVIEW_LABEL = re.compile(r"#?[0-9]+[A-Za-z]{1,2}|")
+_SHORT_NAMES = {"Exp": "expertise", "Sco": "score", "Rat": "score", "Rec": "score", "Ove": "score"}
 _HOW = "In HotCRP, choose Download → Reviews → Scores (CSV)."
 _BOOKKEEPING = re.compile(
     r"object|rid|version|ordinal|rtype|round|status|draft|blind|submitted|editable|subreview|ghost"
@@ -43,7 +44,8 @@ def adapt(table: Table) -> Table | None:
         return None
     if not table.having("referee", EMAIL) and not labelled:
         return None
-    meanings = {review: Guess(ALIAS)} if labelled else {}
+    meanings = {table.find(name): Guess(role) for name, role in _SHORT_NAMES.items()}
+    meanings |= {review: Guess(ALIAS)} if labelled else {}
     return replace(table, system=SYSTEM, meanings=meanings | {table.find("email"): Guess(EMAIL)})
 
 

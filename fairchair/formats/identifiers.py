@@ -1,6 +1,7 @@
 """The names of papers and referees: always text, and spelt one way throughout a file."""
 
 import re
+import string
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from fairchair.formats.tables import restored
 LONGEST = 200
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_FULL_WIDTH = {ord(sign) + 0xFEE0: sign for sign in string.digits + string.ascii_letters}
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _EMAIL = re.compile(r"(?:mailto:|[^<>]*<)?([^\s@<>/]+@[^\s@<>/]+)>?")
 _MANGLED = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]+|#(?:REF!|VALUE!|DIV/0!|NAME\?|N/A)")
@@ -28,9 +30,10 @@ def identifier(cell: str, what: str) -> str:
     """Tidy a paper's or referee's name. An empty cell stays empty."""
     if cell.isascii() and cell.isalnum() and len(cell) <= LONGEST:
         return cell
-    name = one_line(cell).strip()
-    if kept := _KEPT_AS_TEXT.fullmatch(cell):
-        name = one_line(kept[1]).strip()
+    kept = _KEPT_AS_TEXT.fullmatch(cell)
+    name = one_line(kept[1] if kept else cell).strip()
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name.translate(_FULL_WIDTH))
     if "@" in name and what == "referee" and (address := _EMAIL.fullmatch(name[: LONGEST + 1])):
         name = address[1].lower() + name[LONGEST + 1 :]
     if len(name) > LONGEST:
@@ -50,11 +53,17 @@ def identifier(cell: str, what: str) -> str:
 def respellings(names: Sequence[str], what: str) -> dict[str, str]:
     """Map each name that differs from a commoner one only in case or apostrophe to that one."""
     distinct = set(names)
-    if len(set("\n".join(distinct).casefold().replace("’", "'").split("\n"))) >= len(distinct):
+    if len(set(map(_folded, distinct))) == len(distinct):
         return {}
+    counts = Counter(names)
     spellings = defaultdict(list)
-    for name, _ in Counter(names).most_common():
+    # Ties are broken by the spelling itself, so that the order of the rows changes nothing.
+    for name in sorted(distinct, key=lambda name: (-counts[name], name.isupper(), name)):
         # Generated codes such as "aF5w" do differ by case. Typed ones such as "P12" do not.
         if what == "referee" or " " in name or _SHORT_CODE.fullmatch(name):
-            spellings[name.casefold().replace("’", "'")].append(name)
+            spellings[_folded(name)].append(name)
     return {other: usual for usual, *others in spellings.values() for other in others}
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace("’", "'")

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from statistics import fmean, median
 from typing import NamedTuple
 
 from fairchair.core.numbers import finite
@@ -11,8 +12,8 @@ from fairchair.core.wording import listed, quoted
 from fairchair.formats import limits
 from fairchair.formats.columns import Chooser, Columns
 from fairchair.formats.grid import Table, is_unnamed
-from fairchair.formats.marks import holds_marks
-from fairchair.formats.reading import GROUPS, LONG, TRANSPOSED, WIDE, Hints
+from fairchair.formats.marks import holds_marks, looks_like_mark
+from fairchair.formats.reading import GROUPS, LONG, NO_COLUMN, TRANSPOSED, WIDE, Hints
 from fairchair.formats.tidying import without_summaries
 from fairchair.formats.vocabulary import (
     ALIAS,
@@ -21,6 +22,8 @@ from fairchair.formats.vocabulary import (
     EXPERTISE_WORDS,
     GIVEN_NAME,
     SCORE_WORDS,
+    TIME,
+    UNKNOWN,
     Fit,
     guess,
     words,
@@ -28,6 +31,8 @@ from fairchair.formats.vocabulary import (
 
 Group = dict[str, str]  # role → header, for one of the reviews in a row
 
+_LONGEST_SLIP = 12
+_ROUNDING = 0.051
 _NAMING = ("referee", EMAIL)
 _REVIEW_ROLES = (*_NAMING, "score", "expertise", "text", CONFIDENTIAL)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -51,33 +56,13 @@ class Arranged(NamedTuple):
     shown: dict[str, str]
 
 
-def detect_layout(table: Table, hints: Hints) -> str:
-    if table.system:
-        return LONG
-    if hints.layout:
-        return hints.layout
-    if _numbered_groups(table, named_only=True):
-        return GROUPS
-    if hints.column("referee") and hints.column("score"):
-        return LONG
-    if table.having(*_NAMING, ALIAS, GIVEN_NAME) or hints.column("referee"):
-        if not table.having("document", "title") and not hints.column("document"):
-            return TRANSPOSED if len(_paper_groups(table, hints)) > 1 else LONG
-        # A bare "Name" or "Email" beside a column for each referee is the author's.
-        surely = table.having("referee", fit=Fit.FAIR) or table.having(EMAIL, ALIAS, fit=Fit.GOOD)
-        if surely or hints.column("referee") or not _has_a_row_for_each_paper(table):
-            return LONG
-    if _numbered_groups(table, named_only=False) or _slots(table, hints):
-        return GROUPS
-    scores = [name for name in table.having("score", fit=Fit.GOOD) if words(name) != "mark"]
-    across = _referee_groups(table, hints)
-    if len(across) > 1 and not hints.column("score") and not set(scores) - _used_by(across):
-        return WIDE
-    return LONG
-
-
 def arrange(table: Table, hints: Hints) -> Arranged:
-    layout = detect_layout(table, hints)
+    """Raise ChoiceNeeded where the headers do not settle which column is which."""
+    if table.system:
+        layout = LONG
+    else:
+        table = _with_people_in_headers(table)
+        layout = hints.layout or _detected_layout(table, hints)
     if layout == LONG:
         columns = Chooser(table, hints).for_reviews()
         table = without_summaries(table, columns.document, columns.referee)
@@ -99,9 +84,47 @@ def arrange(table: Table, hints: Hints) -> Arranged:
     return _stacked(table, columns, groups, layout, hints)
 
 
-def _has_a_row_for_each_paper(table: Table) -> bool:
+def _detected_layout(table: Table, hints: Hints) -> str:
+    if _numbered_groups(table, named_only=True):
+        return GROUPS
+    if hints.column("referee") or table.having(*_NAMING, ALIAS, GIVEN_NAME):
+        if not table.having("document", "title") and not hints.column("document"):
+            across = len(_paper_groups(table, hints)) > 1 and not hints.column("score")
+            return TRANSPOSED if across else LONG
+        if hints.column("referee") or not _may_name_authors(table):
+            return LONG
+    if _numbered_groups(table, named_only=False) or _slots(table, hints):
+        return GROUPS
+    return WIDE if not hints.column("score") and _has_referees_across(table, hints) else LONG
+
+
+def _may_name_authors(table: Table) -> bool:
+    """A bare "Name" or "Email" can be the author's, where no paper has a second row."""
+    if table.having("referee", fit=Fit.FAIR) or table.having(
+        EMAIL, ALIAS, "score", TIME, fit=Fit.GOOD
+    ):
+        return False
     papers = [table.columns[name] for name in table.having("document", "title")]
     return any(len(set(cells)) == len(cells) for cells in papers)
+
+
+def _has_referees_across(table: Table, hints: Hints) -> bool:
+    if papers := table.having("document", "title"):
+        table = without_summaries(table, papers[0])
+    across = _referee_groups(table, hints)
+    others = [table.columns[group["score"]] for group in across.values()]
+    # A plain "Score" means that the referee's column is missing, unless it sums the others up.
+    return len(across) > 1 and all(
+        any(_follows(rule, table.columns[name], others) for rule in (fmean, sum, median))
+        for name in set(table.having("score", fit=Fit.GOOD)) - _used_by(across)
+    )
+
+
+def _with_people_in_headers(table: Table) -> Table:
+    """Under "Reviewer: Ada" and "Reviewer: Bo" stand scores, not names."""
+    people = [name for name in table.having("referee") if holds_marks(table.columns[name])]
+    people = [name for name in people if ":" in name or " - " in name]
+    return replace(table, meanings=dict.fromkeys(people, UNKNOWN)) if len(people) > 1 else table
 
 
 def _used_by(groups: Mapping[str, Group]) -> set[str]:
@@ -138,7 +161,7 @@ def _numbered_groups(table: Table, *, named_only: bool) -> dict[str, Group]:
 
 
 def _slots(table: Table, hints: Hints) -> dict[str, Group]:
-    """Find scores under "Reviewer 1", "Reviewer 2" that fill up from the left: seats, not people."""
+    """Find scores under "Reviewer 1", "Reviewer 2" that fill from the left: seats, not people."""
     slots = [name for name in table.columns if _SLOT.fullmatch(words(name))]
     slots = [name for name in slots if holds_marks(table.columns[name], hints.scale)]
     rows = zip(*(table.columns[name] for name in slots), strict=True)
@@ -162,14 +185,21 @@ def _referee_groups(table: Table, hints: Hints) -> dict[str, Group]:
                 continue
         else:
             continue
-        if person and not is_unnamed(header):
+        if person and "?" not in person and not is_unnamed(header):
             groups[person].setdefault(role, header)
     scored = {
         person: group
         for person, group in groups.items()
-        if holds_marks(table.cells(group.get("score", "")), hints.scale)
+        if _is_for_scores(table.cells(group.get("score", "")), hints)
     }
     return {name: group for name, group in scored.items() if not _is_extreme(name, scored, table)}
+
+
+def _is_for_scores(cells: Sequence[str], hints: Hints) -> bool:
+    """One score among short words is enough: their referee must not be dropped unseen."""
+    answers = set(cells)
+    short = all(len(cell) <= _LONGEST_SLIP for cell in answers)
+    return holds_marks(cells, hints.scale) or (short and any(map(looks_like_mark, answers)))
 
 
 def _is_extreme(name: str, groups: Mapping[str, Group], table: Table) -> bool:
@@ -178,9 +208,17 @@ def _is_extreme(name: str, groups: Mapping[str, Group], table: Table) -> bool:
     if extreme is None:
         return False
     others = [table.columns[group["score"]] for key, group in groups.items() if key != name]
-    for own, *cells in zip(table.columns[groups[name]["score"]], *others, strict=True):
-        values = [v for cell in cells if (v := finite(cell.replace(",", "."))) is not None]
-        if values and finite(own.replace(",", ".")) != extreme(values):
+    return _follows(extreme, table.columns[groups[name]["score"]], others)
+
+
+def _follows(
+    rule: Callable[[list[float]], float], column: Sequence[str], others: Sequence[Sequence[str]]
+) -> bool:
+    """Say whether a column is worked out from the others, as far as its rounding shows."""
+    for row in zip(column, *others, strict=True):
+        own, *rest = (finite(cell.replace(",", ".")) for cell in row)
+        values = [value for value in rest if value is not None]
+        if values and (own is None or abs(own - rule(values)) > _ROUNDING):
             return False
     return True
 
@@ -209,7 +247,7 @@ def _from_papers_across(chooser: Chooser) -> Arranged:
     groups = _paper_groups(rest, chooser.hints)
     if not groups:
         raise chooser.question("layout", "No columns of scores fit this layout. Choose another.")
-    columns = Columns(name=[referee], time=next(iter(table.having("time")), ""))
+    columns = Columns(name=[referee], time=next(iter(table.having(TIME)), ""))
     columns.notes.append(_account_of(groups, rest, "papers"))
     return _stacked(table, columns, groups, TRANSPOSED, chooser.hints)
 
@@ -229,7 +267,7 @@ def _stacked(
     """Give each group of each row a row of its own, with the row's other columns beside it."""
     shown = columns.by_role()
     roles = [role for role in _REVIEW_ROLES if any(role in group for group in groups.values())]
-    roles = [role for role in roles if hints.column(role).casefold() != "none"]
+    roles = [role for role in roles if hints.column(role).casefold() != NO_COLUMN]
     entries = list(_entries(table, groups, keep_empty=layout != TRANSPOSED))
     limits.check_shape(len(entries), len(roles))
 

@@ -148,7 +148,8 @@ def _not_a_number(cell: str, what: str, marks: dict[str, Mark]) -> str:
     cause = f"the {what} {quoted(cell.strip())} is not a number."
     if any(mark.value is not None for mark in marks.values()):
         return cause
-    return f"{cause} If it is a label, give the {what} scale with its labels in order."
+    otherwise = "choose another column" if what == "score" else "set its column to “none”"
+    return f"{cause} If it is a label, give the {what} scale with its labels. If not, {otherwise}."
 
 
 def _check_one_kind(marks: dict[str, Mark], what: str) -> None:

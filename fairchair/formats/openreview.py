@@ -39,7 +39,7 @@ _NOT_THE_PAPERS = dict.fromkeys(_NOTE_FIELDS, Guess(OTHER))  # a review has a ti
 
 def adapt(table: Table) -> Table | None:
     """Recognise a CSV of reviews, whose cells may be Python text such as {'value': 8}."""
-    forum, person = table.find("forum"), table.find("profileID", "profile_id")
+    forum, person = table.find("forum"), table.find("profileID", "profile_id", "profile id")
     alias = table.find("signatures", "signature")
     if forum and not (person or alias) and table.find("num Reviewers", "average rating"):
         raise InputError(
@@ -199,8 +199,6 @@ def _meanings(table: Table, venue: Record, restricted: set[str]) -> dict[str, Gu
         role = guess(name).role
         if role == "text" and name in restricted:
             meanings[name] = Guess(CONFIDENTIAL)
-        elif role == "document" and name == "contribution":
-            meanings[name] = Guess(CRITERION)
         elif role not in ("score", "expertise", "text", CONFIDENTIAL, CRITERION, ""):
             meanings[name] = Guess(OTHER)
     # The venue's own settings say which fields it uses, however it has named them.

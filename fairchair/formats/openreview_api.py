@@ -52,10 +52,20 @@ def fetch(venue: str, account: Account, *, text: bool = True) -> Record:
         raise _refusal("OpenReview refused the request", error) from None
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError) as error:
+        # After its last retry the client has used up the answer, and fails to parse it again.
+        if status := _status_behind(error):
+            cause = f"OpenReview keeps answering with status {status}. {_ADVICE[429]}"
+            raise InputError(cause) from None
         raise InputError(f"{account.baseurl} does not answer as OpenReview's API does.") from None
     except OSError:  # the errors of `requests` are among these
         raise InputError(f"{account.baseurl} cannot be reached. Check the address.") from None
+
+
+def _status_behind(error: BaseException | None) -> int | None:
+    while error and getattr(error, "response", None) is None:
+        error = error.__context__
+    return getattr(getattr(error, "response", None), "status_code", None)
 
 
 def _signed_in(account: Account) -> Any:
@@ -71,7 +81,7 @@ def _signed_in(account: Account) -> Any:
 
 
 def _refusal(what: str, error: Exception, usual_advice: str = "") -> InputError:
-    answer = next(iter(objects_in(list(error.args))), {"message": str(error)})
+    answer: Record = next(iter(objects_in(list(error.args))), {"message": str(error)})
     advice = _ADVICE.get(answer.get("status", 0), usual_advice)
     return InputError(f"{what}: {quoted(answer.get('message', ''), 200)}. {advice}".strip())
 

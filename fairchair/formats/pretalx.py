@@ -40,7 +40,8 @@ _HEADERS = {
     ),
     # Speakers never see a review in pretalx, so referees write for the committee.
     Guess(CONFIDENTIAL): (
-        "Text|Texte|Testo|Tekst|Texto|Κείμενο|Текст|Besedilo|Nội dung|文本|文字|テキスト|텍스트|النص"
+        "Text|Texte|Testo|Tekst|Texto|Κείμενο|Текст|Besedilo|Nội dung"
+        "|文本|文字|テキスト|텍스트|النص"
     ),
     Guess(TIME): "Updated|Aktualisiert|Aggiornato|Atualizado|Upraveno",
     Guess(TIME, Fit.FAIR): "Created|Erstellt|Creato|Criado|Vytvořeno|Създаден|建立時間|생성됨",

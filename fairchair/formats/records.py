@@ -59,7 +59,7 @@ def _flattened(entry: Record) -> list[Record]:
 
 def _spread(record: Record) -> Record:
     """Turn {"reviewer": {"name": …}} into {"reviewer name": …}."""
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             flat |= {f"{key} {inner}": item for inner, item in value.items()}

@@ -20,7 +20,7 @@ _REFUSED, _UNCLEAR, _ACROSS, _LISTED, _EXPORTED = range(5)
 def select(tables: Sequence[Table], hints: Hints) -> list[Table]:
     """Return one table, or several that are the tracks of one conference."""
     if hints.sheet.strip() and any(table.sheet for table in tables):
-        chosen = [_named(tables, hints.sheet)]
+        chosen: Sequence[Table] = [_named(tables, hints.sheet)]
     else:
         chosen = _likeliest([table for table in tables if table.rows] or tables[:1], hints)
     adapted = [recognised(table) for table in chosen]

@@ -6,6 +6,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from fairchair.formats.limits import MOST_COLUMNS
+
 
 class Fit(IntEnum):
     """Of two columns with the same role the better fit wins. Equal fits are the chair's to pick."""
@@ -53,8 +55,8 @@ SCORE_WORDS = (
 _LONE_SCORE_WORDS = "(?:note|nota|marks?|vote|stars|verdict)"  # too common to look for in a phrase
 EXPERTISE_WORDS = (
     r"(?:expertise|confidence|confident|conf|familiar\w*|knowledge\w*|how sure|how certain"
-    r"|certainty|competence|expert|experience assessment|rev exp|rev con|sicherheit|konfidenz"
-    r"|fachkenntnis\w*|kompetenz|confiance|confianza|confianca|experiencia|competenza)"
+    r"|certainty|competence|expert|experience assessment|rev exp|rev con|sicherheit|wie sicher"
+    r"|konfidenz|fachkenntnis\w*|kompetenz|confiance|confianza|confianca|experiencia|competenza)"
 )
 _OVERALL = r"(?:overall|ove [a-z]{3}|final|revised|updated|global\w*|gesamt\w*)"
 _TEXT = (
@@ -83,6 +85,8 @@ _OF = "(?:(?:of|the|de|du|des|del|da|do|la|l|della) )*"
 
 _WHOLE_HEADER = [
     (f"{_PAPER} ?{_ID}|{_ID} {_OF}{_PAPER}|pid", Guess("document")),
+    ("abstract|start time", Guess(OTHER)),
+    ("contribution", Guess(CRITERION)),
     (f"{_PAPER}|forum", Guess("document", Fit.FAIR)),
     (_ID, Guess("document", Fit.WEAK)),
     (f"(?:{_PAPER} ?)?(?:title|titel|titre|titulo|titolo)|{_PAPER} name", Guess("title")),
@@ -115,6 +119,7 @@ _WHOLE_HEADER = [
     (f"(?:review|response) {_ID}|(?:{_ID} {_OF})?(?:reviews|reviewers|votes|scores)", Guess(OTHER)),
     ("year|pages|round|version|session|length|duration|keywords|topics?|type|row", Guess(OTHER)),
     ("index|unnamed [0-9]+|country|affiliation|conflicts?|bid|preference|range", Guess(OTHER)),
+    ("diff|difference|delta|gap|consensus|accept(?:ed)?|order|position|priority", Guess(OTHER)),
 ]
 _PHRASE = [
     (_FOR_COMMITTEE, Guess(CONFIDENTIAL)),
@@ -124,9 +129,11 @@ _PHRASE = [
     (f"{_OVERALL} (?:\\w+ )?(?:{SCORE_WORDS}|quality|impression|opinion)|overall$", Guess("score")),
     (f"{SCORE_WORDS} (?:after|before|post|pre|round|old|new|final|revised)", Guess("score")),
     (f"(?:initial|original|first|second|old|new|adjusted) {SCORE_WORDS}", Guess("score")),
+    (f"(?:rebuttal|discussion|round [0-9]|preliminary) {SCORE_WORDS}", Guess("score")),
     (_CRITERIA, Guess(CRITERION)),
     (f"^overall|(?:rate|score|grade) (?:this|the) {_PAPER}", Guess("score")),
     ("(?:should|would|do) .*(?:accept|accepted|recommend)", Guess("score", Fit.FAIR)),
+    (_TOTAL, Guess(SUMMARY)),
     (f"{SCORE_WORDS}|rate", Guess("score", Fit.WEAK)),
     ("(?:authors?|speakers?|presenters?|submitter|contact|applicant)", Guess(OTHER)),
     (f"{_PAPER} {_ID}|{_ID} {_OF}{_PAPER}", Guess("document", Fit.FAIR)),
@@ -143,9 +150,11 @@ _RULES = [
     *((re.compile(rf"(?<!\w)(?:{pattern})(?!\w)").search, meaning) for pattern, meaning in _PHRASE),
 ]
 _IS_FOR_COMMITTEE = re.compile(rf"\b{_FOR_COMMITTEE}\b")
-_SUMMARY_ROW = re.compile(
-    f"(?:grand |overall |column )?(?:{_SUMMARY}|{_TOTAL}|gesamt|std dev|合计|合計)s?(?: {SCORE_WORDS})?"
+_SURE_SUMMARY = re.compile(
+    "(?:grand |overall )?(?:average|avg|mean|median|total|mittelwert|durchschnitt|summe|gesamt"
+    f"|moyenne|promedio|合计|合計)s?(?: {SCORE_WORDS})?"
 )
+_LIKELY_SUMMARY = re.compile(rf"\b(?:{_SUMMARY}|{_TOTAL}|min|max|reviews|load|overall|^n$)s?\b")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LEAD = re.compile(r"\[([^\]]+)\]|([^:?]{3,}?)(?::|\?|\. | - )")
 _ADDRESS = re.compile(r"\w@\w")
@@ -163,7 +172,7 @@ def guess(header: str) -> Guess:
     return _guess(unicodedata.normalize("NFKC", header[:_LONGEST_HEADER]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=MOST_COLUMNS * 2)
 def _guess(header: str) -> Guess:
     if _ADDRESS.search(header):
         return UNKNOWN
@@ -181,8 +190,13 @@ def _guess(header: str) -> Guess:
 
 
 def is_summary(cell: str) -> bool:
-    """Tell a row's label such as "Average" or "Total" from a paper or a person."""
-    return len(cell) < 30 and bool(_SUMMARY_ROW.fullmatch(words(cell)))
+    """Tell a row's label such as "Average" or "Total" from any paper or person."""
+    return len(cell) < 30 and bool(_SURE_SUMMARY.fullmatch(words(cell)))
+
+
+def may_be_summary(cell: str) -> bool:
+    """Find labels such as "Max" or "SD", which among names could be people."""
+    return not any(map(str.isdigit, cell)) and bool(_LIKELY_SUMMARY.search(words(cell)))
 
 
 def same_header(header: str) -> str:
