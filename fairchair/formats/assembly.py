@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import compress, repeat
+from itertools import chain, compress, repeat
 
 from fairchair.core.errors import InputError
 from fairchair.core.reviews import (
@@ -192,7 +192,7 @@ class _Assembly:
 
     def _leave_out_unfinished(self) -> None:
         for position, status in enumerate(self.table.columns.get(self.columns.status, ())):
-            if status.strip().casefold() in _UNFINISHED:
+            if self._is_unfinished(position):
                 self.left_out[position] = f"The review is marked {quoted(status.strip())}."
 
     def _leave_out_unscored(self, scores: Sequence[Mark], referees: Sequence[str]) -> None:
@@ -216,7 +216,7 @@ class _Assembly:
         positions = defaultdict(list)
         for position, pair in enumerate(pairs):
             # A later "conflict" takes an earlier score back. A later blank does not.
-            abstains = self.columns.time and answers[position].strip() and not self._draft(position)
+            abstains = answers[position].strip() and not self._is_unfinished(position)
             if scores[position].value is not None or abstains:
                 positions[pair].append(position)
         clock = Clock(self.table.cells(self.columns.time))
@@ -229,7 +229,7 @@ class _Assembly:
             elif len(scored) > 1:
                 raise self._error(scored[1], self._twice(paper, referee, scored[0]))
 
-    def _draft(self, position: int) -> bool:
+    def _is_unfinished(self, position: int) -> bool:
         statuses = self.table.columns.get(self.columns.status)
         return bool(statuses and statuses[position].strip().casefold() in _UNFINISHED)
 
@@ -268,7 +268,8 @@ class _Assembly:
     def _documents(self) -> dict[str, Document]:
         titles, tracks = self._facts(self.columns.title), self._facts(self.columns.track)
         decisions = self._decisions()
-        documents = dict.fromkeys(filter(None, self.papers), Document()) | {**self.table.documents}
+        named = chain(self.papers, (entry.document for entry in self.table.skipped))
+        documents = dict.fromkeys(filter(None, named), Document()) | {**self.table.documents}
         for paper in {*titles, *decisions, *tracks} - {""}:
             known = documents[paper]
             documents[paper] = Document(

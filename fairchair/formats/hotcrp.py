@@ -10,6 +10,7 @@ from fairchair.core.errors import InputError
 from fairchair.core.reviews import DESK_REJECTED
 from fairchair.core.wording import quoted
 from fairchair.formats.grid import Table, cell_of
+from fairchair.formats.identifiers import identifier
 from fairchair.formats.reading import Skipped
 from fairchair.formats.records import Record, objects_in
 from fairchair.formats.tables import Cell, csv_chunks
@@ -61,7 +62,7 @@ def from_json(data: Any) -> Table | None:
     records, skipped = [], []
     for review in reviews:
         if reason := _why_left_out(review):
-            skipped.append(Skipped(None, reason, cell_of(review.get("pid"))))
+            skipped.append(Skipped(None, reason, identifier(cell_of(review.get("pid")), "paper")))
         else:
             records.append(_record(review))
     meanings = {"review": Guess(ALIAS), "modified_at": Guess(TIME)}

@@ -17,6 +17,8 @@ MOST_REVIEWS = 1_000_000
 MOST_ROWS = 1_048_576  # as in Excel
 MOST_COLUMNS = 16_384  # as in Excel
 MOST_CELLS = 20_000_000
+MOST_OBJECTS = 5_000_000  # in JSON
+MOST_XML_CELLS = 5_000_000
 MOST_SHEETS = 1_000  # also the files in a zip
 MOST_UNPACKED = 500_000_000
 MOST_DEPTH = 50
@@ -96,7 +98,8 @@ def load_json(content: bytes, name: str) -> Any:
 
 def parse_json(text: str) -> Any:
     """NaN and Infinity, which JSON does not have, come out as text."""
-    check_count(sum(map(text.count, ",[{")), MOST_CELLS, "values")
+    check_count(text.count(","), MOST_CELLS, "values")
+    check_count(text.count("[") + text.count("{"), MOST_OBJECTS, "objects and lists")
     too_deep = InputError(f"The JSON is nested more than {MOST_DEPTH} levels deep.")
     try:
         data = json.loads(_ESCAPE.sub(r"\1", text), parse_constant=str, strict=False)

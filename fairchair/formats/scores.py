@@ -6,6 +6,7 @@ A file passes through these steps, each in a module of its own: `containers` fin
 """
 
 import os
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -95,7 +96,8 @@ def _errors_from(source: str, sheets: Sequence[str] = ()) -> Iterator[None]:
         ) from None
     except InputError as error:
         raise InputError(error.cause, source=source, row=error.row, option=error.option) from None
-    except MemoryError:
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # they still hold what filled the memory
         raise InputError("The file is too large for the memory at hand.", source=source) from None
 
 

@@ -12,6 +12,7 @@ from fairchair.formats import limits
 from fairchair.formats.grid import Sheet
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_MOST_HELD = 200_000
 
 
 def read_spreadsheetml(text: str) -> list[Sheet]:
@@ -27,7 +28,7 @@ def read_spreadsheetml(text: str) -> list[Sheet]:
 
 def _finished_elements(text: str) -> Iterator[Element]:
     limits.check_count(text.count("<"), limits.MOST_CELLS, "XML tags")
-    depth = 0
+    depth = held = 0
     for event, element in iterparse(io.StringIO(text), ("start", "end"), forbid_dtd=True):
         if depth == 0 and element.tag != f"{_SS}Workbook":
             raise InputError(
@@ -36,6 +37,9 @@ def _finished_elements(text: str) -> Iterator[Element]:
         depth += 1 if event == "start" else -1
         limits.check_count(depth, limits.MOST_DEPTH, "levels of nesting")
         if event == "end":
+            # Only a row's content is let go as it is read, so everything else must be little.
+            held += 1 - sum(1 for _ in element.iter()) if element.tag == f"{_SS}Row" else 1
+            limits.check_count(held, _MOST_HELD, "XML elements outside rows, or in one row")
             yield element
 
 
@@ -49,7 +53,7 @@ def _sheets(elements: Iterator[Element]) -> Iterator[Sheet]:
             cells = _cells(element)
             width = max(width, len(cells), 1)
             limits.check_shape(number, width)
-            limits.check_count(earlier_cells + number * width, limits.MOST_CELLS // 4, "cells")
+            limits.check_count(earlier_cells + number * width, limits.MOST_XML_CELLS, "cells")
             rows += [[]] * (number - 1 - len(rows)) + [cells]
             element.clear()
         elif element.tag == f"{_SS}Worksheet":

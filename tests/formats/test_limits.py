@@ -71,6 +71,8 @@ HOSTILE = {
     "repeated cells": (ods_with_repeated_cells, "too large"),
     "far row": (lambda: spreadsheetml('<Row ss:Index="999999999"/>'), "too many rows"),
     "deep JSON": (lambda: b"[" * 1_000_000, "nested more than 50"),
+    "many lists": (lambda: b"[" + b"[]," * 6_000_000, "5,000,000 objects"),
+    "idle XML": (lambda: spreadsheetml("<a/>" * 300_000), "XML elements"),
     "many rows": (lambda: b"paper,referee,score\n" + b"1,a,2\n" * 3_000_000, "1,000,000 reviews"),
     "many cells": (lambda: b"," * 30_000_000, "20,000,000 cells"),
     "ragged rows": (lambda: b"a,b\n" * 50_000 + b"a," * 10_000, "20,000,000 cells"),

@@ -45,6 +45,12 @@ def test_hotcrp_json_falls_back_on_the_name_and_then_on_the_reviews_letter():
     assert "error message from HotCRP" in refusal('{"ok": false}').cause
 
 
+def test_a_paper_whose_only_review_is_a_draft_is_still_a_paper():
+    common = {"rid": 1, "rtype": 4, "OveMer": 3}
+    reviews = [common | {"pid": 1, "status": "complete"}, common | {"pid": 2, "status": "draft"}]
+    assert list(look(json.dumps(reviews)).reviews.documents) == ["1", "2"]
+
+
 def test_the_easychair_zip_gives_titles_too():
     folder = SAMPLES / "easychair"
     reading = look(

@@ -62,17 +62,11 @@ def test_csv_is_streamed():
     assert (next(endless) + next(endless)).startswith("n\n0\n1\n")
 
 
-@pytest.mark.parametrize(
-    "write",
-    [
-        lambda rows: "".join(csv_chunks(HEADER, rows)),
-        lambda rows: "".join(csv_chunks(HEADER, rows, excel=True)),
-    ],
-    ids=["plain", "excel"],
-)
-def test_identifiers_come_back_as_they_went_out(write):
+@pytest.mark.parametrize("excel", [False, True])
+def test_identifiers_come_back_as_they_went_out(excel):
     rows = [(name, name, -1.5) for name in NAMES]
-    assert [review[:3] for review in look(write(rows)).reviews] == rows
+    written = "".join(csv_chunks(HEADER, rows, excel=excel))
+    assert [review[:3] for review in look(written).reviews] == rows
 
 
 def test_xlsx_keeps_text_as_text():
