@@ -17,6 +17,20 @@ DEFAULT_METHOD = METHODS[0]
 SOLUTIONS = ("exact", "ranked")
 PAPERS_PRUNING = 3  # Lauw, Lim and Wang, section 5.1
 LARGEST_SEED = 2**32 - 1
+# What a viewer may vary for one conference. Its scales and its number to accept are settings.
+METHOD_OPTIONS = (
+    "method",
+    "transform",
+    "alpha",
+    "solution",
+    "gamma",
+    "steps",
+    "prune",
+    "break_ties",
+    "weights",
+    "criterion",
+    "seed",
+)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Accounts, conferences, documents, referees and their reviews."""

@@ -1,0 +1,26 @@
+from django.db import models
+from django.utils import timezone
+
+from conference.models.base import Opaque
+from conference.models.conferences import Conference, Member
+from conference.models.documents import Document
+
+
+class AuditEntry(Opaque):
+    """Who changed what, and when. An entry about a document is as hidden as the document."""
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    actor_name = models.CharField(max_length=254)  # which outlives the membership
+    action = models.CharField(max_length=50)
+    document = models.ForeignKey(Document, models.CASCADE, null=True, blank=True, related_name="+")
+    details = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["-at", "id"]
+        indexes = [models.Index(fields=["conference", "-at"])]
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return f"{self.actor_name}: {self.action}"

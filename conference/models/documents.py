@@ -1,0 +1,75 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from conference.models.base import Opaque
+from conference.models.conferences import Conference, Member, Track
+from fairchair.core.reviews import DESK_REJECTED, OUT_OF_THE_RUNNING, WITHDRAWN, natural_key
+
+SORT_KEY_LENGTH = 300
+
+
+class Document(models.Model):
+    # A file may bring a committee's own words too, such as "workshop".
+    DECISIONS = {
+        "accept": "Accept",
+        "reject": "Reject",
+        "waitlist": "Waiting list",
+        DESK_REJECTED: "Desk reject",
+        WITHDRAWN: "Withdrawn",
+    }
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="documents")
+    identifier = models.CharField(max_length=200)
+    sort_key = models.CharField(max_length=SORT_KEY_LENGTH, editable=False)
+    title = models.TextField(blank=True)
+    abstract = models.TextField(blank=True)
+    track = models.ForeignKey(
+        Track, models.SET_NULL, null=True, blank=True, related_name="documents"
+    )
+    decision = models.CharField(max_length=100, blank=True)
+    decided_here = models.BooleanField(default=False)  # so that no upload overwrites it
+    digest = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        ordering = ["sort_key", "identifier"]
+        indexes = [models.Index(fields=["conference", "sort_key"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conference", "identifier"], name="one_document_an_identifier"
+            ),
+            models.CheckConstraint(
+                name="document_has_an_identifier", condition=~models.Q(identifier="")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.identifier
+
+    def get_absolute_url(self) -> str:
+        return reverse("paper", args=[self.conference.slug, self.identifier])
+
+    @staticmethod
+    def sort_key_of(identifier: str) -> str:
+        return natural_key(identifier)[:SORT_KEY_LENGTH]
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.decision in OUT_OF_THE_RUNNING
+
+
+class Conflict(Opaque):
+    """Hides a document from a member, whatever their role."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="conflicts")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="conflicts")
+    declared_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["document__sort_key", "member__identifier"]
+        constraints = [
+            models.UniqueConstraint(fields=["member", "document"], name="one_conflict_a_pair")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member} with {self.document}"

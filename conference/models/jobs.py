@@ -1,0 +1,30 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """A Celery task that is yet to finish. The row goes when the task has succeeded."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        FAILED = "failed"
+
+    task = models.CharField(max_length=100)
+    key = models.CharField(max_length=200, db_index=True)  # equal keys ask for the same work
+    arguments = models.JSONField(default=dict)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # When the relay next looks at it: to send it, to send it again, or to presume its worker dead.
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=models.Q(attempts=0), name="one_unstarted_job_a_key"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.key

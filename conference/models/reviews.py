@@ -1,0 +1,73 @@
+from typing import Any, Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from conference.models.base import Opaque
+from conference.models.conferences import Member
+from conference.models.documents import Conflict, Document
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def submitted(self) -> Self:
+        return self.filter(state=Review.State.SUBMITTED)
+
+    def counted(self) -> Self:
+        """The reviews that enter a ranking: not left out, and not by a referee in conflict."""
+        conflict = Conflict.objects.filter(
+            document=OuterRef("document"), member=OuterRef("referee")
+        )
+        return self.submitted().filter(~Exists(conflict), left_out_because="")
+
+
+class Review(Opaque):
+    """One referee's part in one document, from the assignment to the score."""
+
+    class State(models.TextChoices):
+        ASSIGNED = "assigned", "To do"
+        SUBMITTED = "submitted", "Submitted"
+        ABSTAINED = "abstained", "Abstained"
+
+    # RESTRICT: a review never goes as a side effect of removing its document or its referee.
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="reviews", db_index=False)
+    referee = models.ForeignKey(Member, models.RESTRICT, related_name="reviews")
+    state = models.CharField(max_length=10, choices=State, default=State.ASSIGNED)
+    imported = models.BooleanField(default=False)
+
+    score = models.FloatField(null=True, blank=True)
+    expertise = models.FloatField(null=True, blank=True)
+    criteria = models.JSONField(default=dict, blank=True)
+    text = models.TextField(blank=True)  # meant for the authors
+    confidential = models.TextField(blank=True)  # for the committee alone
+    submitted_at = models.DateTimeField(null=True, blank=True)
+
+    # Work in progress stays apart, so that it never disturbs what was submitted.
+    draft = models.JSONField(null=True, blank=True)
+    version = models.PositiveIntegerField(default=0)  # rises with each save
+    left_out_because = models.TextField(blank=True)
+
+    objects = ReviewQuerySet.as_manager()
+
+    ANSWERS = ("score", "expertise", "criteria", "text", "confidential")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document", "referee"], name="one_review_a_pair"),
+            models.CheckConstraint(
+                name="a_score_just_when_submitted",
+                condition=Q(state="submitted", score__isnull=False)
+                | Q(state__in=["assigned", "abstained"], score__isnull=True),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.referee} on {self.document}"
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.ANSWERS}
+
+    @property
+    def latest_answers(self) -> dict[str, Any]:
+        """What the referee last saved. Nobody else may see this."""
+        return self.answers | (self.draft or {})

@@ -1,0 +1,45 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from conference.models.base import Opaque
+from conference.models.conferences import Member
+
+
+class Upload(Opaque):
+    """A file of scores on its way in. Only the chair who sent it can see it."""
+
+    class State(models.TextChoices):
+        WORKING = "working", "Being read"
+        PREVIEW = "preview", "Waiting for you"
+        FAILED = "failed", "Refused"
+        APPLIED = "applied", "Imported"
+        UNDONE = "undone", "Undone"
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()  # emptied once imported
+    choices = models.JSONField(default=dict, blank=True)  # the chair's corrections
+    confirmed = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.WORKING)
+    stage = models.PositiveSmallIntegerField(default=0)
+    summary = models.JSONField(default=dict, blank=True)
+    error = models.TextField(blank=True)
+    undo = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    applied_at = models.DateTimeField(null=True, blank=True)
+
+    STAGES = ("Waiting its turn", "Reading the file", "Comparing with the conference", "Saving")
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.member.conference.slug, self.pk])
+
+    @property
+    def progress(self) -> str:
+        return self.STAGES[self.stage]

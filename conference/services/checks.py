@@ -1,0 +1,46 @@
+"""Checks that several services make of their input."""
+
+from typing import TypeVar
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db.models import Model, QuerySet
+from django.http import Http404
+
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+M = TypeVar("M", bound=Model)
+LONGEST_ADDRESS = 254
+
+
+def still_among(allowed: QuerySet[M], instance: M) -> M:
+    """Read a row again through the policy. One that is hidden by now is treated as missing."""
+    current = allowed.filter(pk=instance.pk).first()
+    if current is None:
+        raise Http404
+    return current
+
+
+def is_address(text: str) -> bool:
+    try:
+        validate_email(text)
+    except ValidationError:
+        return False
+    return len(text) <= LONGEST_ADDRESS
+
+
+def address(text: str) -> str:
+    email = text.strip().lower()
+    if not is_address(email):
+        raise InputError(f"{quoted(text)} is not an email address.", option="email")
+    return email
+
+
+def validate(instance: Model) -> None:
+    """Check a row's fields. Its constraints are the caller's and the database's business."""
+    try:
+        instance.clean_fields()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise InputError(f"{field}: {messages[0]}", option=field) from None

@@ -1,0 +1,105 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+
+from conference import policy
+from conference.models import Conference, Member, Review, User
+from conference.services import audit, checks
+from conference.services.locks import lock_as_chair
+from conference.signals import scores_changed
+from fairchair.core.errors import InputError
+from fairchair.core.options import METHOD_OPTIONS, Options
+from fairchair.core.scales import Scale
+from fairchair.core.wording import counted, quoted
+
+SCALED_FIELDS = {"scale": "score", "expertise_scale": "expertise"}
+RANKING_SETTINGS = {*SCALED_FIELDS, "accept", "ranking_options"}
+
+
+@transaction.atomic
+def create(user: User, **settings: Any) -> Member:
+    """Make a conference, and return the user's place in it as its chair."""
+    if not user.may_create_conferences:
+        raise PermissionDenied("Your account may not create conferences. Ask the site's operator.")
+    conference = Conference(**settings)
+    _validate(conference)
+    try:
+        conference.save()
+    except IntegrityError:
+        message = f"The short name {quoted(conference.slug)} is taken."
+        raise InputError(message, option="slug") from None
+    chair = conference.members.create(
+        user=user,
+        identifier=user.email,
+        email=user.email,
+        name=user.name,
+        status=Member.Status.JOINED,
+        is_chair=True,
+    )
+    audit.record(chair, "conference.created", name=conference.name)
+    return chair
+
+
+@transaction.atomic
+def update(actor: Member, **settings: Any) -> Conference:
+    actor = lock_as_chair(actor)
+    conference = actor.conference
+    before = {name: getattr(conference, name) for name in settings}
+    for name, value in settings.items():
+        if name in SCALED_FIELDS:
+            check_scale_fits(actor, name, value)
+        setattr(conference, name, value)
+    _validate(conference)
+    conference.save()
+    changed = [name for name in settings if settings[name] != before[name]]
+    for name in changed:
+        old, new = _loggable(before[name]), _loggable(settings[name])
+        audit.record(actor, "conference.changed", setting=name, before=old, after=new)
+    if RANKING_SETTINGS.intersection(changed) and conference.fingerprint:
+        scores_changed.send(Conference, conference=conference)
+    return conference
+
+
+def check_scale_fits(actor: Member, name: str, scale: Scale) -> None:
+    """Refuse a scale that would leave a given score without a meaning."""
+    if _covers(scale, getattr(actor.conference, name)):
+        return
+    if policy.hidden_identifiers(actor):
+        # Whether it fits would tell the chair something about scores that they may not see.
+        raise InputError(
+            "You are in conflict with some papers, so you can widen a scale but not narrow it. "
+            "Ask a chair who has no conflict.",
+            option=name,
+        )
+    field = SCALED_FIELDS[name]
+    on_scale = Q(**{f"{field}__range": (scale.low, scale.high)})
+    if scale.levels:
+        on_scale = Q(**{f"{field}__in": [level.value for level in scale.levels]})
+    off = policy.visible_reviews(actor).filter(**{f"{field}__isnull": False}).exclude(on_scale)
+    first: Review | None = off.order_by("document__sort_key", field).first()
+    if first:
+        raise InputError(
+            f"{counted(off.count(), 'review')} would not fit. On paper "
+            f"{quoted(first.document)}, {scale.refusal(field, getattr(first, field))}",
+            option=name,
+        )
+
+
+def _covers(new: Scale, old: Scale) -> bool:
+    if not new.levels:
+        return new.low <= old.low and old.high <= new.high
+    values = {level.value for level in new.levels}
+    return bool(old.levels) and all(level.value in values for level in old.levels)
+
+
+def _validate(conference: Conference) -> None:
+    checks.validate(conference)
+    for name in conference.ranking_options.keys() - set(METHOD_OPTIONS):
+        raise InputError(f"There is no ranking option {quoted(name)}.", option="ranking_options")
+    Options.of(**conference.ranking_options)
+
+
+def _loggable(value: Any) -> Any:
+    return value.to_dict() if isinstance(value, Scale) else value

@@ -1,0 +1,127 @@
+import unicodedata
+from collections.abc import Mapping
+from itertools import count
+
+from django.db import transaction
+from django.db.models import Q
+
+from conference import policy
+from conference.models import Conference, Document, Member, Review, Track
+from conference.services import audit, checks, digests
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+from fairchair.core.reviews import OUT_OF_THE_RUNNING
+from fairchair.core.wording import quoted
+
+FEW = 20  # beyond which it is quicker to digest the whole conference than one document at a time
+
+
+def named(viewer: Member, identifier: str) -> Document:
+    document = policy.visible_documents(viewer).filter(identifier=identifier.strip()).first()
+    if document is None:
+        raise InputError(f"There is no paper {quoted(identifier)}.", option="document")
+    return document
+
+
+def track_named(conference: Conference, name: str) -> Track | None:
+    name = name.strip()[:200]
+    return conference.tracks.get_or_create(name=name)[0] if name else None
+
+
+@transaction.atomic
+def add(
+    actor: Member, *, identifier: str = "", title: str = "", abstract: str = "", track: str = ""
+) -> Document:
+    """Add a document. Without an identifier it gets the next free number."""
+    actor = lock_as_chair(actor)
+    conference = actor.conference
+    identifier = unicodedata.normalize("NFC", identifier.strip()) or _next_number(conference)
+    if not identifier.isprintable() or {"", ".", ".."} & set(identifier.split("/")):
+        raise InputError(f"{quoted(identifier)} cannot identify a paper.", option="document")
+    if conference.documents.filter(identifier=identifier).exists():
+        raise InputError(f"There is a paper {quoted(identifier)} already.", option="document")
+    document = Document(
+        conference=conference,
+        identifier=identifier,
+        sort_key=Document.sort_key_of(identifier),
+        title=title,
+        abstract=abstract,
+        track=track_named(conference, track),
+    )
+    checks.validate(document)
+    document.save()
+    audit.record(actor, "document.added", document, title=title)
+    digests.refresh(conference, document)
+    return document
+
+
+def _next_number(conference: Conference) -> str:
+    numbers = map(str, count(conference.documents.count() + 1))
+    return next(n for n in numbers if not conference.documents.filter(identifier=n).exists())
+
+
+@transaction.atomic
+def update(
+    actor: Member,
+    document: Document,
+    *,
+    title: str | None = None,
+    abstract: str | None = None,
+    track: str | None = None,
+) -> Document:
+    actor = lock_as_chair(actor)
+    document = checks.still_among(policy.visible_documents(actor), document)
+    before = document.title
+    document.title = document.title if title is None else title
+    document.abstract = document.abstract if abstract is None else abstract
+    if track is not None:
+        document.track = track_named(actor.conference, track)
+    document.save()
+    audit.record(actor, "document.changed", document, before=before, after=document.title)
+    return document
+
+
+@transaction.atomic
+def remove(actor: Member, document: Document) -> None:
+    """Delete a document that was added by mistake."""
+    actor = lock_as_chair(actor)
+    document = checks.still_among(policy.visible_documents(actor), document)
+    begun = ~Q(state=Review.State.ASSIGNED) | Q(draft__isnull=False)
+    if document.reviews.filter(begun).exists() or document.decided_here:
+        raise InputError("This paper has a review or a decision. Mark it as withdrawn instead.")
+    document.reviews.all().delete()
+    digests.forget(actor.conference, document)
+    audit.record(actor, "document.removed", identifier=document.identifier)
+    document.delete()
+
+
+@transaction.atomic
+def set_decisions(
+    actor: Member, decisions: Mapping[Document, str], *, decided_here: bool = True, reason: str = ""
+) -> None:
+    """Store decisions; "" takes one back. scoring.services.decisions keeps what they rested on."""
+    actor = lock_as_chair(actor)
+    visible = policy.visible_documents(actor)
+    now = dict(visible.values_list("pk", "decision"))
+    changes = {document: after for document, after in decisions.items() if document.pk in now}
+    for decision in set(changes.values()):
+        keys = [document.pk for document, after in changes.items() if after == decision]
+        for start in range(0, len(keys), 5000):
+            chosen = visible.filter(pk__in=keys[start : start + 5000])
+            chosen.update(decision=decision, decided_here=decided_here and bool(decision))
+    audit.record_all(
+        [
+            audit.entry(actor, "decision.set", d.pk, before=now[d.pk], after=after, reason=reason)
+            for d, after in changes.items()
+        ]
+    )
+    moved = [
+        document
+        for document, after in changes.items()
+        if (after in OUT_OF_THE_RUNNING) != (now[document.pk] in OUT_OF_THE_RUNNING)
+    ]
+    if len(moved) > FEW:
+        digests.refresh_all(actor.conference)
+    else:
+        for document in moved:
+            digests.refresh(actor.conference, document)

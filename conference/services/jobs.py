@@ -1,0 +1,82 @@
+"""The table of background work. A job may be delivered twice, so each task is safe to repeat."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import close_old_connections, connection
+from django.db.models import F
+from django.utils import timezone
+
+from conference.models import Job
+
+MOST_ATTEMPTS = 3
+RESEND_SECONDS = 30  # a broker may lose a message
+LEASE_SECONDS = 15 * 60
+RETRY_SECONDS = 2
+COOL_OFF_SECONDS = 60  # after which asking again for failed work starts it afresh
+State = Job.State
+log = logging.getLogger(__name__)
+
+
+def _in(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+def enqueue(task: str, key: str, *, delay: float = 0, **arguments: Any) -> None:
+    """Queue a task, unless the same work is waiting already."""
+    if not Job.objects.filter(key=key, attempts=0).exists():
+        job = Job(task=task, key=key, arguments=arguments, due_at=_in(delay))
+        Job.objects.bulk_create([job], ignore_conflicts=True)
+
+
+def failure(key: str) -> str:
+    """Return the error of this work's recent failure, if it has had one."""
+    failed = Job.objects.filter(key=key, state=State.FAILED, due_at__gt=timezone.now())
+    return failed.values_list("error", flat=True).first() or ""
+
+
+def take_due() -> list[Job]:
+    """Pick the jobs to send now. The conditional update lets several relays run side by side."""
+    due = Job.objects.filter(due_at__lte=timezone.now()).exclude(state=State.FAILED)
+    taken = []
+    for job in due.order_by("due_at").defer("arguments")[:100]:
+        untouched = Job.objects.filter(pk=job.pk, due_at=job.due_at)
+        if untouched.update(state=State.WAITING, due_at=_in(RESEND_SECONDS)):
+            taken.append(job)
+    return taken
+
+
+def reclaim_all() -> None:
+    Job.objects.exclude(state=State.FAILED).update(state=State.WAITING, due_at=timezone.now())
+
+
+def perform(
+    job_id: int, work: Callable[..., Any], give_up: Callable[..., Any] | None = None
+) -> None:
+    """Claim a job and call `work` with its arguments. `give_up` gets them after the last attempt."""
+    if not connection.in_atomic_block:
+        close_old_connections()
+    this = Job.objects.filter(pk=job_id)
+    claim = {"state": State.RUNNING, "attempts": F("attempts") + 1, "due_at": _in(LEASE_SECONDS)}
+    if not this.filter(state=State.WAITING).update(**claim):
+        return
+    job = this.get()
+    error = "The worker stopped in the middle of it."
+    # A job that kills its worker raises nothing, and shows only in its count of attempts.
+    if job.attempts <= MOST_ATTEMPTS:
+        try:
+            work(**job.arguments)
+        except Exception as exception:
+            log.exception("Job %s failed on attempt %s.", job.task, job.attempts)
+            error = f"It ended with {type(exception).__name__}; the server's log has the details."
+        else:
+            (this | Job.objects.filter(key=job.key, state=State.FAILED)).delete()
+            return
+    if job.attempts < MOST_ATTEMPTS:
+        this.update(state=State.WAITING, due_at=_in(RETRY_SECONDS * job.attempts))
+        return
+    if give_up:
+        give_up(**job.arguments, error=error)
+    this.update(state=State.FAILED, error=error, due_at=_in(COOL_OFF_SECONDS))

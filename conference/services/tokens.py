@@ -1,0 +1,47 @@
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from conference.models import ApiToken, User
+from conference.services import checks, secrets
+from fairchair.core.numbers import whole
+
+PREFIX = "fc_"
+LONGEST_DAYS = 730
+LAST_USE_PRECISION = timedelta(minutes=10)  # so that reading does not write on every request
+
+
+def of(user: User) -> QuerySet[ApiToken]:
+    return user.tokens.filter(revoked_at=None)
+
+
+def issue(
+    user: User, *, name: str, read_only: bool, days: int, parent: ApiToken | None = None
+) -> tuple[ApiToken, str]:
+    """Make a token and return it with its secret. It never outlives the `parent` that asked."""
+    expires_at = timezone.now() + timedelta(days=whole("days", days, 1, LONGEST_DAYS))
+    secret, digest = secrets.new(PREFIX)
+    token = ApiToken(
+        user=user,
+        name=name,
+        digest=digest,
+        read_only=read_only,
+        expires_at=min(expires_at, parent.expires_at) if parent else expires_at,
+    )
+    checks.validate(token)
+    token.save()
+    return token, secret
+
+
+def revoke(user: User, token: ApiToken) -> None:
+    of(user).filter(pk=token.pk).update(revoked_at=timezone.now())
+
+
+def authenticate(secret: str) -> ApiToken | None:
+    now = timezone.now()
+    valid = ApiToken.objects.filter(revoked_at=None, expires_at__gt=now, user__is_active=True)
+    token = valid.select_related("user").filter(digest=secrets.digest(secret)).first()
+    if token and (not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION):
+        valid.filter(pk=token.pk).update(last_used_at=now)
+    return token
