@@ -1,4 +1,7 @@
 from django.apps import AppConfig
+from django.urls import register_converter
+
+from conference.converters import PaperConverter
 
 
 class ConferenceConfig(AppConfig):
@@ -9,4 +12,5 @@ class ConferenceConfig(AppConfig):
 
         from conference.services.accounts import on_email_confirmed
 
+        register_converter(PaperConverter, "paper")
         email_confirmed.connect(on_email_confirmed)

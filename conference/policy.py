@@ -168,3 +168,9 @@ def ranking_scope(viewer: Member) -> Scope:
         raise PermissionDenied("The chairs have not opened the ranking to referees.")
     hidden = viewer.conflicts.order_by("document_id").values_list("document", flat=True)
     return Scope(viewer.conference, tuple(hidden))
+
+
+def visible_referees(viewer: Member) -> QuerySet[Member]:
+    """The members who review, as opposed to chairs who only chair."""
+    reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
+    return visible_members(viewer).filter(Q(is_referee=True) | Exists(reviewing))

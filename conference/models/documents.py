@@ -19,6 +19,8 @@ class Document(models.Model):
         WITHDRAWN: "Withdrawn",
     }
 
+    LONGEST_DECISION = 100
+
     conference = models.ForeignKey(Conference, models.CASCADE, related_name="documents")
     identifier = models.CharField(max_length=200)
     sort_key = models.CharField(max_length=SORT_KEY_LENGTH, editable=False)
@@ -27,7 +29,7 @@ class Document(models.Model):
     track = models.ForeignKey(
         Track, models.SET_NULL, null=True, blank=True, related_name="documents"
     )
-    decision = models.CharField(max_length=100, blank=True)
+    decision = models.CharField(max_length=LONGEST_DECISION, blank=True)
     decided_here = models.BooleanField(default=False)  # so that no upload overwrites it
     digest = models.BigIntegerField(default=0, editable=False)
 

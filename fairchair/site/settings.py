@@ -151,13 +151,13 @@ CONTENT_SECURITY_POLICY = {
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["conference.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["conference.api.authentication.TokenAllows"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "conference.api.base.AlwaysJson",
-    "DEFAULT_PAGINATION_CLASS": "conference.api.base.Pagination",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "conference.api.protocol.FirstRenderer",
+    "DEFAULT_PAGINATION_CLASS": "conference.api.protocol.Pagination",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
     "DEFAULT_THROTTLE_RATES": {"user": os.environ.get("FAIRCHAIR_API_RATE") or "6000/minute"},
-    "EXCEPTION_HANDLER": "conference.api.base.explain_failure",
+    "EXCEPTION_HANDLER": "conference.api.failures.explain",
     "URL_FORMAT_OVERRIDE": None,  # ?format= belongs to the ranking
 }
 SPECTACULAR_SETTINGS = {

@@ -1,0 +1,82 @@
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Strict
+from conference.models import Review
+from conference.services import assignments, documents, members
+
+
+class AssignmentSerializer(Strict):
+    id = serializers.UUIDField(read_only=True)
+    document = serializers.CharField()
+    referee = serializers.CharField(help_text="Any member's email address, or their identifier.")
+    state = serializers.ChoiceField(Review.State.choices, read_only=True)
+
+    def to_representation(self, review: Review) -> dict[str, str]:
+        return super().to_representation(review) | {"referee": review.referee.identifier}
+
+
+class ConflictSerializer(Strict):
+    id = serializers.UUIDField(read_only=True)
+    document = serializers.CharField()
+    referee = serializers.CharField(
+        source="member.identifier", required=False, help_text="Default: the caller."
+    )
+
+
+class AssignmentList(ConferenceView):
+    serializer_class = AssignmentSerializer
+
+    @extend_schema(responses=AssignmentSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every assignment for a chair, and their own for a referee."""
+        found = policy.visible_assignments(self.viewer).select_related("document", "referee")
+        return self.page_of(found.order_by("document__sort_key", "referee__identifier"))
+
+    @extend_schema(responses={201: AssignmentSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        policy.require_chair(self.viewer)
+        given = self.given()
+        document = documents.named(self.viewer, given["document"])
+        referee = members.named(self.viewer, given["referee"])
+        return self.one(assignments.assign(self.viewer, document, referee), 201)
+
+
+class AssignmentDetail(ConferenceView):
+    serializer_class = AssignmentSerializer
+
+    def delete(self, request: Request, slug: str, review: UUID) -> Response:
+        found = get_object_or_404(policy.visible_assignments(self.viewer), pk=review)
+        assignments.unassign(self.viewer, found)
+        return Response(status=204)
+
+
+class ConflictList(ConferenceView):
+    serializer_class = ConflictSerializer
+
+    @extend_schema(responses=ConflictSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page_of(policy.visible_conflicts(self.viewer).select_related("document", "member"))
+
+    @extend_schema(responses={201: ConflictSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Declare a conflict: one's own, or as a chair anyone's."""
+        given, member = self.given(), self.viewer
+        if "member" in given:
+            member = members.named(self.viewer, given["member"]["identifier"])
+        return self.one(assignments.declare_conflict(self.viewer, given["document"], member), 201)
+
+
+class ConflictDetail(ConferenceView):
+    serializer_class = ConflictSerializer
+
+    def delete(self, request: Request, slug: str, conflict: UUID) -> Response:
+        found = get_object_or_404(policy.visible_conflicts(self.viewer), pk=conflict)
+        assignments.lift_conflict(self.viewer, found)
+        return Response(status=204)

@@ -1,0 +1,67 @@
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.response import Response
+
+from conference import policy
+from conference.models import Document, Member, User
+
+SEARCH = OpenApiParameter("q", description="Words to search for.")
+
+
+class Strict(serializers.Serializer[Any]):
+    """Refuses a field that it does not know: a misspelt setting must not pass for saved."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
+            raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
+        return super().to_internal_value(data)
+
+
+class View(GenericAPIView[Any]):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def given(
+        self, serializer: type[serializers.Serializer[Any]] | None = None, **options: Any
+    ) -> dict[str, Any]:
+        """Validate the request's body."""
+        checked = (serializer or self.get_serializer)(data=self.request.data, **options)
+        checked.is_valid(raise_exception=True)
+        return dict(checked.validated_data)
+
+    def one(self, instance: Any, status: int = 200) -> Response:
+        return Response(self.get_serializer(instance).data, status)
+
+    def page_of(self, rows: QuerySet[Any] | list[Any]) -> Response:
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+
+class ConferenceView(View):
+    """A route inside one conference, which does not exist for those who are not its members."""
+
+    @cached_property
+    def viewer(self) -> Member:
+        return get_object_or_404(policy.memberships(self.user), conference__slug=self.kwargs["slug"])
+
+    def initial(self, *args: Any, **kwargs: Any) -> None:
+        super().initial(*args, **kwargs)
+        self.viewer  # noqa: B018 (an outsider gets 404 before the body is even looked at)
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        if getattr(self, "swagger_fake_view", False):
+            return {}
+        return {**super().get_serializer_context(), "viewer": self.viewer}
+
+    @cached_property
+    def document(self) -> Document:
+        documents = policy.visible_documents(self.viewer)
+        return get_object_or_404(documents, identifier=self.kwargs["document"])

@@ -1,0 +1,108 @@
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Strict, View
+from conference.models import Conference, Member
+from conference.services import conferences
+from fairchair.core.errors import InputError
+from fairchair.core.numbers import plain
+from fairchair.core.options import Options
+from fairchair.core.scales import Scale
+
+
+@extend_schema_field(
+    {
+        "oneOf": [{"type": "array", "items": {}}, {"type": "string"}, {"type": "object"}],
+        "description": 'Its ends, [1, 10]; its steps, [1, 3, 5]; labels, ["poor", "good"] or '
+        '{"1": "reject", "6": "accept"}; or "A-D" or "X-Z".',
+        "example": [1, 10],
+    }
+)
+class ScaleField(serializers.JSONField):
+    def to_representation(self, value: Scale) -> Any:
+        if any(level.label for level in value.levels) or len(value.levels) == 2:
+            return {str(plain(level.value)): level.label for level in value.levels}
+        steps = [level.value for level in value.levels] or [value.low, value.high]
+        return [plain(step) for step in steps]
+
+
+class ConferenceSerializer(Strict):
+    slug = serializers.SlugField(max_length=50)
+    name = serializers.CharField(max_length=200)
+    scale = ScaleField(required=False, allow_null=True)
+    lower_is_better = serializers.BooleanField(required=False)
+    sigma = serializers.JSONField(required=False, allow_null=True, help_text="A value a step.")
+    expertise_scale = ScaleField(required=False, allow_null=True)
+    expertise_lower_is_better = serializers.BooleanField(required=False)
+    expertise_sigma = serializers.JSONField(required=False, allow_null=True)
+    decimal_scores = serializers.BooleanField(required=False)
+    accept = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=10**9)
+    ranking_options = serializers.DictField(required=False, help_text="The default method options.")
+    ranking_open = serializers.BooleanField(required=False)
+    review_access = serializers.ChoiceField(Conference.ReviewAccess.choices, required=False)
+    show_referee_names = serializers.BooleanField(required=False)
+    is_chair = serializers.BooleanField(read_only=True, help_text="Whether the caller is one.")
+
+    def to_representation(self, member: Member) -> dict[str, Any]:
+        conference = member.conference
+        scales = Options.of(scale=conference.scale, expertise_scale=conference.expertise_scale)
+        derived = scales.to_dict() | {"is_chair": member.is_chair}
+        values = {name: getattr(conference, name, derived.get(name)) for name in self.fields}
+        return super().to_representation(values)
+
+
+def _settings(given: Mapping[str, Any], current: Conference) -> dict[str, Any]:
+    """Fold each scale's steps, direction and σ into one Scale."""
+    settings = dict(given)
+    for prefix in ("", "expertise_"):
+        name, direction, sigma = (f"{prefix}{part}" for part in ("scale", "lower_is_better", "sigma"))
+        parts = {key: settings.pop(key) for key in (name, direction, sigma) if key in settings}
+        if not any(value is not None for value in parts.values()) and sigma not in parts:
+            continue
+        old: Scale = getattr(current, name)
+        if parts.get(name) is None:
+            levels = old.levels
+            if sigma in parts:
+                levels = tuple(replace(level, sigma=None) for level in levels)
+            parts[name] = replace(old, lower_is_better=False, levels=levels)
+        options = Options.of(**{direction: old.lower_is_better} | parts)
+        settings[name] = getattr(options, name)
+    return settings
+
+
+class ConferenceList(View):
+    serializer_class = ConferenceSerializer
+
+    @extend_schema(operation_id="conferences_list", responses=ConferenceSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The conferences that the caller is a member of."""
+        return self.page_of(policy.memberships(self.user).order_by("conference__slug"))
+
+    @extend_schema(responses={201: ConferenceSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a conference, with the caller as its chair."""
+        return self.one(conferences.create(self.user, **_settings(self.given(), Conference())), 201)
+
+
+class ConferenceDetail(ConferenceView):
+    serializer_class = ConferenceSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        return self.one(self.viewer)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change settings."""
+        policy.require_chair(self.viewer)
+        given = self.given(partial=True)
+        if given.pop("slug", slug) != slug:
+            raise InputError("The slug is in every link, so it cannot change.", option="slug")
+        settings = _settings(given, self.viewer.conference)
+        self.viewer.conference = conferences.update(self.viewer, **settings)
+        return self.one(self.viewer)

@@ -1,0 +1,37 @@
+"""How the API answers a request that it cannot grant. Every answer has a `detail` for a person."""
+
+from typing import Any
+
+from django.http import Http404
+from rest_framework import exceptions, status
+from rest_framework.response import Response
+
+from conference.services.reviews import StaleVersionError
+from fairchair.core.errors import InputError
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    from rest_framework.views import exception_handler  # which reads the setting that names us
+
+    if isinstance(error, InputError):
+        fields = {error.option: [error.cause]} if error.option else {}
+        return Response({"detail": str(error), "fields": fields}, status.HTTP_400_BAD_REQUEST)
+    if isinstance(error, StaleVersionError):
+        return Response({"detail": str(error)}, status.HTTP_412_PRECONDITION_FAILED)
+    if isinstance(error, Http404):
+        error = exceptions.NotFound()  # the same words whether a thing is hidden or missing
+    response = exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.ValidationError):
+        found = error.detail if isinstance(error.detail, dict) else {"request": error.detail}
+        fields = {name: _messages(detail) for name, detail in found.items()}
+        text = " ".join(f"{name}: {' '.join(messages)}" for name, messages in fields.items())
+        response.data = {"detail": text, "fields": fields}
+    return response
+
+
+def _messages(detail: Any) -> list[str]:
+    if isinstance(detail, dict):
+        detail = list(detail.values())
+    if isinstance(detail, list):
+        return [message for part in detail for message in _messages(part)]
+    return [str(detail)]

@@ -1,0 +1,121 @@
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Strict
+from conference.models import Upload
+from conference.services import imports
+from fairchair.formats.reading import LAYOUTS, ROLES
+
+
+class ChoicesSerializer(Strict):
+    sheet = serializers.CharField(required=False)
+    layout = serializers.ChoiceField(list(LAYOUTS), required=False)
+    scale = serializers.CharField(required=False, help_text="Changes the conference's: 1..10.")
+    lower_is_better = serializers.BooleanField(default=None, allow_null=True)
+    expertise_scale = serializers.CharField(required=False)
+    expertise_lower_is_better = serializers.BooleanField(default=None, allow_null=True)
+    remove_missing = serializers.BooleanField(
+        default=False, help_text="Remove reviews imported earlier that this file lacks."
+    )
+
+    def get_fields(self) -> dict[str, Any]:
+        columns = {f"{role}_column": serializers.CharField(required=False) for role in ROLES}
+        return super().get_fields() | columns
+
+
+class FileSerializer(ChoicesSerializer):
+    file = serializers.FileField(allow_empty_file=True)
+    dry_run = serializers.BooleanField(default=False, help_text="Preview, and change nothing.")
+
+
+class ImportSerializer(serializers.Serializer[Upload]):
+    id = serializers.UUIDField()
+    name = serializers.CharField()
+    state = serializers.ChoiceField(Upload.State.choices)
+    created_at = serializers.DateTimeField()
+
+
+class ReportSerializer(ImportSerializer):
+    """Also has the preview's account of the file; docs/api.md lists its fields."""
+
+    progress = serializers.CharField(required=False, help_text="While it is working.")
+    detail = serializers.CharField(required=False, help_text="Why it was refused.")
+
+
+REPORTS = dict.fromkeys((200, 202, 400), ReportSerializer)
+
+
+class ImportView(ConferenceView):
+    serializer_class = ImportSerializer
+
+    def upload(self, pk: UUID) -> Upload:
+        return get_object_or_404(policy.own_uploads(self.viewer), pk=pk)
+
+    def report(self, upload: Upload, status: int = 200) -> Response:
+        body = ImportSerializer(upload).data | imports.report(self.viewer, upload)
+        if upload.state == Upload.State.WORKING:
+            body, status = ImportSerializer(upload).data | {"progress": upload.progress}, 202
+        elif upload.state == Upload.State.FAILED:
+            body, status = body | {"detail": upload.error}, 400
+        path = reverse("api-import", args=[self.kwargs["slug"], upload.pk])
+        return Response(body, status, headers={"Location": self.request.build_absolute_uri(path)})
+
+
+class ImportList(ImportView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(operation_id="imports_list", responses=ImportSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The caller's own uploads."""
+        return self.page_of(policy.own_uploads(self.viewer).defer("summary"))
+
+    @extend_schema(request=FileSerializer, responses=dict.fromkeys((201, 202, 400), ReportSerializer))
+    def post(self, request: Request, slug: str) -> Response:
+        """Import a file of scores, all or nothing. A large one gets 202, and a Location to poll."""
+        policy.require_chair(self.viewer)
+        choices = self.given(FileSerializer)
+        file, dry_run = choices.pop("file"), choices.pop("dry_run")
+        return self.report(imports.receive(self.viewer, file, choices, confirmed=not dry_run), 201)
+
+
+class ImportDetail(ImportView):
+    @extend_schema(responses=REPORTS)
+    def get(self, request: Request, slug: str, upload: UUID) -> Response:
+        return self.report(self.upload(upload))
+
+    @extend_schema(request=ChoicesSerializer, responses=REPORTS)
+    def put(self, request: Request, slug: str, upload: UUID) -> Response:
+        """Preview the file again, with these corrections."""
+        found = self.upload(upload)
+        return self.report(imports.correct(self.viewer, found, self.given(ChoicesSerializer)))
+
+    def delete(self, request: Request, slug: str, upload: UUID) -> Response:
+        """Discard a file that is not imported."""
+        imports.discard(self.viewer, self.upload(upload))
+        return Response(status=204)
+
+
+class ImportConfirmation(ImportView):
+    @extend_schema(request=None, responses=REPORTS)
+    def post(self, request: Request, slug: str, upload: UUID) -> Response:
+        """Import a previewed file."""
+        return self.report(imports.confirm(self.viewer, self.upload(upload)))
+
+
+class UndoneSerializer(serializers.Serializer[dict[str, int]]):
+    kept = serializers.IntegerField(help_text="How many things stayed, having changed since.")
+
+
+class ImportUndo(ImportView):
+    @extend_schema(request=None, responses=UndoneSerializer)
+    def post(self, request: Request, slug: str, upload: UUID) -> Response:
+        return Response({"kept": imports.undo(self.viewer, self.upload(upload))})

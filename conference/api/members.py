@@ -1,0 +1,83 @@
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy, queries
+from conference.api.base import SEARCH, ConferenceView, Strict
+from conference.models import Member
+from conference.services import access, members
+
+
+class MemberSerializer(Strict):
+    id = serializers.UUIDField(read_only=True)
+    referee = serializers.CharField(source="identifier", read_only=True)
+    email = serializers.EmailField(max_length=254)
+    name = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    is_chair = serializers.BooleanField(required=False)
+    status = serializers.ChoiceField(Member.Status.choices, read_only=True)
+    reviews = serializers.IntegerField(source="submitted", read_only=True)
+    pending = serializers.IntegerField(read_only=True)
+
+
+class MemberView(ConferenceView):
+    serializer_class = MemberSerializer
+
+    def member(self, pk: UUID) -> Member:
+        visible = queries.with_load(self.viewer, policy.visible_members(self.viewer))
+        return get_object_or_404(visible, pk=pk)
+
+    def listing(self, found: QuerySet[Member]) -> Response:
+        search = self.request.query_params.get("q", "")
+        return self.page_of(queries.with_load(self.viewer, found, search))
+
+
+class RefereeList(MemberView):
+    @extend_schema(parameters=[SEARCH], responses=MemberSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The members who review. Their leniency comes with the ranking."""
+        return self.listing(policy.visible_referees(self.viewer))
+
+    @extend_schema(responses={201: MemberSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add a referee, or with `is_chair` a chair. The account with that address becomes them."""
+        return self.one(self.member(members.add(self.viewer, **self.given()).pk), 201)
+
+
+class MemberList(MemberView):
+    @extend_schema(
+        operation_id="members_list", parameters=[SEARCH], responses=MemberSerializer(many=True)
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """The whole committee: chairs and referees."""
+        return self.listing(policy.visible_members(self.viewer))
+
+
+class MemberDetail(MemberView):
+    def get(self, request: Request, slug: str, member: UUID) -> Response:
+        return self.one(self.member(member))
+
+    def patch(self, request: Request, slug: str, member: UUID) -> Response:
+        members.update(self.viewer, self.member(member), **self.given(partial=True))
+        return self.one(self.member(member))
+
+    def delete(self, request: Request, slug: str, member: UUID) -> Response:
+        """End a member's access. Their submitted reviews stay."""
+        members.remove(self.viewer, self.member(member))
+        return Response(status=204)
+
+
+class LinkSerializer(serializers.Serializer[dict[str, str]]):
+    link = serializers.URLField()
+
+
+class Invitation(MemberView):
+    @extend_schema(request=None, responses={201: LinkSerializer})
+    def post(self, request: Request, slug: str, member: UUID) -> Response:
+        """Make an invitation link, which replaces any earlier one."""
+        path = access.invitation_link(self.viewer, self.member(member))
+        return Response({"link": request.build_absolute_uri(path)}, 201)

@@ -1,0 +1,135 @@
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from django.utils.http import parse_etags
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Strict
+from conference.models import Review
+from conference.services import reviews
+
+
+@extend_schema_field({"oneOf": [{"type": "number"}, {"type": "string"}]})
+class NumberOrLabel(serializers.Field[Any, Any, Any, Any]):
+    """The service checks it, as only it knows the scale."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        return data
+
+    def to_representation(self, value: Any) -> Any:
+        return value
+
+
+class ReviewSerializer(serializers.Serializer[Review]):
+    id = serializers.UUIDField()
+    document = serializers.CharField(source="document.identifier")
+    referee = serializers.SerializerMethodField(help_text="Null where names are withheld.")
+    score = serializers.FloatField()
+    expertise = serializers.FloatField(allow_null=True)
+    criteria = serializers.DictField(child=serializers.FloatField())
+    text = serializers.CharField()
+    confidential = serializers.CharField()
+    left_out_because = serializers.SerializerMethodField(help_text="For chairs.")
+
+    def get_referee(self, review: Review) -> str | None:
+        named = policy.may_name_referee(self.context["viewer"], review)
+        return review.referee.identifier if named else None
+
+    def get_left_out_because(self, review: Review) -> str | None:
+        return review.left_out_because or None if self.context["viewer"].is_chair else None
+
+
+class OwnReviewSerializer(Strict):
+    document = serializers.CharField(read_only=True)
+    state = serializers.ChoiceField(Review.State.choices, read_only=True)
+    score = NumberOrLabel(required=False, allow_null=True)
+    expertise = NumberOrLabel(required=False, allow_null=True)
+    text = serializers.CharField(required=False, allow_blank=True, help_text="For the authors.")
+    confidential = serializers.CharField(
+        required=False, allow_blank=True, help_text="For the committee alone."
+    )
+    draft = serializers.BooleanField(default=False, help_text="Save without submitting.")
+    abstain = serializers.BooleanField(default=False, write_only=True)
+
+    def to_representation(self, review: Review) -> dict[str, Any]:
+        standing = {"document": review.document, "state": review.state, "draft": bool(review.draft)}
+        return super().to_representation(review.latest_answers | standing)
+
+
+class OwnReview(ConferenceView):
+    serializer_class = OwnReviewSerializer
+
+    @cached_property
+    def review(self) -> Review:
+        return get_object_or_404(policy.own_reviews(self.viewer), document=self.document)
+
+    def get(self, request: Request, slug: str, document: str) -> Response:
+        """The caller's own review, as last saved. The answer has an ETag."""
+        return self._tagged(self.review)
+
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("If-Match", location="header", description="A stale ETag gets 412.")
+        ]
+    )
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Submit the caller's review, save a draft of it, or abstain."""
+        review, answers = self.review, self.given()
+        save = reviews.save_draft if answers.pop("draft") else reviews.submit
+        if answers.pop("abstain"):
+            save = reviews.abstain
+        return self._tagged(save(self.viewer, review, answers, version=self._version_asked()))
+
+    def _version_asked(self) -> int | None:
+        header = self.request.headers.get("If-Match", "*")
+        tags = [tag.removeprefix("W/") for tag in parse_etags(header)]  # a proxy may weaken a tag
+        if tags == ["*"]:
+            return None
+        return self.review.version if _etag(self.review) in tags else -1
+
+    def _tagged(self, review: Review) -> Response:
+        response = self.one(review)
+        response["ETag"] = _etag(review)
+        return response
+
+
+def _etag(review: Review) -> str:
+    return f'"{review.pk.hex[:8]}-{review.version}"'
+
+
+class ReviewList(ConferenceView):
+    serializer_class = ReviewSerializer
+
+    @extend_schema(responses=ReviewSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every submitted review that the caller may read."""
+        found = policy.visible_reviews(self.viewer).select_related("document", "referee")
+        return self.page_of(found.order_by("document__sort_key", "pk"))
+
+
+class ReasonSerializer(Strict):
+    reason = serializers.CharField()
+
+
+class Exclusion(ConferenceView):
+    serializer_class = ReasonSerializer
+
+    def _review(self, review: UUID) -> Review:
+        return get_object_or_404(policy.visible_reviews(self.viewer), pk=review)
+
+    @extend_schema(responses={204: None})
+    def put(self, request: Request, slug: str, review: UUID) -> Response:
+        """Leave a review out of the ranking."""
+        reviews.leave_out(self.viewer, self._review(review), self.given()["reason"])
+        return Response(status=204)
+
+    def delete(self, request: Request, slug: str, review: UUID) -> Response:
+        """Count the review again."""
+        reviews.count_again(self.viewer, self._review(review))
+        return Response(status=204)

@@ -1,0 +1,49 @@
+"""Searches and counts that pages and REST share. Each one narrows what the policy has allowed."""
+
+from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from conference import policy
+from conference.models import Document, Member, Review
+
+
+def _count(reviews: QuerySet[Review], of: str) -> Coalesce:
+    counted = reviews.filter(**{of: OuterRef("pk")}).order_by().values(of).annotate(n=Count("pk"))
+    return Coalesce(Subquery(counted.values("n"), output_field=IntegerField()), 0)
+
+
+def _plain(search: str) -> str:
+    return search.replace("\0", "").strip()[:200]
+
+
+def documents(viewer: Member, search: str = "") -> QuerySet[Document]:
+    found = policy.visible_documents(viewer).select_related("track")
+    for word in _plain(search).split():
+        found = found.filter(Q(identifier__icontains=word) | Q(title__icontains=word))
+    return found
+
+
+def with_review_counts(viewer: Member, rows: QuerySet[Document]) -> QuerySet[Document]:
+    """Add `submitted` and `pending`, counting only the reviews that the viewer may know of."""
+    pending = policy.visible_assignments(viewer).filter(state=Review.State.ASSIGNED)
+    return rows.annotate(
+        submitted=_count(policy.visible_reviews(viewer), "document"),
+        pending=_count(pending, "document"),
+    )
+
+
+def with_load(viewer: Member, members: QuerySet[Member], search: str = "") -> QuerySet[Member]:
+    for word in _plain(search).split():
+        matches = Q(identifier__icontains=word) | Q(name__icontains=word) | Q(email__icontains=word)
+        members = members.filter(matches)
+    reviews = policy.visible_assignments(viewer)
+    return members.annotate(
+        submitted=_count(reviews.submitted(), "referee"),
+        pending=_count(reviews.filter(state=Review.State.ASSIGNED), "referee"),
+    )
+
+
+def reviews_of(viewer: Member, document: Document) -> QuerySet[Review]:
+    """A document's readable reviews. Their order says nothing of who wrote them, or when."""
+    reviews = policy.visible_reviews(viewer).filter(document=document)
+    return reviews.select_related("referee", "document").order_by("pk")

@@ -1,0 +1,135 @@
+"""What a file would change in a conference. Nothing here writes."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from conference import policy
+from conference.models import Document, Member, Review
+from fairchair.core import reviews as core
+from fairchair.core.wording import counted
+from fairchair.formats.reading import Reading, Skipped
+
+Pair = tuple[str, str]  # a document's identifier and a referee's
+Values = dict[str, Any]
+IMPORTED_FIELDS = ("state", "imported", *Review.ANSWERS)
+
+
+class Change(NamedTuple):
+    pk: Any
+    before: Values
+    after: Values
+
+
+@dataclass
+class Difference:
+    new_documents: dict[str, Values] = field(default_factory=dict)
+    changed_documents: dict[str, Change] = field(default_factory=dict)
+    new_referees: set[str] = field(default_factory=set)
+    new_reviews: dict[Pair, Values] = field(default_factory=dict)
+    changed_reviews: dict[Pair, Change] = field(default_factory=dict)
+    missing_reviews: dict[Pair, Change] = field(default_factory=dict)  # imported, and now absent
+    unchanged_reviews: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def compare(member: Member, reading: Reading) -> Difference:
+    difference = Difference(skipped=list(reading.skipped))
+    hidden = policy.hidden_identifiers(member)
+    _compare_documents(member, reading, hidden, difference)
+    _compare_reviews(member, reading, hidden, difference)
+    known = set(policy.visible_members(member).values_list("identifier", flat=True))
+    difference.new_referees = {referee for _, referee in difference.new_reviews} - known
+    difference.skipped.sort(key=lambda skipped: skipped.row or 0)
+    return difference
+
+
+def document_values(member: Member) -> dict[str, tuple[int, Values]]:
+    columns = ("identifier", "pk", "title", "track__name", "decision", "decided_here")
+    rows = policy.visible_documents(member).order_by().values_list(*columns)
+    return {
+        name: (pk, {"title": title, "track": track or "", "decision": word, "decided_here": here})
+        for name, pk, title, track, word, here in rows
+    }
+
+
+def review_values(member: Member) -> dict[Pair, tuple[Any, Values]]:
+    columns = ("document__identifier", "referee__identifier", "pk", *IMPORTED_FIELDS)
+    return {
+        (document, referee): (pk, dict(zip(IMPORTED_FIELDS, values, strict=True)))
+        for document, referee, pk, *values in policy.visible_assignments(member).values_list(*columns)
+    }
+
+
+def _compare_documents(
+    member: Member, reading: Reading, hidden: set[str], difference: Difference
+) -> None:
+    stored, kept = document_values(member), 0
+    named = dict.fromkeys((review.document for review in reading.reviews), core.Document())
+    for identifier, read in (named | dict(reading.reviews.documents)).items():
+        if identifier in hidden:
+            continue
+        given = {
+            "title": read.title,
+            "track": read.track[:200].strip(),
+            "decision": read.decision[: Document.LONGEST_DECISION],
+        }
+        if identifier not in stored:
+            difference.new_documents[identifier] = given
+            continue
+        pk, now = stored[identifier]
+        after = {name: value for name, value in given.items() if value and value != now[name]}
+        if now["decided_here"] and "decision" in after and not read.withdrawn:
+            del after["decision"]
+            kept += 1
+        if after:
+            before = {name: now[name] for name in after}
+            difference.changed_documents[identifier] = Change(pk, before, after)
+    if kept:
+        difference.notes.append(
+            f"On {counted(kept, 'paper')} the file differs from a decision made here, which stays."
+        )
+
+
+def _compare_reviews(
+    member: Member, reading: Reading, hidden: set[str], difference: Difference
+) -> None:
+    stored = review_values(member)
+    conflicts = set(
+        policy.visible_conflicts(member).values_list("document__identifier", "member__identifier")
+    )
+    for read in reading.reviews:
+        pair = (read.document, read.referee)
+        pk, before = stored.pop(pair, (None, None))
+        after = _values(read, reading.confidential.get(pair, ""), before or {})
+        refusal = ""
+        if read.document in hidden:
+            refusal = "You are in conflict with this paper."
+        elif pair in conflicts:
+            refusal = "The referee is in conflict with this paper."
+        elif before is None:
+            difference.new_reviews[pair] = after
+        elif before | {"imported": True} == after:
+            difference.unchanged_reviews += 1
+        elif before["imported"] or before["state"] == Review.State.ASSIGNED:
+            difference.changed_reviews[pair] = Change(pk, before, after)
+        else:
+            refusal = "The referee has answered here, and their own answer stays."
+        if refusal:
+            difference.skipped.append(Skipped(read.row, refusal, read.document))
+    difference.missing_reviews = {
+        pair: Change(pk, before, {}) for pair, (pk, before) in stored.items() if before["imported"]
+    }
+
+
+def _values(read: core.Review, confidential: str, before: Values) -> Values:
+    """An export of scores alone must not wipe the text that a fuller export brought."""
+    return {
+        "state": Review.State.SUBMITTED.value,
+        "imported": True,
+        "score": read.score,
+        "expertise": before.get("expertise") if read.expertise is None else read.expertise,
+        "criteria": dict(read.criteria) or before.get("criteria", {}),
+        "text": read.text or before.get("text", ""),
+        "confidential": confidential or before.get("confidential", ""),
+    }

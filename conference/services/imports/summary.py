@@ -1,0 +1,76 @@
+"""The account of an upload that a preview shows, as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from conference.services.imports.choices import Scales
+from conference.services.imports.difference import Difference, Values
+from fairchair.core.wording import number, quoted
+from fairchair.formats.reading import Reading
+
+SAMPLE_ROWS = 5
+
+
+def of_reading(reading: Reading) -> dict[str, Any]:
+    reviews = reading.reviews
+    return {
+        "system": reading.system,
+        "layout": reading.layout,
+        "sheet": reading.sheet,
+        "sheets": reading.sheets,
+        "columns": reading.columns,
+        "headers": reading.headers,
+        "linked": reading.linked,
+        "documents": len({*reviews.documents, *(review.document for review in reviews)}),
+        "referees": len({review.referee for review in reviews}),
+        "reviews": len(reviews),
+        "criteria": sorted({name for review in reviews for name in review.criteria}),
+        "sample": [
+            {"document": r.document, "referee": r.referee, "score": r.score, "expertise": r.expertise}
+            for r in reviews[:SAMPLE_ROWS]
+        ],
+        "notes": reading.notes,
+    }
+
+
+def of_difference(reading: Reading, scales: Scales, difference: Difference) -> dict[str, Any]:
+    return {
+        **{name: scale.to_dict() for name, scale in scales.chosen.items()},
+        "notes": [*scales.notes, *reading.notes, *difference.notes],
+        "new_documents": len(difference.new_documents),
+        "changed_documents": len(difference.changed_documents),
+        "new_referees": len(difference.new_referees),
+        "new_reviews": len(difference.new_reviews),
+        "changed_reviews": len(difference.changed_reviews),
+        "unchanged_reviews": difference.unchanged_reviews,
+        "missing_reviews": len(difference.missing_reviews),
+        "changes": list(_changes(difference)),
+        "skipped": [skipped._asdict() for skipped in difference.skipped],
+    }
+
+
+def _changes(difference: Difference) -> Iterator[dict[str, str]]:
+    for document, change in difference.changed_documents.items():
+        yield {"document": document, "referee": "", "change": _described(change.before, change.after)}
+    for (document, referee), change in difference.changed_reviews.items():
+        described = _described(change.before, change.after)
+        yield {"document": document, "referee": referee, "change": described}
+    for document, referee in difference.missing_reviews:
+        yield {"document": document, "referee": referee, "change": "not in this file"}
+
+
+def _described(before: Values, after: Values) -> str:
+    changed = [name for name in after if before[name] != after[name]]
+    return "; ".join(
+        f"{name} changed"
+        if name in ("text", "confidential", "criteria")
+        else f"{name} {_shown(before[name])} → {_shown(after[name])}"
+        for name in changed
+        if name not in ("state", "imported")
+    )
+
+
+def _shown(value: Any) -> str:
+    if value is None or value == "":
+        return "none"
+    return quoted(value) if isinstance(value, str) else number(value)

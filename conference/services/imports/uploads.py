@@ -1,0 +1,190 @@
+"""The life of an upload: received, previewed, corrected, confirmed, and perhaps undone."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.core.files import File
+from django.db import transaction
+from django.utils import timezone
+
+from conference import policy
+from conference.models import Member, Upload
+from conference.services import audit, checks, conferences, jobs
+from conference.services.imports import summary, writing
+from conference.services.imports.choices import hints_from, settle_scales
+from conference.services.imports.difference import compare
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+from fairchair.core.scales import Scale
+from fairchair.formats.limits import MOST_BYTES
+from fairchair.formats.reading import ChoiceNeeded, Reading
+from fairchair.formats.scores import examine
+
+State = Upload.State
+INLINE_BYTES = 300_000  # a larger file goes to the worker
+UNCONFIRMED_LIFETIME = timedelta(days=7)
+READING, COMPARING, SAVING = 1, 2, 3  # indices into Upload.STAGES
+
+
+def receive(
+    actor: Member, file: "File[bytes]", choices: Mapping[str, Any], *, confirmed: bool = False
+) -> Upload:
+    """Take a file in. Unless it is `confirmed` already, the result is a preview."""
+    policy.require_chair(actor)
+    name = "".join(filter(str.isprintable, file.name or "file"))[-255:]
+    if file.size > MOST_BYTES:
+        raise InputError(f"The file is over {MOST_BYTES // 10**6} MB.", source=name, option="file")
+    upload = Upload(member=actor, name=name, content=file.read(), choices=dict(choices))
+    upload.confirmed = confirmed
+    with transaction.atomic():
+        abandoned = _open(lock_as_chair(actor))
+        abandoned.filter(created_at__lt=timezone.now() - UNCONFIRMED_LIFETIME).delete()
+        upload.save()
+        queued = _queue_if_large(upload)
+    return upload if queued else _process_now(upload)
+
+
+def correct(actor: Member, upload: Upload, choices: Mapping[str, Any]) -> Upload:
+    """Read the file again with these corrections, for a new preview."""
+    return _restart(actor, upload, choices=dict(choices), confirmed=False)
+
+
+def confirm(actor: Member, upload: Upload, *, remove_missing: bool | None = None) -> Upload:
+    choices = upload.choices | ({} if remove_missing is None else {"remove_missing": remove_missing})
+    return _restart(actor, upload, choices=choices, confirmed=True)
+
+
+@transaction.atomic
+def discard(actor: Member, upload: Upload) -> None:
+    _open(lock_as_chair(actor)).filter(pk=upload.pk).delete()
+
+
+@transaction.atomic
+def undo(actor: Member, upload: Upload) -> int:
+    """Take an import back. Return how many things stayed because they were changed since."""
+    actor = lock_as_chair(actor)
+    upload = checks.still_among(policy.own_uploads(actor), upload)
+    if upload.state != State.APPLIED:
+        raise InputError("This file is not imported, so there is nothing to undo.")
+    later = actor.uploads.filter(state=State.APPLIED, applied_at__gt=upload.applied_at)
+    if name := later.values_list("name", flat=True).first():
+        raise InputError(f"Undo your later import of {name} first.")
+    kept = writing.take_back(actor, upload.undo)
+    for name, (before, stated, after) in upload.undo["scales"].items():
+        if getattr(actor.conference, name).to_dict() == after:
+            kept += not _restore_scale(actor, name, Scale.from_dict(before), stated)
+    audit.record(actor, "import.undone")
+    upload.state, upload.undo = State.UNDONE, {}
+    upload.save(update_fields=["state", "undo"])
+    return kept
+
+
+def _restore_scale(actor: Member, name: str, scale: Scale, stated: bool) -> bool:
+    try:
+        conferences.update(actor, **{name: scale, f"{name}_stated": stated})
+    except InputError:  # scores given since then need the newer scale
+        return False
+    return True
+
+
+def report(viewer: Member, upload: Upload) -> dict[str, Any]:
+    """The upload's summary, less the papers that its sender has come into conflict with since."""
+    hidden = policy.hidden_identifiers(viewer)
+    return upload.summary | {
+        name: [row for row in upload.summary.get(name, []) if row["document"] not in hidden]
+        for name in ("sample", "changes")
+    }
+
+
+def _open(actor: Member) -> Any:
+    return policy.own_uploads(actor).exclude(state__in=[State.APPLIED, State.UNDONE])
+
+
+def _restart(actor: Member, upload: Upload, **changes: Any) -> Upload:
+    with transaction.atomic():
+        waiting = _open(lock_as_chair(actor)).filter(pk=upload.pk)
+        if not waiting.update(state=State.WORKING, stage=0, error="", **changes):
+            raise InputError("This file has been imported already.")
+        upload = Upload.objects.get(pk=upload.pk)
+        queued = _queue_if_large(upload)
+    return upload if queued else _process_now(upload)
+
+
+def _queue_if_large(upload: Upload) -> bool:
+    if large := len(upload.content) > INLINE_BYTES:
+        jobs.enqueue("conference.process_upload", f"upload:{upload.pk}", upload_id=str(upload.pk))
+    return large
+
+
+def _process_now(upload: Upload) -> Upload:
+    try:
+        process(str(upload.pk))
+    except Exception:
+        give_up(str(upload.pk), "The server's log has the details.")
+        raise
+    return Upload.objects.get(pk=upload.pk)
+
+
+def give_up(upload_id: str, error: str) -> None:
+    message = f"The import failed, and nothing was changed. {error}"
+    working = Upload.objects.filter(pk=upload_id, state=State.WORKING)
+    working.update(state=State.FAILED, error=message)
+
+
+def process(upload_id: str) -> None:
+    """Read the file, and then preview or import it."""
+    upload = Upload.objects.filter(pk=upload_id, state=State.WORKING).first()
+    if upload is None:
+        return
+    # Matches nothing once the chair has corrected or discarded it, which ends this work quietly.
+    this = Upload.objects.filter(
+        pk=upload.pk, state=State.WORKING, choices=upload.choices, confirmed=upload.confirmed
+    )
+    found: dict[str, Any] = {}
+    try:
+        this.update(stage=READING)
+        hints = hints_from(upload.member, upload.choices)
+        reading = examine(bytes(upload.content), upload.name, hints)
+        found = summary.of_reading(reading)
+        this.update(stage=SAVING if upload.confirmed else COMPARING)
+        if upload.confirmed:
+            with transaction.atomic():
+                actor = lock_as_chair(upload.member)
+                if this.exists():
+                    _import(actor, upload, reading, found)
+        else:
+            scales = settle_scales(upload.member, upload.choices, reading)
+            found |= summary.of_difference(reading, scales, compare(upload.member, reading))
+            this.update(state=State.PREVIEW, summary=found)
+    except (InputError, PermissionDenied) as error:
+        if isinstance(error, ChoiceNeeded):
+            found = {"headers": error.headers, "sheets": error.sheets, "candidates": error.candidates}
+        if isinstance(error, InputError):
+            found |= {"row": error.row, "option": error.option}
+        this.update(state=State.FAILED, error=str(error), summary=found)
+
+
+def _import(actor: Member, upload: Upload, reading: Reading, found: dict[str, Any]) -> None:
+    conference = actor.conference
+    scales = settle_scales(actor, upload.choices, reading)
+    difference = compare(actor, reading)
+    earlier_scales = {
+        name: [
+            getattr(conference, name).to_dict(),
+            getattr(conference, f"{name}_stated"),
+            scale.to_dict(),
+        ]
+        for name, scale in scales.chosen.items()
+    }
+    criteria = sorted({*conference.criteria, *found["criteria"]})
+    actor.conference = conferences.update(actor, **scales.chosen, criteria=criteria)
+    remove_missing = bool(upload.choices.get("remove_missing"))
+    record = writing.apply(actor, difference, reading.referee_names, remove_missing=remove_missing)
+    # No name and no counts: another chair may be in conflict with some of what the file held.
+    audit.record(actor, "import.applied")
+    upload.summary = found | summary.of_difference(reading, scales, difference)
+    upload.undo = record | {"scales": earlier_scales}
+    upload.state, upload.applied_at, upload.content = State.APPLIED, timezone.now(), b""
+    upload.save()

@@ -1,0 +1,178 @@
+"""Write a difference into a conference, or take it out again. The caller holds the lock."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+
+from conference import policy
+from conference.models import Conference, Document, Member, Review
+from conference.services import audit, checks, digests
+from conference.services.documents import track_named
+from conference.services.imports.difference import (
+    Difference,
+    Values,
+    document_values,
+    review_values,
+)
+
+BATCH = 2000
+
+
+def apply(
+    actor: Member, difference: Difference, names: Mapping[str, str], *, remove_missing: bool
+) -> dict[str, Any]:
+    """Return the record that `take_back` needs: each row's values before and after."""
+    conference = actor.conference
+    removed = difference.missing_reviews if remove_missing else {}
+    _create_documents(conference, difference.new_documents)
+    for change in difference.changed_documents.values():
+        _update_document(conference, change.pk, change.after)
+    _create_reviews(conference, difference.new_reviews, names)
+    for change in difference.changed_reviews.values():
+        _update_review(change.pk, change.after)
+    _remove_reviews([change.pk for change in removed.values()])
+
+    keys = dict(conference.documents.values_list("identifier", "pk"))
+    reviews = difference.changed_reviews | removed
+    audit.record_all(
+        [
+            audit.entry(
+                actor,
+                "review.imported",
+                keys[document],
+                referee=referee,
+                before=change.before["score"],
+                after=change.after.get("score"),
+            )
+            for (document, referee), change in reviews.items()
+        ]
+        + [
+            audit.entry(actor, "document.imported", pk, before=before, after=after)
+            for pk, before, after in difference.changed_documents.values()
+        ]
+    )
+    digests.refresh_all(conference)
+    return {
+        "new_documents": list(difference.new_documents),
+        "new_reviews": [[*pair, after["score"]] for pair, after in difference.new_reviews.items()],
+        "documents": [[name, *change[1:]] for name, change in difference.changed_documents.items()],
+        "reviews": [[*pair, *change[1:]] for pair, change in reviews.items()],
+    }
+
+
+def take_back(actor: Member, record: Mapping[str, Any]) -> int:
+    """Undo `apply`. Whatever someone has changed since is left alone; return how much that is."""
+    conference = actor.conference
+    kept = _take_back_reviews(actor, record)
+    stored = document_values(actor)
+    for identifier, before, after in record["documents"]:
+        pk, now = stored.get(identifier, (None, {}))
+        if pk and after.items() <= now.items():
+            _update_document(conference, pk, before)
+        elif pk:
+            kept += 1
+    unused = policy.visible_documents(actor).filter(reviews=None, conflicts=None, decided_here=False)
+    for batch in _batches(record["new_documents"]):
+        unused.filter(identifier__in=batch).delete()
+    conference.members.filter(status=Member.Status.LISTED, reviews=None, conflicts=None).delete()
+    digests.refresh_all(conference)
+    return kept
+
+
+def _take_back_reviews(actor: Member, record: Mapping[str, Any]) -> int:
+    stored, kept, added, restored = review_values(actor), 0, [], {}
+    for document, referee, score in record["new_reviews"]:
+        pk, now = stored.get((document, referee), (None, {}))
+        if now.get("imported") and now["score"] == score:
+            added.append(pk)
+        elif pk:
+            kept += 1
+    _remove_reviews(added)
+    visible = set(policy.visible_documents(actor).values_list("identifier", flat=True))
+    for document, referee, before, after in record["reviews"]:
+        pk, now = stored.get((document, referee), (None, {}))
+        if pk and (now == after or (not after and now["state"] == Review.State.ASSIGNED)):
+            _update_review(pk, before)
+        elif pk:
+            kept += 1
+        elif not after and document in visible:
+            restored[document, referee] = before
+    _create_reviews(actor.conference, restored, {})
+    return kept
+
+
+def _batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+def _create_documents(conference: Conference, new: Mapping[str, Values]) -> None:
+    tracks = {name: track_named(conference, name) for name in {v["track"] for v in new.values()}}
+    documents = [
+        Document(
+            conference_id=conference.pk,
+            identifier=identifier,
+            sort_key=Document.sort_key_of(identifier),
+            **values | {"track": tracks[values["track"]]},
+        )
+        for identifier, values in new.items()
+    ]
+    Document.objects.bulk_create(documents, BATCH)
+
+
+def _update_document(conference: Conference, pk: int, values: Values) -> None:
+    if "track" in values:
+        values = values | {"track": track_named(conference, values["track"])}
+    conference.documents.filter(pk=pk).update(**values)
+
+
+def _referee_keys(
+    conference: Conference, identifiers: Iterable[str], names: Mapping[str, str]
+) -> dict[str, Any]:
+    """Find each referee's key, and list those who are new."""
+    keys: dict[str, Any] = dict(conference.members.values_list("identifier", "pk"))
+    taken = set(conference.members.values_list("email", flat=True))
+    new = []
+    for identifier in set(identifiers) - keys.keys():
+        is_free_address = "@" in identifier and identifier not in taken and identifier.islower()
+        email = identifier if is_free_address and checks.is_address(identifier) else ""
+        name = names.get(identifier, "")[:200]
+        new.append(
+            Member(
+                conference_id=conference.pk,
+                identifier=identifier,
+                name=name,
+                email=email,
+                is_referee=True,
+            )
+        )
+    Member.objects.bulk_create(new, BATCH)
+    return keys | {member.identifier: member.pk for member in new}
+
+
+def _create_reviews(
+    conference: Conference, new: Mapping[tuple[str, str], Values], names: Mapping[str, str]
+) -> None:
+    documents = dict(conference.documents.values_list("identifier", "pk"))
+    referees = _referee_keys(conference, (referee for _, referee in new), names)
+    now = timezone.now()
+    for batch in _batches(list(new.items())):
+        Review.objects.bulk_create(
+            Review(document_id=documents[d], referee_id=referees[r], submitted_at=now, **values)
+            for (d, r), values in batch
+        )
+
+
+def _update_review(pk: Any, values: Values) -> None:
+    at = None if values["state"] == Review.State.ASSIGNED else timezone.now()
+    Review.objects.filter(pk=pk).update(**values, submitted_at=at, version=F("version") + 1)
+
+
+def _remove_reviews(keys: Sequence[Any]) -> None:
+    """A referee's draft is never lost: its review goes back to being an assignment."""
+    blank = Review().answers | {"state": Review.State.ASSIGNED, "imported": False}
+    for batch in _batches(keys):
+        reviews = Review.objects.filter(pk__in=batch)
+        reviews.filter(draft__isnull=False).update(**blank, submitted_at=None)
+        reviews.filter(draft__isnull=True).delete()
