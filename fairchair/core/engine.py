@@ -9,6 +9,7 @@ from fairchair.core import differential, notices
 from fairchair.core.arrays import Floats, Ints, extremes_by
 from fairchair.core.calibration import Calibration, calibrate
 from fairchair.core.chances import chances
+from fairchair.core.errors import InputError
 from fairchair.core.flags import HALF_THE_SCALE, Flag, methods_disagree, pack
 from fairchair.core.opinion import Opinions
 from fairchair.core.options import METHODS, Options
@@ -29,6 +30,8 @@ def rank(reviews: ReviewsLike, **options: Any) -> Ranking:
 
 def rank_with(reviews: ReviewsLike, asked: Options) -> Ranking:
     collected = collect(reviews, asked.scale, asked.expertise_scale)
+    if not collected and not collected.documents:
+        raise InputError("There are no reviews to rank.", source=collected.source)
     board = Scoreboard.of(collected, asked)
     ranking = rank_board(board, board.settled(asked))
     return replace(ranking, warnings=[*notices.assumed(board, asked), *ranking.warnings])

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fairchair.core.arrays import Mask, extremes_by
+from fairchair.core.arrays import Mask
 from fairchair.core.explanation import hangs_on_one_review
 from fairchair.core.flags import Flag
 from fairchair.core.ranking import BANDS, Ranking
@@ -20,24 +19,11 @@ class Shortlist(NamedTuple):
     members: Callable[[Ranking], Mask]
 
 
-def champion_classes(ranking: Ranking) -> NDArray[np.str_]:
-    """Class each document by its highest and lowest score, as in "Identify the Champion".
-
-    Oscar Nierstrasz (2000) uses the letters A to D. Here they are the quarters of any scale.
-    """
-    graph = ranking.board.graph
-    lowest, highest = extremes_by(graph.document, ranking.board.position, graph.documents)
-    high, low = (
-        np.select([u > 0.75, u > 0.5, u >= 0.25, u >= 0], list("ABCD"), "")
-        for u in (highest, lowest)
-    )
-    return np.strings.add(high, low)
-
-
 def _too_few_reviews(ranking: Ranking) -> Mask:
     """Under three, or under two where most documents have no more than two."""
     reviews = ranking.board.graph.document_reviews
-    return np.asarray(reviews < np.clip(np.median(reviews), 2, ENOUGH_REVIEWS))
+    usual = np.median(reviews) if len(reviews) else 0
+    return np.asarray(reviews < np.clip(usual, 2, ENOUGH_REVIEWS))
 
 
 def _in_band(band: str) -> Callable[[Ranking], Mask]:
@@ -49,7 +35,7 @@ def _flagged(flag: Flag) -> Callable[[Ranking], Mask]:
 
 
 def _in_class(name: str) -> Callable[[Ranking], Mask]:
-    return lambda ranking: champion_classes(ranking) == name
+    return lambda ranking: ranking.board.champion_classes == name
 
 
 SHORTLISTS = {
@@ -76,3 +62,7 @@ def members_of(ranking: Ranking, name: str) -> Mask:
     """Pick a list's documents. Withdrawn ones need no attention, so only their own list has them."""
     members = SHORTLISTS[name].members(ranking)
     return members if name == "withdrawn" else members & ~ranking.board.withdrawn
+
+
+def sizes_of(ranking: Ranking) -> dict[str, int]:
+    return {name: int(members_of(ranking, name).sum()) for name in SHORTLISTS}

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fairchair.core.arrays import Floats, Ints, Mask, ratio
+from fairchair.core.arrays import Floats, Ints, Mask, extremes_by, ratio
 from fairchair.core.errors import InputError
 from fairchair.core.graph import ReviewGraph
 from fairchair.core.options import Options
@@ -34,10 +35,8 @@ class Scoreboard:
 
     @classmethod
     def of(cls, reviews: Reviews, options: Options) -> Self:
-        """Raise InputError for an empty input, a value off its scale or a referee seen twice."""
+        """Raise InputError for a value off its scale or a referee seen twice."""
         documents = _sorted({*reviews.documents, *(review.document for review in reviews)})
-        if not documents:
-            raise InputError("There are no reviews to rank.", source=reviews.source)
         weights = dict(options.weights)
         parts = _score_columns(reviews, weights)
         scale = options.scale or _implied(reviews.scale, parts.values(), options.lower_is_better)
@@ -76,6 +75,16 @@ class Scoreboard:
         )
 
     @cached_property
+    def index_of(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.documents)}
+
+    def mask_of(self, names: Iterable[str]) -> Mask:
+        """Pick documents by name. A name that is not on the board picks nothing."""
+        mask = np.zeros(len(self.documents), bool)
+        mask[[self.index_of[name] for name in names if name in self.index_of]] = True
+        return mask
+
+    @cached_property
     def position(self) -> Floats:
         """Each score as u, from 0 for the worst to 1 for the best."""
         return self.scale.position(self.score)
@@ -99,6 +108,18 @@ class Scoreboard:
     def competing(self) -> Mask:
         """The documents that get a rank."""
         return (self.graph.document_reviews > 0) & ~self.withdrawn
+
+    @cached_property
+    def champion_classes(self) -> NDArray[np.str_]:
+        """Class each document by its highest and lowest score, as in "Identify the Champion".
+
+        Oscar Nierstrasz (2000) uses the letters A to D. Here they are the quarters of any scale.
+        """
+        extremes = extremes_by(self.graph.document, self.position, self.graph.documents)
+        lowest, highest = (
+            np.select([u > 0.75, u > 0.5, u >= 0.25, u >= 0], list("ABCD"), "") for u in extremes
+        )
+        return np.strings.add(highest, lowest)
 
     def settled(self, options: Options) -> Options:
         """Fill in what was inferred, so that a result records what was really used."""

@@ -1,0 +1,1 @@
+"""The REST interface to rankings, plans and decisions."""

@@ -1,0 +1,68 @@
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import APIException
+from rest_framework.response import Response
+
+from conference.api.base import ConferenceView
+from fairchair.core.numbers import in_range
+from fairchair.core.opinion import PIVOTS
+from fairchair.core.options import METHODS, SOLUTIONS
+from scoring.services import questions, runs
+
+LONGEST_WAIT = 600
+OPTIONS = [
+    OpenApiParameter("wait", float, description="Seconds to wait for a fresh ranking."),
+    OpenApiParameter("method", enum=METHODS),
+    OpenApiParameter("accept", int, description="Default: the conference's number to accept."),
+    OpenApiParameter("transform", description=f"{', '.join(PIVOTS)}, or a pivot as a number."),
+    OpenApiParameter("alpha", float, description="How far to correct leniency, from 0 to 1."),
+    OpenApiParameter("solution", enum=SOLUTIONS),
+    OpenApiParameter("gamma", float, description="Expertise up to this is flagged as low."),
+    OpenApiParameter("steps", int),
+    OpenApiParameter("prune", int),
+    OpenApiParameter("break_ties", int, description="Break ties by a draw with this seed."),
+    OpenApiParameter("weights", description="Rank on criteria: novelty=2,clarity=1."),
+    OpenApiParameter("criterion"),
+    OpenApiParameter("seed", int),
+]
+
+
+class NotReady(APIException):
+    status_code = 202
+    default_detail = "The ranking is being computed. Ask again, or pass wait=SECONDS."
+
+
+class Unavailable(APIException):
+    status_code = 503
+
+
+class DetailSerializer(serializers.Serializer[Any]):
+    detail = serializers.CharField()
+
+
+def from_a_ranking(response: Any, *parameters: OpenApiParameter) -> Any:
+    """Describe a route that takes the method options, and answers 202 until it has a run."""
+    return extend_schema(
+        parameters=[*OPTIONS, *parameters], responses={200: response, 202: DetailSerializer}
+    )
+
+
+class RankingView(ConferenceView):
+    pagination_class = None
+
+    @property
+    def wait(self) -> float:
+        return in_range("wait", self.request.query_params.get("wait") or 0, 0, LONGEST_WAIT)
+
+    def answer(self) -> runs.Answer:
+        answer = runs.answer(questions.asked_by(self.viewer, self.request.query_params), self.wait)
+        if answer.run is None:
+            raise Unavailable(f"The ranking failed. {answer.failure}") if answer.failure else NotReady
+        return answer
+
+    def finalize_response(self, request: Any, response: Response, *args: Any, **kwargs: Any) -> Response:
+        if response.status_code == NotReady.status_code:
+            response["Retry-After"] = "1"
+        return super().finalize_response(request, response, *args, **kwargs)

@@ -1,0 +1,138 @@
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Strict
+from conference.models import Document
+from fairchair.core.options import LARGEST_SEED
+from scoring import history
+from scoring.api.base import OPTIONS
+from scoring.services import decisions, questions, runs
+
+PATIENCE_SECONDS = 10  # for a ranking to record the decision against
+
+
+class DecisionSerializer(Strict):
+    decision = serializers.ChoiceField(
+        list(Document.DECISIONS), allow_null=True, allow_blank=True, help_text="Null takes it back."
+    )
+    reason = serializers.CharField(default="", allow_blank=True)
+
+    def validate_decision(self, decision: str | None) -> str:
+        return decision or ""
+
+
+class WishSerializer(DecisionSerializer):
+    decision = serializers.ChoiceField(list(Document.DECISIONS), required=False, allow_null=True)
+    documents = serializers.ListField(child=serializers.CharField(), required=False)
+    top = serializers.IntegerField(
+        required=False, min_value=0, max_value=10**9, help_text="Accept this many from the top."
+    )
+    reject_rest = serializers.BooleanField(default=False)
+    tie = serializers.ChoiceField(list(decisions.TIE_BREAKS), required=False)
+    tie_winners = serializers.ListField(child=serializers.CharField(), required=False)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_SEED)
+    run = serializers.UUIDField(required=False, help_text="The one you saw. Default: the latest.")
+    dry_run = serializers.BooleanField(default=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.keys() & {"top", "decision", "documents"} not in ({"top"}, {"decision", "documents"}):
+            raise serializers.ValidationError("Give either top, or decision and documents.")
+        return attrs
+
+
+class PastDecisionSerializer(serializers.Serializer[Any]):
+    document = serializers.CharField()
+    before = serializers.CharField()
+    after = serializers.CharField()
+    rank = serializers.IntegerField(allow_null=True)
+    is_override = serializers.BooleanField(allow_null=True)
+    reason = serializers.CharField(required=False)
+    undone = serializers.BooleanField(required=False)
+
+
+class RoundSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    at = serializers.DateTimeField()
+    actor = serializers.CharField()
+    run = serializers.UUIDField(allow_null=True)
+    top = serializers.IntegerField(allow_null=True)
+    draw = serializers.DictField(allow_null=True)
+    decisions = PastDecisionSerializer(many=True)
+
+
+class ProposalSerializer(serializers.Serializer[Any]):
+    run = serializers.UUIDField(allow_null=True)
+    decisions = PastDecisionSerializer(many=True)
+    unchanged = serializers.IntegerField()
+    tied = serializers.ListField(child=serializers.CharField())
+    places = serializers.IntegerField(help_text="How many of the tied documents fit.")
+
+
+class DecidingView(ConferenceView):
+    def latest_run(self) -> Any:
+        policy.require_chair(self.viewer)
+        question = questions.asked_by(self.viewer, self.request.query_params)
+        run = runs.answer(question, PATIENCE_SECONDS).run
+        return None if run and run.error else run
+
+
+class OneDecision(DecidingView):
+    serializer_class = DecisionSerializer
+
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Decide one document. A decision against the cut is recorded as an override."""
+        name, given = self.document.identifier, self.given()
+        wish = decisions.Wish(documents=[name], **given)
+        decisions.decide(self.viewer, self.latest_run(), wish, need_reason=False)
+        return Response(given | {"document": name, "decision": given["decision"] or None})
+
+
+class RoundList(DecidingView):
+    serializer_class = RoundSerializer
+
+    @extend_schema(responses=RoundSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Each action that made decisions, the latest first."""
+        page = self.paginate_queryset(history.rounds(self.viewer)) or []
+        past = history.described(self.viewer, page)
+        return self.get_paginated_response(RoundSerializer(past, many=True).data)
+
+    @extend_schema(
+        parameters=OPTIONS[1:],
+        request=WishSerializer,
+        responses={200: ProposalSerializer, 201: RoundSerializer},
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Accept the top places, or decide a selection. 200 means that nothing was changed."""
+        policy.require_chair(self.viewer)
+        given = self.given(WishSerializer)
+        run = runs.open_run(self.viewer, given.pop("run")) if "run" in given else self.latest_run()
+        dry_run, wish = given.pop("dry_run"), decisions.Wish(**given)
+        if not dry_run and (made := decisions.decide(self.viewer, run, wish)):
+            return self.one(history.described(self.viewer, [made])[0], 201)
+        proposal = decisions.propose(self.viewer, run, wish)
+        changes = [
+            change._asdict() | {"before": change.document.decision} for change in proposal.changes
+        ]
+        shown = vars(proposal) | {"run": run and run.pk, "decisions": changes}
+        return Response(ProposalSerializer(shown).data)
+
+
+class UndoneDecisionsSerializer(serializers.Serializer[Any]):
+    undone = serializers.IntegerField()
+    replaced = serializers.IntegerField(help_text="Decided again since, and so left alone.")
+
+
+class RoundUndo(ConferenceView):
+    @extend_schema(request=None, responses=UndoneDecisionsSerializer)
+    def post(self, request: Request, slug: str, round_id: UUID) -> Response:
+        made = get_object_or_404(history.rounds(self.viewer), pk=round_id)
+        undone, replaced = decisions.undo(self.viewer, made)
+        return Response({"undone": undone, "replaced": replaced})

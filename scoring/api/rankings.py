@@ -1,0 +1,84 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference.api.base import SEARCH
+from conference.api.protocol import Pagination
+from fairchair.core.lists import SHORTLISTS
+from fairchair.core.ranking import ORDERS
+from scoring import exports, listing
+from scoring.api import shapes
+from scoring.api.base import OPTIONS, DetailSerializer, RankingView, from_a_ranking
+from scoring.charts import named
+from scoring.models import Run
+from scoring.services import runs
+
+LISTING = [
+    SEARCH,
+    OpenApiParameter("list", enum=list(SHORTLISTS)),
+    OpenApiParameter("decision", description="Such as accept, or undecided."),
+    OpenApiParameter("track"),
+    OpenApiParameter("sort", description=f"{', '.join(listing.SORTS)}; a leading - reverses."),
+    OpenApiParameter("limit", int, description="Default 100 for JSON, and all for a file."),
+    OpenApiParameter("offset", int),
+    OpenApiParameter("format", enum=exports.FORMATS),
+]
+
+
+class ListingView(RankingView):
+    def listing_of(self, run: Run, *, stale: bool) -> HttpResponseBase:
+        parameters, ranking = self.request.query_params, runs.ranking_of(run)
+        found = listing.select(self.viewer, ranking, listing.Filters.of(parameters))
+        form, paging = parameters.get("format") or "json", Pagination()
+        chosen = found[paging.get_offset(self.request) :]
+        if form == "json" or "limit" in parameters:
+            chosen = chosen[: paging.get_limit(self.request)]
+        if form != "json":
+            response = exports.download(self.viewer, ranking, chosen, form, excel=False)
+            response["Stale"] = str(stale).lower()
+            return response
+        about = {
+            "count": len(found),
+            "stale": stale,
+            "hidden": len(run.hidden),
+            "run": {"id": run.pk, "created_at": run.created_at, "version": run.version},
+        }
+        return Response(exports.as_json(self.viewer, ranking, chosen) | about)
+
+
+class Ranking(ListingView):
+    @from_a_ranking(shapes.Ranking, *LISTING)
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """A page of the ranking, computed only from the reviews that the caller may see."""
+        answer = self.answer()
+        return self.listing_of(answer.found, stale=answer.stale)
+
+
+class KeptRun(ListingView):
+    @extend_schema(parameters=LISTING, responses=shapes.Ranking)
+    def get(self, request: Request, slug: str, run: UUID) -> HttpResponseBase:
+        """An earlier ranking, such as the one that a decision was made on."""
+        found = runs.open_run(self.viewer, run)
+        return self.listing_of(found, stale=not runs.is_current(self.viewer, found))
+
+
+class Chart(RankingView):
+    @extend_schema(
+        parameters=[
+            *OPTIONS,
+            OpenApiParameter("name", location="path", enum=named.NAMES),
+            OpenApiParameter("document", description="For `square` and `opinions`."),
+            *(OpenApiParameter(axis, enum=ORDERS, description="For `scatter`.") for axis in "xy"),
+        ],
+        responses={(200, "image/svg+xml"): OpenApiTypes.STR, 202: DetailSerializer},
+    )
+    def get(self, request: Request, slug: str, name: str) -> Any:
+        """A chart as SVG."""
+        chart = named.draw(self.viewer, self.answer().ranking, name, request.query_params)
+        return HttpResponse(chart, content_type=named.CONTENT_TYPE)

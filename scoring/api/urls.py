@@ -1,0 +1,23 @@
+from django.urls import include, path
+
+from scoring.api import analyses, decisions, rankings, transfer
+
+inside = [
+    path("charts/<slug:name>.svg", rankings.Chart.as_view(), name="api-chart"),
+    path("decisions/", decisions.RoundList.as_view(), name="api-decisions"),
+    path("decisions/<uuid:round_id>/undo/", decisions.RoundUndo.as_view(), name="api-undo"),
+    path("desk/", analyses.Desk.as_view(), name="api-desk"),
+    path("documents/<paper:document>/decision/", decisions.OneDecision.as_view(), name="api-decision"),
+    path("documents/<paper:document>/explanation/", analyses.Explanation.as_view(), name="api-explanation"),
+    path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
+    path("export/", transfer.Export.as_view(), name="api-export"),
+    path("plan/", analyses.Plan.as_view(), name="api-plan"),
+    path("ranking/", rankings.Ranking.as_view(), name="api-ranking"),
+    path("reviews/<uuid:review>/effect/", analyses.EffectOfExclusion.as_view(), name="api-effect"),
+    path("runs/<uuid:run>/", rankings.KeptRun.as_view(), name="api-run"),
+]
+
+urlpatterns = [
+    path("conferences/<slug:slug>/", include(inside)),
+    path("restorations/", transfer.Restore.as_view(), name="api-restore"),
+]

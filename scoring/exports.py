@@ -1,0 +1,52 @@
+"""A list of the ranking as a download, the same from a page and from REST."""
+
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+
+from conference import policy
+from conference.downloads import XLSX, attachment
+from conference.models import Member
+from fairchair.core.arrays import Ints
+from fairchair.core.errors import InputError
+from fairchair.core.ranking import Ranking
+from fairchair.core.wording import listed
+from fairchair.formats import hotcrp, results
+from fairchair.formats.tables import csv_chunks, xlsx_bytes
+from scoring import listing
+
+FORMATS = ("json", "csv", "xlsx", "hotcrp")
+
+
+def as_json(viewer: Member, ranking: Ranking, chosen: Ints) -> dict[str, Any]:
+    data = ranking.to_dict(chosen)
+    return data if policy.may_see_leniency(viewer) else data | {"referees": []}
+
+
+def download(
+    viewer: Member, ranking: Ranking, chosen: Ints, form: str, *, excel: bool
+) -> HttpResponseBase:
+    """`excel` gives a CSV file the byte order mark that Excel needs and programs dislike."""
+    name = f"{viewer.conference.slug}-ranking"
+    rows = listing.rows(viewer, ranking, chosen)
+    header = [*results.RANKING_HEADER, "scores", "decision", "title", "track"]
+    cells = (
+        [*results.ranking_cells(row.ranked), " / ".join(row.scores), row.decision, row.title, row.track]
+        for row in rows
+    )
+    if form == "csv":
+        chunks = csv_chunks(header, cells, excel=excel)
+        return attachment(StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8"), f"{name}.csv")
+    if form == "xlsx":
+        return attachment(HttpResponse(xlsx_bytes(header, cells, "Ranking"), XLSX), f"{name}.xlsx")
+    if form == "json":
+        return attachment(JsonResponse(as_json(viewer, ranking, chosen)), f"{name}.json")
+    if form == "hotcrp":
+        listed_rows = list(rows)
+        text = hotcrp.bulk_update(
+            {row.ranked.document: row.ranked.rank for row in listed_rows if row.ranked.rank},
+            {row.ranked.document: row.decision for row in listed_rows if row.decision},
+        )
+        return attachment(HttpResponse(text, "text/csv; charset=utf-8"), f"{name}-hotcrp.csv")
+    raise InputError(f"The formats are {listed(FORMATS)}.", option="format")

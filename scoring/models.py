@@ -1,0 +1,70 @@
+from django.db import models
+from django.utils import timezone
+
+from conference.models import Conference, Document, Member
+from conference.models.base import Opaque
+
+
+class Run(Opaque):
+    """One computed ranking. It never changes, so viewers who see the same scores can share it."""
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="runs", db_index=False)
+    scope = models.CharField(max_length=32)  # a hash of `hidden`
+    question = models.CharField(max_length=32)  # a hash of the options and the product's version
+    fingerprint = models.BigIntegerField()
+
+    hidden = models.JSONField(default=list, blank=True)  # the documents that were left out
+    options = models.JSONField(default=dict, blank=True)  # the seed among them
+    version = models.CharField(max_length=30)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    data = models.BinaryField(blank=True)  # see scoring.storage
+    error = models.TextField(blank=True)  # why these options cannot rank these scores
+
+    class Meta:
+        ordering = ["-created_at"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conference", "scope", "question", "fingerprint"], name="one_run_an_input"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.pk.hex[:8]
+
+
+class Round(Opaque):
+    """The decisions of one action, which can be undone together."""
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="rounds")
+    actor = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    run = models.ForeignKey(Run, models.RESTRICT, null=True, blank=True, related_name="rounds")
+    top = models.PositiveIntegerField(null=True, blank=True)
+    draw = models.JSONField(null=True, blank=True)  # its seed, entrants and winners
+
+    class Meta:
+        ordering = ["-at"]
+
+    def __str__(self) -> str:
+        return f"Decisions of {self.at:%Y-%m-%d %H:%M}"
+
+
+class Decision(Opaque):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="decisions", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="decisions")
+    before = models.CharField(max_length=Document.LONGEST_DECISION, blank=True)
+    before_decided_here = models.BooleanField(default=False)
+    after = models.CharField(max_length=Document.LONGEST_DECISION, blank=True)
+    rank = models.PositiveIntegerField(null=True, blank=True)
+    is_override = models.BooleanField(default=False)  # it goes against the run's cut
+    reason = models.TextField(blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "document"], name="one_decision_a_round")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.document}: {self.after}"

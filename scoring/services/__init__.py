@@ -1,0 +1,1 @@
+"""Computing and finding runs, making decisions on them, and moving a whole conference."""

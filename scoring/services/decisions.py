@@ -1,0 +1,220 @@
+"""Decisions: proposed, made on a run, and undone. The product never makes one by itself."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from conference import policy as conference_policy
+from conference.models import Document, Member
+from conference.services import audit, checks, documents
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+from fairchair.core.options import LARGEST_SEED
+from fairchair.core.ranking import Ranking
+from fairchair.core.ranks import UNRANKED, last_places, lot
+from fairchair.core.reviews import OUT_OF_THE_RUNNING
+from fairchair.core.wording import counted, listed, quoted
+from scoring import policy
+from scoring.models import Decision, Round, Run
+from scoring.services.runs import is_current, ranking_of
+
+ACCEPT, REJECT = "accept", "reject"
+TIE_BREAKS = {
+    "hand": "I choose",
+    "draw": "Draw lots, and record the draw",
+    "leave": "Leave them undecided for now",
+}
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a chair asks for: to accept the `top` places, or one `decision` on some `documents`."""
+
+    top: int | None = None
+    reject_rest: bool = False
+    tie: str = ""  # one of TIE_BREAKS
+    tie_winners: Sequence[str] = ()
+    seed: int | None = None
+    decision: str = ""  # "" takes a decision back
+    documents: Sequence[str] = ()
+    reason: str = ""
+
+
+class Change(NamedTuple):
+    document: Document
+    after: str
+    rank: int | None
+    is_override: bool
+
+
+@dataclass
+class Proposal:
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    tied: list[Document] = field(default_factory=list)
+    places: int = 0  # for the tied documents
+    winners: list[str] = field(default_factory=list)
+
+    @property
+    def overrides(self) -> list[Change]:
+        return [change for change in self.changes if change.is_override]
+
+    @property
+    def replaced(self) -> list[Change]:
+        return [change for change in self.changes if change.document.decision]
+
+    def add(self, document: Document, after: str, rank: int, is_override: bool = False) -> None:
+        if document.decision == after:
+            self.unchanged += 1
+        else:
+            self.changes.append(Change(document, after, rank or None, is_override))
+
+
+def propose(actor: Member, run: Run | None, wish: Wish) -> Proposal:
+    """Say what a wish would change, and change nothing."""
+    conference_policy.require_chair(actor)
+    stored = conference_policy.visible_documents(actor).defer("abstract")
+    if wish.top is None:
+        few = len(wish.documents) <= 1000
+        stored = stored.filter(identifier__in=wish.documents) if few else stored
+        return _for_selection({d.identifier: d for d in stored}, run and ranking_of(run), wish)
+    if run is None or not is_current(actor, run):
+        raise InputError("The scores have changed since this ranking was made. Look at it again.")
+    return _for_top({d.identifier: d for d in stored}, ranking_of(run), wish, wish.top)
+
+
+def _for_selection(stored: dict[str, Document], ranking: Ranking | None, wish: Wish) -> Proposal:
+    if wish.decision and wish.decision not in Document.DECISIONS:
+        known = listed(list(Document.DECISIONS), most=10)
+        raise InputError(f"The decisions are {known}.", option="decision")
+    if not wish.documents:
+        raise InputError("Choose at least one paper.", option="documents")
+    proposal = Proposal()
+    for name in dict.fromkeys(wish.documents):
+        if name not in stored:
+            raise InputError(f"There is no paper {quoted(name)}.", option="documents")
+        revives = stored[name].withdrawn and wish.decision not in OUT_OF_THE_RUNNING
+        if revives and len(wish.documents) > 1:
+            proposal.unchanged += 1  # only a decision on that one paper brings it back
+        else:
+            proposal.add(stored[name], wish.decision, *_standing(ranking, name, wish.decision))
+    return proposal
+
+
+def _standing(ranking: Ranking | None, name: str, decision: str) -> tuple[int, bool]:
+    """Return a document's rank, and whether the decision goes against the cut."""
+    if ranking is None or (index := ranking.board.index_of.get(name)) is None:
+        return UNRANKED, False
+    above, tied = ranking.above_cut[index], ranking.tied_at_cut[index]
+    against = {ACCEPT: not (above or tied), REJECT: above}.get(decision, False)
+    return int(ranking.columns.rank[index]), ranking.options.accept is not None and bool(against)
+
+
+def _for_top(stored: dict[str, Document], ranking: Ranking, wish: Wish, top: int) -> Proposal:
+    rank, names = ranking.columns.rank, ranking.board.documents
+    above = (rank != UNRANKED) & (last_places(rank) <= top)
+    tied = (rank != UNRANKED) & (rank <= top) & ~above
+    proposal = Proposal(tied=[stored[names[index]] for index in np.flatnonzero(tied).tolist()])
+    if proposal.tied:
+        proposal.places = top - int(above.sum())
+        proposal.winners = _tie_winners([d.identifier for d in proposal.tied], proposal.places, wish)
+    winning = above | ranking.board.mask_of(proposal.winners)
+    for index in ranking.order[rank[ranking.order] != UNRANKED].tolist():
+        if winning[index]:
+            proposal.add(stored[names[index]], ACCEPT, int(rank[index]))
+        elif wish.reject_rest and (proposal.winners or not tied[index]):
+            proposal.add(stored[names[index]], REJECT, int(rank[index]))
+    return proposal
+
+
+def _tie_winners(tied: list[str], places: int, wish: Wish) -> list[str]:
+    if wish.tie == "draw" and (seed := wish.seed) is not None:
+        return sorted(tied, key=lambda name: lot(seed, name))[:places]
+    if wish.tie != "hand":
+        return []
+    winners = list(dict.fromkeys(wish.tie_winners))
+    if len(winners) != places or not set(winners) <= set(tied):
+        message = f"Choose exactly {places:,} of the {len(tied):,} tied papers."
+        raise InputError(message, option="tie_winners")
+    return winners
+
+
+@transaction.atomic
+def decide(actor: Member, run: Run | None, wish: Wish, *, need_reason: bool = True) -> Round | None:
+    """Make the decisions. Return None if they all stood already."""
+    actor = lock_as_chair(actor)
+    if run and not (policy.may_open(actor, run) and Run.objects.filter(pk=run.pk).exists()):
+        raise InputError("The ranking has changed since you saw it. Look at it again.")
+    if wish.tie == "draw" and wish.seed is None:
+        # Chosen only now, so that nobody can preview draws until one suits them.
+        wish = replace(wish, seed=secrets.randbelow(LARGEST_SEED))
+    proposal = propose(actor, run, wish)
+    if proposal.tied and wish.tie not in TIE_BREAKS:
+        raise InputError(
+            f"{len(proposal.tied):,} papers tie for the last {counted(proposal.places, 'place')}. "
+            "Say how to settle that: by hand, by a draw, or later.",
+            option="tie",
+        )
+    if need_reason and proposal.overrides and not wish.reason.strip():
+        against = counted(len(proposal.overrides), "paper")
+        raise InputError(f"This goes against the ranking on {against}. Say why.", option="reason")
+    return _record(actor, run, wish, proposal) if proposal.changes else None
+
+
+def _record(actor: Member, run: Run | None, wish: Wish, proposal: Proposal) -> Round:
+    draw: dict[str, Any] | None = None
+    if proposal.tied and wish.tie == "draw":
+        entrants = [document.identifier for document in proposal.tied]
+        draw = {"seed": wish.seed, "entrants": entrants, "winners": proposal.winners}
+        audit.record_all(
+            [
+                audit.entry(actor, "decision.drawn", d.pk, seed=wish.seed, won=d.identifier in draw["winners"])
+                for d in proposal.tied
+            ]
+        )
+    made = actor.conference.rounds.create(actor=actor, run=run, top=wish.top, draw=draw)
+    Decision.objects.bulk_create(
+        (
+            Decision(
+                round=made,
+                document=document,
+                before=document.decision,
+                before_decided_here=document.decided_here,
+                after=after,
+                rank=rank,
+                is_override=is_override,
+                reason=wish.reason.strip(),
+            )
+            for document, after, rank, is_override in proposal.changes
+        ),
+        batch_size=2000,
+    )
+    changes = {change.document: change.after for change in proposal.changes}
+    documents.set_decisions(actor, changes, reason=wish.reason.strip())
+    return made
+
+
+@transaction.atomic
+def undo(actor: Member, made: Round) -> tuple[int, int]:
+    """Take a round back. Return how many decisions were undone, and how many were since replaced."""
+    actor = lock_as_chair(actor)
+    made = checks.still_among(policy.visible_rounds(actor), made)
+    standing = policy.visible_decisions(actor).filter(undone_at=None)
+    later = standing.filter(document=OuterRef("document"), round__at__gt=made.at)
+    own = standing.filter(round=made)
+    latest = own.exclude(Exists(later)).select_related("document")
+    undone = [decision for decision in latest if decision.document.decision == decision.after]
+    replaced = own.count() - len(undone)
+    for here in (True, False):
+        earlier = {d.document: d.before for d in undone if d.before_decided_here == here}
+        documents.set_decisions(actor, earlier, decided_here=here, reason="Undone")
+    for start in range(0, len(undone), 2000):
+        batch = [decision.pk for decision in undone[start : start + 2000]]
+        own.filter(pk__in=batch).update(undone_at=timezone.now())
+    return len(undone), replaced

@@ -1,0 +1,62 @@
+"""What a viewer asks to have ranked, and the keys under which the answer is kept."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import fairchair
+from conference import policy
+from conference.models import Conference, Member
+from fairchair.core.options import METHOD_OPTIONS, Options
+from scoring import storage
+
+PARAMETERS = (*METHOD_OPTIONS, "accept")
+
+
+def _key(value: Any) -> str:
+    return hashlib.blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+@dataclass(frozen=True)
+class Question:
+    scope: policy.Scope
+    options: Options  # whose number to accept is for the whole conference
+    without: tuple[str, ...] = ()  # a review to pretend away: its document and its referee
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """The fields of a Run that answers this, whatever the scores were at the time."""
+        asked = [storage.pack_options(self.options), self.without, fairchair.__version__]
+        return {
+            "conference_id": self.scope.conference.pk,
+            "scope": _key(self.scope.hidden),
+            "question": _key(asked),
+        }
+
+    @property
+    def job_key(self) -> str:
+        return ":".join(["rank", *map(str, self.keys.values())])
+
+
+def chosen_options(conference: Conference, parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The conference's own options, overridden by any that the address gives."""
+    given = {name: parameters[name] for name in PARAMETERS if parameters.get(name)}
+    saved = dict(conference.ranking_options)
+    if given.keys() & {"weights", "criterion"}:
+        saved = {name: v for name, v in saved.items() if name not in ("weights", "criterion")}
+    if given.get("prune") in ("true", "false"):
+        given["prune"] = given["prune"] == "true"
+    # A field that is sent empty asks for the method's default, and not for the conference's.
+    saved = {name: value for name, value in saved.items() if parameters.get(name) != ""}
+    return {"accept": conference.accept} | saved | given
+
+
+def options_for(conference: Conference, parameters: Mapping[str, Any]) -> Options:
+    scales = {"scale": conference.scale, "expertise_scale": conference.expertise_scale}
+    return Options.of(**chosen_options(conference, parameters), **scales)
+
+
+def asked_by(viewer: Member, parameters: Mapping[str, Any]) -> Question:
+    return Question(policy.ranking_scope(viewer), options_for(viewer.conference, parameters))

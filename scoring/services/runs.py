@@ -1,0 +1,121 @@
+"""Find the run that answers a question, and ask the worker for a fresh one when it is stale."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404
+
+from conference import policy as conference_policy
+from conference.models import Conference, Member, Review
+from conference.services import jobs
+from fairchair.core import comparison
+from fairchair.core.errors import InputError
+from fairchair.core.ranking import Ranking
+from scoring import policy, storage
+from scoring.models import Run
+from scoring.services.questions import Question, asked_by, options_for
+
+BURST_SECONDS = 0.2  # scores that arrive within this make one run
+POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: Question
+    run: Run | None
+    stale: bool
+    failure: str = ""  # why no fresh run is coming for now
+
+    @property
+    def found(self) -> Run:
+        """The run, for a caller who has seen that there is one."""
+        if self.run is None:
+            raise Run.DoesNotExist
+        return self.run
+
+    @property
+    def ranking(self) -> Ranking:
+        return ranking_of(self.found)
+
+
+def ranking_of(run: Run) -> Ranking:
+    """Raise InputError if the run's options did not suit the scores."""
+    if run.error:
+        raise InputError(run.error)
+    return _load(run.pk)
+
+
+@lru_cache(maxsize=8)  # a run never changes
+def _load(run_id: UUID) -> Ranking:
+    return storage.load(bytes(Run.objects.values_list("data", flat=True).get(pk=run_id)))
+
+
+def answer(question: Question, wait: float = 0) -> Answer:
+    """Return the fresh run or, after `wait` seconds, the latest one of the same scope."""
+    deadline = time.monotonic() + wait
+    while True:
+        found = _look_up(question)
+        if not found.stale or found.failure or time.monotonic() >= deadline:
+            return found
+        time.sleep(POLL_SECONDS)
+
+
+def _look_up(question: Question) -> Answer:
+    runs = Run.objects.filter(**question.keys).defer("data")
+    if fresh := runs.filter(fingerprint=question.scope.fingerprint()).first():
+        return Answer(question, fresh, stale=False)
+    failure = jobs.failure(question.job_key)
+    if not failure:
+        _request(question)
+    return Answer(question, runs.filter(error="").first(), stale=True, failure=failure)
+
+
+def _request(question: Question, delay: float = 0) -> None:
+    jobs.enqueue(
+        "scoring.rank",
+        question.job_key,
+        delay=delay,
+        conference_id=question.scope.conference.pk,
+        hidden=question.scope.hidden,
+        options=storage.pack_options(question.options),
+        without=question.without,
+    )
+
+
+def on_scores_changed(conference: Conference, **kwargs: Any) -> None:
+    """Have the usual ranking ready before anyone asks. Any other is made on demand."""
+    scope = conference_policy.Scope(conference)
+    _request(Question(scope, options_for(conference, {})), delay=BURST_SECONDS)
+
+
+def open_run(viewer: Member, run_id: UUID | str) -> Run:
+    """Open an earlier run, such as the one that a decision was made on."""
+    try:
+        run = Run.objects.defer("data").filter(pk=UUID(str(run_id))).first()
+    except ValueError:
+        run = None
+    if run is None or not policy.may_open(viewer, run):
+        raise Http404
+    return run
+
+
+def is_current(viewer: Member, run: Run) -> bool:
+    return run.fingerprint == conference_policy.ranking_scope(viewer).fingerprint()
+
+
+def effect_of_leaving_out(
+    viewer: Member, review: Review, parameters: Mapping[str, Any], wait: float = 0
+) -> comparison.Effect | None:
+    """Compare the ranking with and without a review. None until the worker has both."""
+    conference_policy.require_chair(viewer)
+    question = asked_by(viewer, parameters)
+    pair = (review.document.identifier, review.referee.identifier)
+    questions = (question, replace(question, without=pair))
+    before, after = (answer(each, wait / 2) for each in questions)
+    if before.stale or after.stale or before.found.fingerprint != after.found.fingerprint:
+        return None
+    return comparison.effect_on(pair[0], before.ranking, after.ranking)

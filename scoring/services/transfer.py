@@ -1,0 +1,220 @@
+"""A whole conference as one JSON file, for moving it to another installation.
+
+The file has one list of rows for each table. A row refers to another by its position in that
+table's list, so no database key leaves the installation. docs/files.md describes the format.
+"""
+
+import base64
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.db import DataError, IntegrityError, models, transaction
+from django.db.models import QuerySet
+
+from conference import policy
+from conference.models import AuditEntry, Conference, Conflict, Document, Member, Review, Track, User
+from conference.services import accounts, audit, conferences, digests, reviews
+from fairchair.core.errors import InputError
+from fairchair.core.numbers import finite
+from fairchair.core.scales import Scale
+from fairchair.formats.limits import MOST_BYTES, load_json
+from scoring import policy as scoring_policy
+from scoring import storage
+from scoring.models import Decision, Round, Run
+
+FORMAT, VERSION = "fairchair-conference", 1
+LOCAL = {"id", "conference", "user", "digest", "sort_key", "hidden", "scope"}
+PRIVATE = {"draft"}  # a referee's unfinished words are not the chair's to take
+Keys = dict[type[models.Model], Any]
+
+
+class Table(NamedTuple):
+    model: type[models.Model]
+    visible: Callable[[Member], QuerySet[Any]]
+
+    @property
+    def fields(self) -> list["models.Field[Any, Any]"]:
+        return [f for f in self.model._meta.concrete_fields if f.name not in LOCAL | PRIVATE]
+
+
+def _kept_runs(viewer: Member) -> QuerySet[Run]:
+    kept = Run.objects.filter(pk__in=scoring_policy.visible_rounds(viewer).values("run"))
+    return kept.filter(pk__in=[r.pk for r in kept.defer("data") if scoring_policy.may_open(viewer, r)])
+
+
+TABLES = {
+    "tracks": Table(Track, policy.visible_tracks),
+    "members": Table(Member, policy.visible_members),
+    "documents": Table(Document, policy.visible_documents),
+    "conflicts": Table(Conflict, policy.visible_conflicts),
+    "reviews": Table(Review, lambda viewer: policy.visible_assignments(viewer).order_by("pk")),
+    "runs": Table(Run, _kept_runs),
+    "rounds": Table(Round, scoring_policy.visible_rounds),
+    "decisions": Table(Decision, lambda v: scoring_policy.visible_decisions(v).order_by("pk")),
+    "log": Table(AuditEntry, policy.visible_log),
+}
+SETTINGS = [f for f in Conference._meta.concrete_fields if f.name not in ("id", "fingerprint")]
+
+
+def export(viewer: Member) -> Iterator[str]:
+    """Stream all that a chair may see. The right is checked at once, and not at the first chunk."""
+    policy.require_chair(viewer)
+    return _chunks(viewer)
+
+
+def _chunks(viewer: Member) -> Iterator[str]:
+    settings = {field.name: getattr(viewer.conference, field.name) for field in SETTINGS}
+    yield _json({"format": FORMAT, "version": VERSION, "conference": settings})[:-1]
+    positions: Keys = {}
+    rounds_without_run: set[int] = set()
+    for name, table in TABLES.items():
+        yield f',\n"{name}": ['
+        known = positions[table.model] = {}
+        fields = table.fields
+        for pk, *values in table.visible(viewer).values_list("pk", *(f.name for f in fields)).iterator():
+            row = _outgoing(dict(zip(fields, values, strict=True)), positions)
+            if row is None:
+                continue
+            # What a closed run would tell stays closed with it.
+            if table.model is Round and row["run"] is None:
+                row |= {"top": None, "draw": None}
+                rounds_without_run.add(len(known))
+            if table.model is Decision and row["round"] in rounds_without_run:
+                row |= {"rank": None, "is_override": False}
+            yield f"{',' if known else ''}\n{_json(row)}"
+            known[pk] = len(known)
+        yield "]"
+    yield "}\n"
+
+
+def _outgoing(values: dict[Any, Any], positions: Keys) -> dict[str, Any] | None:
+    row = {}
+    for field, value in values.items():
+        if field.is_relation and value is not None:
+            value = positions[field.related_model].get(value)
+            if value is None and not field.null:
+                return None  # it hangs on something hidden
+        row[field.name] = value
+    return row
+
+
+def _json(value: Any) -> str:
+    def plain(odd: Any) -> str:
+        if isinstance(odd, datetime):
+            return odd.isoformat()
+        return base64.b64encode(zlib.compress(bytes(odd))).decode()
+
+    return json.dumps(value, default=plain, ensure_ascii=False)
+
+
+@transaction.atomic
+def restore(user: User, file: "File[bytes]", slug: str = "") -> Member:
+    """Make a new conference from an export, with the user as a chair."""
+    name = file.name or ""
+    if file.size > MOST_BYTES:
+        raise InputError(f"The file is over {MOST_BYTES // 10**6} MB.", source=name)
+    data = load_json(file.read(), name)
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise InputError("This is not an export of a whole fairchair conference.", source=name)
+    if data.get("version") != VERSION:
+        raise InputError("A newer version of fairchair made this export. Upgrade first.", source=name)
+    place = "conference"
+    try:
+        settings = {field.name: _incoming(field, data[place], {}) for field in SETTINGS}
+        for scale in ("scale_data", "expertise_scale_data"):
+            Scale.from_dict(settings[scale]).describe()
+        chair = conferences.create(user, **settings | {"slug": slug or settings["slug"]})
+        made: Keys = {}
+        for table_name, table in TABLES.items():
+            made[table.model] = rows = []
+            for number, row in enumerate(data[place := table_name], start=1):
+                place = f"{table_name}, row {number}"
+                values = {field.name: _incoming(field, row, made) for field in table.fields}
+                rows.append(_settled(table.model(**values), chair))
+            place = table_name
+            table.model._default_manager.bulk_create([r for r in rows if r is not chair], 2000)
+    except InputError as error:
+        raise InputError(error.cause, source=f"{name}, {place}", option=error.option) from None
+    except _DAMAGE as error:
+        cause = " ".join(error.messages) if isinstance(error, ValidationError) else repr(error)
+        raise InputError(f"The export is damaged: {cause}", source=f"{name}, {place}") from None
+    _let_members_in(chair)
+    audit.record(chair, "conference.imported")
+    digests.refresh_all(chair.conference)
+    return chair
+
+
+_DAMAGE = (
+    AttributeError,
+    DataError,
+    IntegrityError,
+    LookupError,
+    OverflowError,
+    TypeError,
+    ValidationError,
+    ValueError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+def _incoming(field: Any, row: dict[str, Any], made: Keys) -> Any:
+    value = row[field.name]
+    if value is None and field.null:
+        return None
+    if field.is_relation:
+        if not isinstance(value, int) or value < 0:
+            raise ValueError(f"{field.name} must be a position in a list")
+        return made[field.related_model][value]
+    if isinstance(field, models.BinaryField):
+        return zlib.decompressobj().decompress(base64.b64decode(value), MOST_BYTES)
+    if isinstance(field, models.JSONField) and field.has_default():
+        if type(value) is not type(field.get_default()):
+            raise ValueError(f"{field.name} has the wrong type")
+        return value
+    return field.clean(value, None)
+
+
+def _settled(row: models.Model, chair: Member) -> models.Model:
+    """Fill in what belongs to this installation, and check what a field alone cannot."""
+    conference = chair.conference
+    if hasattr(row, "conference_id"):
+        row.conference_id = conference.pk
+    if isinstance(row, Member):
+        if chair.email in (row.email, row.identifier):
+            chair.identifier, chair.name, chair.is_referee = row.identifier, row.name, row.is_referee
+            chair.save()
+            return chair
+        if row.status == Member.Status.JOINED:
+            row.status = Member.Status.INVITED
+    elif isinstance(row, Document):
+        if not row.identifier.isprintable():
+            raise ValueError("an identifier holds a control character")
+        row.sort_key = Document.sort_key_of(row.identifier)
+    elif isinstance(row, Review):
+        row.score = reviews.on_scale("score", row.score, conference.scale)
+        row.expertise = reviews.on_scale("expertise", row.expertise, conference.expertise_scale)
+        if any(isinstance(v, str) or finite(v) is None for v in row.criteria.values()):
+            raise ValueError("a criterion is not a number")
+    elif isinstance(row, Run):
+        with zipfile.ZipFile(io.BytesIO(row.data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
+                raise ValueError("a ranking is too large")
+        storage.load(bytes(row.data)).to_dict()
+        row.scope = row.pk.hex  # kept for its decisions, and never served as the current ranking
+    return row
+
+
+def _let_members_in(chair: Member) -> None:
+    members = chair.conference.members
+    for member in members.filter(status=Member.Status.INVITED):
+        holder = accounts.holder_of(member.email)
+        if holder and not members.filter(user=holder).exists():
+            accounts.join(member, holder)

@@ -1,0 +1,10 @@
+from celery import shared_task
+
+from conference.services import jobs
+from scoring.services import computing
+
+
+@shared_task(name="scoring.rank")
+def rank(job_id: int) -> None:
+    """Aggregate the scores and solve for leniency. No request ever does this itself."""
+    jobs.perform(job_id, computing.compute)
