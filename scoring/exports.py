@@ -1,4 +1,4 @@
-"""A list of the ranking as a download, the same from a page and from REST."""
+"""Downloads, the same from a page and from REST."""
 
 from typing import Any
 
@@ -15,6 +15,7 @@ from fairchair.core.wording import listed
 from fairchair.formats import hotcrp, results
 from fairchair.formats.tables import csv_chunks, xlsx_bytes
 from scoring import listing
+from scoring.services import transfer
 
 FORMATS = ("json", "csv", "xlsx", "hotcrp")
 
@@ -50,3 +51,8 @@ def download(
         )
         return attachment(HttpResponse(text, "text/csv; charset=utf-8"), f"{name}-hotcrp.csv")
     raise InputError(f"The formats are {listed(FORMATS)}.", option="format")
+
+
+def whole_conference(viewer: Member) -> StreamingHttpResponse:
+    response = StreamingHttpResponse(transfer.export(viewer), content_type="application/json")
+    return attachment(response, f"{viewer.conference.slug}.fairchair.json")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from fairchair.core.evaluation import Agreement, Evaluation
+from fairchair.core.evaluation import Agreement, Departure, Evaluation
 from fairchair.core.planning import Plan, PlannedDocument
-from fairchair.core.ranking import RankedDocument
+from fairchair.core.ranking import RankedDocument, RankedReferee
 from fairchair.formats.tables import Cell
 
 Table = tuple[list[str], Iterator[list[Cell]]]
@@ -58,6 +58,16 @@ def plan_table(plan: Plan) -> Table:
 
 def evaluation_table(evaluation: Evaluation) -> Table:
     return list(Agreement._fields), map(_rounded, evaluation.methods)
+
+
+def departure_table(evaluation: Evaluation) -> Table:
+    cells = (_rounded([*row[:-1], " ".join(row.against)]) for row in evaluation.departures)
+    return list(Departure._fields), cells
+
+
+def referee_table(rows: Iterable[RankedReferee]) -> Table:
+    header = [*RankedReferee._fields[:5], "offset_low", "offset_high", "tendency"]
+    return header, (_rounded([*row[:5], *row.offset_interval, row.tendency]) for row in rows)
 
 
 def _rounded(cells: Iterable[Cell]) -> list[Cell]:

@@ -69,6 +69,7 @@ TEMPLATES = [
                 "conference.templatetags.pages",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
+                "scoring.templatetags.ranking",
             ],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
@@ -103,6 +104,7 @@ if _database["ENGINE"].endswith("sqlite3"):
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a tie settled by hand ticks a box for each paper
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20  # files have a limit of their own
 
 CELERY_BROKER_URL = REDIS_URL or "memory://"

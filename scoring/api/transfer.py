@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from conference.api.base import ConferenceView, Strict, View
 from conference.api.conferences import ConferenceSerializer
-from conference.downloads import attachment
+from scoring import exports
 from scoring.services import transfer
 
 
@@ -16,8 +16,7 @@ class Export(ConferenceView):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The whole conference, as far as the caller may see it."""
-        response = StreamingHttpResponse(transfer.export(self.viewer), content_type="application/json")
-        return attachment(response, f"{slug}.fairchair.json")
+        return exports.whole_conference(self.viewer)
 
 
 class ExportedFileSerializer(Strict):

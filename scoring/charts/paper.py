@@ -1,12 +1,14 @@
 """One paper's scores in the unit square and in the opinion triangle: Haenni's Figure 7."""
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 from django.utils.safestring import SafeString
 
 from fairchair.core.opinion import Opinion
 from fairchair.core.ranking import Ranking
+from fairchair.core.scoreboard import Scoreboard
 from scoring.charts import svg
 from scoring.charts.geometry import Triangle, level_line
 
@@ -16,17 +18,16 @@ LEFT, SIDE = 56.0, TRIANGLE.height
 Score = tuple[float, float]  # quality and expertise
 
 
-def referee_order(ranking: Ranking, position: int) -> list[int]:
-    """A paper's reviews, numbered from the best score down, which says nothing of who gave them."""
-    board = ranking.board
-    own = board.graph.reviews_of(position)
-    order = np.lexsort((-board.expertise_share[own], -board.position[own]))
-    return [int(own.start + index) for index in order]
+def best_first(board: Scoreboard, review: int) -> tuple[float, float]:
+    """Reviews are numbered from the best score down, which says nothing of who gave them."""
+    return -board.position[review], -board.expertise_share[review]
 
 
 def _scores(ranking: Ranking, position: int) -> dict[Score, list[str]]:
     board, numbers = ranking.board, defaultdict(list)
-    for number, review in enumerate(referee_order(ranking, position), start=1):
+    own = board.graph.reviews_of(position)
+    ordered = sorted(range(own.start, own.stop), key=partial(best_first, board))
+    for number, review in enumerate(ordered, start=1):
         quality = board.scale.sigma(board.position[[review]], board.steps)[0]
         numbers[float(quality), float(board.expertise_share[review])].append(str(number))
     return numbers

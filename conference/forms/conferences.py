@@ -1,0 +1,118 @@
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.utils.text import slugify
+
+from conference.forms.base import checkbox, suggesting
+from conference.models import Conference
+from fairchair.core.errors import InputError
+from fairchair.core.scales import Scale
+from fairchair.core.wording import number
+
+SCALE_HELP = "Numbers (1..10 or -3..3), letters (A-D), or labels from worst to best (poor, fair, good)."
+EXPERTISE_HELP = "The same, such as 1..5 or X-Z."
+SIGMA_HELP = "A value from 0 to 1 for each step, from the lowest. Empty spaces them evenly."
+FROM_UPLOAD = "Taken from your first upload"
+
+
+class ConferenceForm(forms.Form):
+    name = forms.CharField(label="Name", max_length=200)
+    accept = forms.IntegerField(
+        label="Papers to accept",
+        help_text="This draws the cut. You can move it at any time.",
+        required=False,
+        min_value=0,
+        max_value=10**9,
+    )
+    scale = forms.CharField(
+        label="Score scale", help_text=SCALE_HELP, required=False, widget=suggesting("scales", FROM_UPLOAD)
+    )
+    lower_is_better = checkbox("A lower score is better")
+    expertise_scale = forms.CharField(
+        label="Expertise scale",
+        help_text=EXPERTISE_HELP,
+        required=False,
+        widget=suggesting("expertise-scales", FROM_UPLOAD),
+    )
+    expertise_lower_is_better = checkbox("A lower number means more expert")
+
+    current = Conference()
+
+    def clean(self) -> dict[str, Any]:
+        for prefix in ("", "expertise_"):
+            try:
+                self._fold_scale(prefix)
+            except InputError as error:
+                self.add_error(f"{prefix}scale", error.cause)
+        return self.cleaned_data
+
+    def _fold_scale(self, prefix: str) -> None:
+        """Replace a scale's text, direction and σ by one Scale."""
+        name, given = f"{prefix}scale", self.cleaned_data
+        text, sigma = given.pop(name, ""), given.pop(f"{prefix}sigma", "")
+        lower_is_better = given.pop(f"{prefix}lower_is_better", False)
+        old: Scale = getattr(self.current, name)
+        if text and text != old.to_text():  # the old one is not read again: a label may hold a comma
+            scale = Scale.of(text, lower_is_better)
+        else:
+            levels = tuple(replace(level, sigma=None) for level in old.levels)
+            scale = replace(old, lower_is_better=lower_is_better, levels=levels)
+        given[name] = scale.with_sigma(sigma.split(",")) if sigma else scale
+        if not (text or sigma) and not getattr(self.current, f"{name}_stated"):
+            given[f"{name}_stated"] = False
+
+
+class NewConferenceForm(ConferenceForm):
+    slug = forms.SlugField(
+        label="Short name for links", help_text="Made from the name if empty.", required=False, max_length=50
+    )
+    file = forms.FileField(
+        label="Scores file (optional)",
+        help_text="An export from HotCRP, EasyChair, CMT, OpenReview or pretalx, or a spreadsheet. "
+        "You see a preview first.",
+        required=False,
+        allow_empty_file=True,
+    )
+    field_order = ["name", "slug", "file"]
+
+    def clean(self) -> dict[str, Any]:
+        given = super().clean()
+        if not given.get("slug") and "name" in given:
+            given["slug"] = slugify(given["name"])[:50] or "conference"
+        return given
+
+
+class SettingsForm(ConferenceForm):
+    decimal_scores = checkbox("Referees may give decimals, such as 7.5")
+    sigma = forms.CharField(label="σ for scores", help_text=SIGMA_HELP, required=False)
+    expertise_sigma = forms.CharField(label="σ for expertise", required=False)
+    review_access = forms.ChoiceField(
+        label="Which reviews can referees read?",
+        choices=Conference.ReviewAccess.choices,
+        widget=forms.RadioSelect,
+    )
+    show_referee_names = checkbox("Referees see who wrote each review")
+    ranking_open = checkbox(
+        "Referees see the ranking",
+        "This shows them the scores and the decision of every paper that they are not in conflict with.",
+    )
+
+    def __init__(self, data: Any, conference: Conference) -> None:
+        self.current = conference
+        initial = {name: getattr(conference, name, None) for name in self.base_fields}
+        for prefix in ("", "expertise_"):
+            scale: Scale = getattr(conference, f"{prefix}scale")
+            stated = getattr(conference, f"{prefix}scale_stated")
+            initial[f"{prefix}scale"] = scale.to_text() if stated else ""
+            initial[f"{prefix}lower_is_better"] = scale.lower_is_better
+            sigmas = [number(level.sigma) for level in scale.levels if level.sigma is not None]
+            initial[f"{prefix}sigma"] = ", ".join(sigmas)
+        super().__init__(data, initial=initial)
+
+
+class RestoreForm(forms.Form):
+    file = forms.FileField(label="The exported file")
+    slug = forms.SlugField(
+        label="Short name for links", help_text="The same as before if empty.", required=False, max_length=50
+    )

@@ -1,0 +1,52 @@
+"""The page behind a secret link. Opening it changes nothing, so a mail scanner cannot spend it."""
+
+from allauth.account.utils import perform_login
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from conference.forms.accounts import FirstAccountForm, NewAccountForm
+from conference.models import AccessLink, Member, User
+from conference.services import access, accounts
+from conference.views.base import posted, refusal_as_message, refusal_in, user_of
+
+
+def enter(request: HttpRequest, secret: str) -> HttpResponse:
+    link = access.find(secret)
+    if link is None:
+        return render(request, "conference/link_spent.html", status=404)
+    if link.member:
+        return _invitation(request, link, link.member)
+    if link.user:
+        if request.method == "POST":
+            return _sign_in(request, access.sign_in(link))
+        return render(request, "conference/link_sign_in.html", {"account": link.user})
+    form = FirstAccountForm(posted(request))
+    if form.is_valid():
+        with refusal_in(form):
+            return _sign_in(request, access.set_up(link, **form.cleaned_data))
+    return render(request, "conference/link_setup.html", {"form": form})
+
+
+def _invitation(request: HttpRequest, link: AccessLink, member: Member) -> HttpResponse:
+    form = None
+    if request.user.is_authenticated:
+        if request.method == "POST":
+            with refusal_as_message(request):
+                access.accept_invitation(link, member, user_of(request))
+                messages.success(request, f"You have joined {member.conference}.")
+                return redirect(member.conference)
+    elif not accounts.find(member.email):
+        form = NewAccountForm(posted(request), initial={"name": member.name})
+        if form.is_valid():
+            with refusal_in(form):
+                user = access.accept_with_new_account(link, member, **form.cleaned_data)
+                return _sign_in(request, user, member.conference.get_absolute_url())
+    return render(request, "conference/link_invitation.html", {"member": member, "form": form})
+
+
+def _sign_in(request: HttpRequest, user: User, target: str = "") -> HttpResponse:
+    if not target and len(places := user.memberships.all()[:2]) == 1:
+        target = places[0].conference.get_absolute_url()
+    response: HttpResponse = perform_login(request, user, redirect_url=target or None)
+    return response

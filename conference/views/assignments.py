@@ -1,0 +1,64 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from conference import policy
+from conference.forms.committee import PairForm
+from conference.models import Member
+from conference.services import assignments, documents, members
+from conference.views.base import back, chair_required, member_required, refusal_as_message
+from fairchair.core.errors import InputError
+
+
+def _pair(request: HttpRequest) -> tuple[str, str]:
+    form = PairForm(request.POST)
+    if not form.is_valid():
+        raise InputError("Give a paper’s number or code.")
+    return form.cleaned_data["document"], form.cleaned_data["referee"]
+
+
+@require_POST
+@chair_required
+def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
+    with refusal_as_message(request):
+        paper, name = _pair(request)
+        referee = members.named(viewer, name)
+        assignments.assign(viewer, documents.named(viewer, paper), referee)
+        messages.success(request, f"{referee} is assigned to paper {paper}.")
+    return back(request, viewer)
+
+
+@require_POST
+@chair_required
+def unassign(request: HttpRequest, viewer: Member, review: UUID) -> HttpResponse:
+    found = get_object_or_404(policy.visible_assignments(viewer), pk=review)
+    with refusal_as_message(request):
+        assignments.unassign(viewer, found)
+        messages.success(request, f"{found.referee} is off paper {found.document}.")
+    return back(request, viewer)
+
+
+@require_POST
+@member_required
+def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
+    with refusal_as_message(request):
+        paper, name = _pair(request)
+        member = members.named(viewer, name) if "referee" in request.POST else viewer
+        assignments.declare_conflict(viewer, paper, member)
+        if member == viewer:
+            messages.success(request, f"Your conflict is recorded. Paper {paper} is hidden from you.")
+            return redirect("papers", viewer.conference.slug)
+        messages.success(request, f"Paper {paper} is now hidden from {member}.")
+    return back(request, viewer)
+
+
+@require_POST
+@chair_required
+def lift_conflict(request: HttpRequest, viewer: Member, conflict: UUID) -> HttpResponse:
+    found = get_object_or_404(policy.visible_conflicts(viewer), pk=conflict)
+    assignments.lift_conflict(viewer, found)
+    messages.success(request, f"The conflict of {found.member} with paper {found.document} is lifted.")
+    return back(request, viewer)

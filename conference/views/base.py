@@ -1,0 +1,93 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from conference import policy
+from conference.models import Document, Member, User
+from fairchair.core.errors import InputError
+
+View = Callable[..., HttpResponseBase]
+PAGE_SIZE = 50
+
+
+def user_of(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def member_required(view: View) -> View:
+    """Call a view with the user's place in the conference, in place of its slug. Outsiders get 404."""
+
+    @login_required
+    @wraps(view)
+    def with_viewer(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+        viewer = get_object_or_404(policy.memberships(user_of(request)), conference__slug=slug)
+        return view(request, viewer, **arguments)
+
+    return with_viewer
+
+
+def chair_required(view: View) -> View:
+    @member_required
+    @wraps(view)
+    def with_chair(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
+        policy.require_chair(viewer)
+        return view(request, viewer, **arguments)
+
+    return with_chair
+
+
+def document_or_404(viewer: Member, identifier: str) -> Document:
+    return get_object_or_404(policy.visible_documents(viewer), identifier=identifier)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def show(request: HttpRequest, viewer: Member, template: str, **context: Any) -> HttpResponse:
+    """Render a page of a conference."""
+    around = {
+        "viewer": viewer,
+        "conference": viewer.conference,
+        "sees_ranking": policy.may_see_ranking(viewer),
+        "has_reviews": policy.own_reviews(viewer).exists(),
+    }
+    return render(request, template, around | context)
+
+
+def paged(request: HttpRequest, items: Any, size: int = PAGE_SIZE) -> "Page[Any]":
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def back(request: HttpRequest, viewer: Member) -> HttpResponse:
+    """Return to the page that sent a form."""
+    target = request.POST.get("next", "")
+    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
+    return redirect(target if is_ours else viewer.conference)
+
+
+@contextmanager
+def refusal_in(form: BaseForm) -> Iterator[None]:
+    """Show a service's refusal beside the field that caused it, and leave the block."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(error.option if error.option in form.fields else None, str(error))
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))

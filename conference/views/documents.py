@@ -1,0 +1,63 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from conference import policy, queries
+from conference.forms.committee import DocumentForm, NewDocumentForm
+from conference.models import Member
+from conference.services import documents
+from conference.views.base import (
+    chair_required,
+    document_or_404,
+    member_required,
+    paged,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    show,
+)
+
+
+@member_required
+def paper_list(request: HttpRequest, viewer: Member) -> HttpResponse:
+    found = queries.documents(viewer, request.GET.get("q", ""))
+    return show(
+        request,
+        viewer,
+        "conference/papers.html",
+        page=paged(request, queries.with_review_counts(viewer, found)),
+        conflicts=policy.visible_conflicts(viewer).filter(member=viewer).select_related("document"),
+    )
+
+
+@chair_required
+def add(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = NewDocumentForm(posted(request))
+    if form.is_valid():
+        with refusal_in(form):
+            document = documents.add(viewer, **form.cleaned_data)
+            messages.success(request, f"Paper {document} is added. Assign its referees below.")
+            return redirect(document)
+    return show(request, viewer, "conference/paper_form.html", form=form)
+
+
+@chair_required
+def edit(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    paper = document_or_404(viewer, document)
+    form = DocumentForm(posted(request), initial=vars(paper) | {"track": paper.track or ""})
+    if form.is_valid():
+        with refusal_in(form):
+            return redirect(documents.update(viewer, paper, **form.cleaned_data))
+    return show(request, viewer, "conference/paper_form.html", form=form, paper=paper)
+
+
+@require_POST
+@chair_required
+def remove(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    paper = document_or_404(viewer, document)
+    with refusal_as_message(request):
+        documents.remove(viewer, paper)
+        messages.success(request, f"Paper {paper} is deleted.")
+        return redirect("papers", viewer.conference.slug)
+    return redirect(paper)

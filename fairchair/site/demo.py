@@ -1,0 +1,104 @@
+"""An invented conference, with referees who are visibly harsh, kind and inexpert."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from conference.models import Member, User
+from conference.services import access, accounts, assignments, conferences, documents, imports, members
+from fairchair.core.scales import Scale
+from fairchair.formats.tables import Cell, csv_chunks
+
+SLUG = "demo"
+PAPERS, ACCEPT, REVIEWS_EACH, LEFT_TO_DO = 60, 18, 3, 3
+
+
+class Referee(NamedTuple):
+    name: str
+    offset: float = 0
+    expertise: int = 4
+
+    @property
+    def email(self) -> str:
+        return f"{self.name.split()[0].lower()}@example.org"
+
+
+CHAIR, SIGNED_IN = Referee("Chris Chair"), Referee("Robin Referee")
+COMMITTEE = [
+    SIGNED_IN,
+    Referee("Hanna Harsh", offset=-2.2),
+    Referee("Sven Stern", offset=-1.7),
+    Referee("Kim Kind", offset=2.1),
+    Referee("Gene Generous", offset=1.7),
+    Referee("Noor Novice", expertise=1),
+    Referee("Otto Outsider", expertise=1),
+    Referee("Eva Expert", expertise=5),
+    *map(Referee, ["Ada Even", "Bo Level", "Cy Steady", "Di Middling", "Flo Fair", "Ivo Usual"]),
+]
+_APPROACHES = ["Learning", "Verifying", "Compressing", "Scheduling", "Explaining", "Repairing"]
+_SUBJECTS = ["sparse graphs", "sensor streams", "legacy code", "voting rules", "shared caches"]
+_SETTINGS = ["at scale", "under noise", "without labels", "on a budget"]
+_REMARKS = [
+    "The main claim is not supported by the experiments.",
+    "A fair idea, but the comparison with earlier work is thin.",
+    "Sound and clearly written. The evaluation could be broader.",
+    "A strong result, carefully argued. I would like to see it presented.",
+]
+
+
+def prepare_demo() -> dict[str, str]:
+    """Make the conference unless it is there already. Return a sign-in path for each role."""
+    with transaction.atomic():
+        chair = accounts.ensure_account(CHAIR.email, admin=True, name=CHAIR.name)
+        referee = accounts.ensure_account(SIGNED_IN.email, name=SIGNED_IN.name)
+        if not chair.memberships.exists():
+            _invent(chair)
+    return {
+        "chair": access.sign_in_link(chair, reusable=True),
+        "referee": access.sign_in_link(referee, reusable=True),
+    }
+
+
+def _invent(user: User) -> None:
+    chair = conferences.create(
+        user,
+        slug=SLUG,
+        name="Invented Conference on Computing",
+        scale=Scale(1, 10),
+        expertise_scale=Scale(1, 5),
+        accept=ACCEPT,
+    )
+    committee = {r: members.add(chair, email=r.email, name=r.name) for r in COMMITTEE}
+    rng = np.random.default_rng(7)
+    titles = [" ".join(words) for words in product(_APPROACHES, _SUBJECTS, _SETTINGS)]
+    load, scores, to_do = np.zeros(len(COMMITTEE)), [], LEFT_TO_DO
+    for number, title in enumerate(rng.permutation(titles)[:PAPERS].tolist(), start=1):
+        abstract = f"An invented paper on {title.lower()}, here to give the demo something to rank."
+        paper = documents.add(chair, title=title, abstract=abstract)
+        quality = rng.normal(5.6, 1.5)
+        by_load = np.argsort(load + 3 * rng.random(len(load)))
+        load[by_load[:REVIEWS_EACH]] += 1
+        for referee in (COMMITTEE[index] for index in by_load[:REVIEWS_EACH]):
+            if referee == SIGNED_IN and to_do and quality > 5:
+                assignments.assign(chair, paper, committee[referee])
+                to_do -= 1
+            else:
+                scores.append([str(number), referee.email, *_review(rng, referee, quality)])
+        if number % 4 == 0:
+            assignments.declare_conflict(chair, str(number), committee[COMMITTEE[by_load[-1]]])
+    _import(chair, scores)
+
+
+def _review(rng: np.random.Generator, referee: Referee, quality: float) -> list[Cell]:
+    expertise = int(np.clip(referee.expertise + rng.integers(-1, 2), 1, 5))
+    noise = rng.normal(0, 2.1 - 0.33 * expertise)
+    score = int(np.clip(round(quality + referee.offset + noise), 1, 10))
+    return [score, expertise, _REMARKS[(score - 1) * len(_REMARKS) // 10]]
+
+
+def _import(chair: Member, scores: list[list[Cell]]) -> None:
+    text = "".join(csv_chunks(["paper", "referee", "score", "expertise", "text"], scores))
+    imports.receive(chair, ContentFile(text.encode(), "invented-scores.csv"), {}, confirmed=True)

@@ -1,0 +1,1 @@
+"""Pages that show a ranking, or act on one."""

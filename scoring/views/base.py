@@ -1,0 +1,118 @@
+"""What every page of a ranking shares: waiting for a run, and keeping itself up to date."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import numpy as np
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+
+from conference import policy
+from conference.models import Document, Member
+from conference.views.base import View, member_required, paged, show
+from fairchair.core.arrays import Ints
+from fairchair.core.errors import InputError
+from fairchair.core.lists import SHORTLISTS, sizes_of
+from fairchair.core.ranking import Ranking
+from scoring import listing
+from scoring.forms import OptionsForm
+from scoring.services import questions, runs
+
+
+class Screen(NamedTuple):
+    """A request for a page, with the answer that the page is drawn from."""
+
+    request: HttpRequest
+    viewer: Member
+    answer: runs.Answer
+
+    @classmethod
+    def of(cls, request: HttpRequest, viewer: Member) -> "Screen":
+        return cls(request, viewer, runs.answer(questions.asked_by(viewer, request.GET)))
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.answer.ranking
+
+    @property
+    def state(self) -> str:
+        answer = self.answer
+        return f"{answer.run}-{answer.stale:d}{bool(answer.failure):d}"
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether this is a page's own poll, and nothing has happened since it was drawn."""
+        return self.request.headers.get("X-Seen") == self.state
+
+    @property
+    def context(self) -> dict[str, Any]:
+        asked = {k: v for k, v in self.request.GET.items() if k in questions.PARAMETERS}
+        return {
+            "answer": self.answer,
+            "state": self.state,
+            "hidden": len(self.answer.question.scope.hidden),
+            "asked": asked,
+            "carried": f"?{urlencode(asked)}" if asked else "",
+        }
+
+    def show(self, template: str, **context: Any) -> HttpResponse:
+        around = self.context | {"ranking": self.ranking, "default_sort": "rank"}
+        return show(self.request, self.viewer, template, **around | context)
+
+    def filters(self) -> dict[str, Any]:
+        """The context of the controls above a list."""
+        viewer, filters = self.viewer, listing.Filters.of(self.request.GET)
+        options, sizes = self.answer.question.options, sizes_of(self.ranking)
+        used = policy.ranked_documents(viewer).exclude(decision="").order_by("decision")
+        return {
+            "filters": filters,
+            "options": OptionsForm(viewer.conference, options),
+            "is_default": options == questions.options_for(viewer.conference, {}),
+            "sizes": sizes,
+            "lists": [
+                (name, SHORTLISTS[name].label, size)
+                for name, size in sizes.items()
+                if size or name == filters.list
+            ],
+            "tracks": policy.visible_tracks(viewer),
+            "decisions": used.values_list("decision", flat=True).distinct(),
+            "choices": Document.DECISIONS,
+        }
+
+    def selection(self) -> Ints:
+        return listing.select(self.viewer, self.ranking, listing.Filters.of(self.request.GET))
+
+    def rows(self, chosen: Any) -> list[listing.Row]:
+        return list(listing.rows(self.viewer, self.ranking, np.asarray(chosen, np.int64)))
+
+    def page(self, chosen: Ints) -> dict[str, Any]:
+        page = paged(self.request, chosen.tolist())
+        return {"page": page, "rows": self.rows(page.object_list)}
+
+
+def ranking_page(tab: str, *, for_chairs: bool = True) -> Callable[[View], View]:
+    """Call a view with a Screen, once there is a run to draw."""
+
+    def decorate(view: View) -> View:
+        @member_required
+        @wraps(view)
+        def with_run(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
+            if for_chairs:
+                policy.require_chair(viewer)
+            try:
+                screen = Screen.of(request, viewer)
+                if screen.is_unchanged:
+                    return HttpResponse(status=204)
+                if screen.answer.run is None:
+                    return show(request, viewer, "scoring/waiting.html", tab=tab, **screen.context)
+                return view(screen, **arguments)
+            except InputError as error:
+                response = show(request, viewer, "scoring/refused.html", tab=tab, error=error)
+                response.status_code = 400
+                return response
+
+        return with_run
+
+    return decorate

@@ -1,0 +1,86 @@
+"""The decision desk and the committee meeting."""
+
+from typing import Any
+
+import numpy as np
+from django.http import HttpResponse
+
+from conference import policy
+from conference.views.base import PAGE_SIZE, document_or_404
+from fairchair.core.explanation import explain
+from fairchair.core.lists import SHORTLISTS, members_of
+from scoring import listing
+from scoring.views.base import Screen, ranking_page
+from scoring.views.papers import standing_of
+
+# Each band's list, and the part of it nearest the cut, which is all that the overview shows.
+BANDS = {
+    "safe_accept": slice(-5, None),
+    "borderline": slice(None, PAGE_SIZE),
+    "safe_reject": slice(None, 5),
+}
+
+
+@ranking_page("desk")
+def desk(screen: Screen) -> HttpResponse:
+    ranking, context = screen.ranking, screen.filters()
+    if not len(ranking.board.score):
+        return screen.show("scoring/no_scores.html", tab="desk")
+    if context["filters"].narrow or ranking.options.accept is None:
+        context |= screen.page(screen.selection())
+        sections = [{"rows": _explained(screen, context["rows"])}]
+    else:
+        sections = [_band(screen, name, part) for name, part in BANDS.items()]
+    return screen.show(
+        "scoring/desk.html", **context, sections=sections, ranked=int(ranking.board.competing.sum())
+    )
+
+
+def _band(screen: Screen, name: str, part: slice) -> dict[str, Any]:
+    order = screen.ranking.order
+    members = order[members_of(screen.ranking, name)[order]]
+    rows = _explained(screen, screen.rows(members[part]))
+    return {"name": name, "label": SHORTLISTS[name].label, "size": len(members), "rows": rows}
+
+
+def _explained(screen: Screen, rows: list[listing.Row]) -> list[tuple[listing.Row, Any]]:
+    return list(zip(rows, explain(screen.ranking, [row.position for row in rows]), strict=True))
+
+
+@ranking_page("meeting")
+def meeting(screen: Screen) -> HttpResponse:
+    viewer, ranking, asked = screen.viewer, screen.ranking, screen.request.GET
+    filters = listing.Filters.of(asked)
+    if not filters.narrow and ranking.options.accept is not None:
+        filters = listing.Filters(list="borderline", sort=filters.sort)
+    agenda = [ranking.board.documents[i] for i in listing.select(viewer, ranking, filters).tolist()]
+    context = screen.filters() | {"filters": filters, "length": len(agenda)}
+    name = asked.get("paper", "")
+    if name not in ranking.board.index_of:
+        if not agenda:
+            return screen.show("scoring/meeting.html", **context)
+        name = agenda[0]
+
+    before, after = _neighbours(screen, agenda, name)
+    conflicts = policy.visible_conflicts(viewer).select_related("member")
+    paper = document_or_404(viewer, name)
+    return screen.show(
+        "scoring/meeting.html",
+        **context | standing_of(viewer, paper, ranking),
+        paper=paper,
+        number=agenda.index(name) + 1 if name in agenda else None,
+        before=before,
+        after=after,
+        leaving=conflicts.filter(document=paper),
+        leaving_next=conflicts.filter(document__identifier=after or ""),
+    )
+
+
+def _neighbours(screen: Screen, agenda: list[str], name: str) -> tuple[str | None, str | None]:
+    """A paper that has just left the agenda, by being decided, still leads on from where it stood."""
+    if name not in agenda:
+        place, index_of = np.argsort(screen.ranking.order), screen.ranking.board.index_of
+        agenda = sorted([*agenda, name], key=lambda each: place[index_of[each]])
+    padded = [None, *agenda, None]
+    at = padded.index(name)
+    return padded[at - 1], padded[at + 1]

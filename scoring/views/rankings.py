@@ -1,0 +1,122 @@
+from uuid import UUID
+
+import numpy as np
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from conference import policy
+from conference.downloads import attachment
+from conference.models import Member
+from conference.services import conferences
+from conference.views.base import PAGE_SIZE, chair_required, refusal_as_message, show
+from fairchair.core.arrays import Ints
+from fairchair.core.ranking import Ranking
+from scoring import exports, history, listing
+from scoring.charts import named, triangle
+from scoring.models import Run
+from scoring.services import questions, runs
+from scoring.views.base import Screen, ranking_page
+
+
+@ranking_page("ranking", for_chairs=False)
+def ranking(screen: Screen) -> HttpResponse:
+    found, context = screen.ranking, screen.filters()
+    if not len(found.board.score):
+        return screen.show("scoring/no_scores.html")
+    chosen = screen.selection()
+    context |= screen.page(chosen)
+    layout = triangle.layout_of(found)
+    by_rank = context["filters"].sort in ("", "rank")
+    cut = _cut(found, chosen) if by_rank else None
+    rules = _rules(found, chosen, cut) if by_rank else {}
+    return screen.show(
+        "scoring/ranking.html",
+        **context,
+        lines=[
+            (row, layout.dots_of(row.position), rules.get(row.position)) for row in context["rows"]
+        ],
+        chart=triangle.draw(found),
+        ranked=int(found.board.competing.sum()),
+        cut_page=None if cut is None else cut // PAGE_SIZE + 1,
+    )
+
+
+def _cut(found: Ranking, chosen: Ints) -> int | None:
+    """Find where in a list the cut falls: before the first document without a sure place."""
+    without = np.flatnonzero(~found.above_cut[chosen])
+    if found.options.accept is None or not len(without):
+        return None
+    return int(without[0]) if without[0] or found.tied_at_cut[chosen[0]] else None
+
+
+def _rules(found: Ranking, chosen: Ints, cut: int | None) -> dict[int, str]:
+    """The lines across the table, each by the document that it stands above."""
+    rules = {}
+    if cut is not None:
+        tied = int(found.tied_at_cut[chosen].sum())
+        rules[int(chosen[cut])] = "tie" if tied else "cut"
+        if tied and cut + tied < len(chosen):
+            rules[int(chosen[cut + tied])] = "below"
+    unranked = chosen[found.columns.rank[chosen] == 0]
+    return rules | {int(position): "unranked" for position in unranked[:1]}
+
+
+@ranking_page("ranking", for_chairs=False)
+def export(screen: Screen, form: str) -> HttpResponseBase:
+    return exports.download(screen.viewer, screen.ranking, screen.selection(), form, excel=True)
+
+
+@ranking_page("ranking", for_chairs=False)
+def chart(screen: Screen, name: str) -> HttpResponse:
+    drawn = named.draw(screen.viewer, screen.ranking, name, screen.request.GET)
+    response = HttpResponse(drawn, content_type=named.CONTENT_TYPE)
+    return attachment(response, f"{screen.viewer.conference.slug}-{name}.svg")
+
+
+@require_POST
+@chair_required
+def save_options(request: HttpRequest, viewer: Member) -> HttpResponse:
+    """Make the options in the address the conference's own."""
+    with refusal_as_message(request):
+        chosen = questions.chosen_options(viewer.conference, request.GET)
+        accept = questions.options_for(viewer.conference, request.GET).accept
+        del chosen["accept"]
+        conferences.update(viewer, accept=accept, ranking_options=chosen)
+        messages.success(request, "These options are now the conference’s own.")
+    return redirect("desk" if "desk" in request.POST else "ranking", viewer.conference.slug)
+
+
+@ranking_page("desk")
+def report(screen: Screen) -> HttpResponse:
+    return _report(screen.request, screen.viewer, screen.answer.found, screen.selection())
+
+
+@chair_required
+def kept_report(request: HttpRequest, viewer: Member, run: UUID) -> HttpResponse:
+    found = runs.open_run(viewer, run)
+    return _report(request, viewer, found, runs.ranking_of(found).order)
+
+
+def _report(request: HttpRequest, viewer: Member, run: Run, chosen: Ints) -> HttpResponse:
+    found = runs.ranking_of(run)
+    left_out = policy.visible_reviews(viewer).exclude(left_out_because="")
+    return show(
+        request,
+        viewer,
+        "scoring/report.html",
+        run=run,
+        ranking=found,
+        is_current=runs.is_current(viewer, run),
+        rows=list(listing.rows(viewer, found, chosen)),
+        ranked=int(found.board.competing.sum()),
+        chart=triangle.draw(found),
+        rounds=history.described(viewer, history.rounds(viewer)),
+        left_out=left_out.select_related("document").order_by("document__sort_key", "pk"),
+    )
+
+
+def methods(request: HttpRequest) -> HttpResponse:
+    return render(request, "scoring/methods.html")

@@ -1,0 +1,26 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+
+from conference.forms.conferences import RestoreForm
+from conference.models import Member
+from conference.views.base import chair_required, posted, refusal_in, user_of
+from scoring import exports
+from scoring.services import transfer
+
+
+@chair_required
+def export(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
+    return exports.whole_conference(viewer)
+
+
+@login_required
+def restore(request: HttpRequest) -> HttpResponse:
+    form = RestoreForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusal_in(form):
+            conference = transfer.restore(user_of(request), **form.cleaned_data).conference
+            messages.success(request, f"{conference} is imported. Members with no account here need an invitation.")
+            return redirect(conference)
+    return render(request, "scoring/restore.html", {"form": form})

@@ -1,0 +1,30 @@
+from django.urls import include, path
+
+from scoring.views import analyses, decisions, desk, papers, rankings, transfer
+
+inside = [
+    path("charts/<slug:name>.svg", rankings.chart, name="chart"),
+    path("compare/", analyses.compare, name="compare"),
+    path("compare/decisions/", analyses.against_decisions, name="evaluation"),
+    path("decide/", decisions.decide, name="decide"),
+    path("decisions/", decisions.past, name="decisions"),
+    path("decisions/<uuid:round_id>/undo/", decisions.undo, name="undo-decisions"),
+    path("desk/", desk.desk, name="desk"),
+    path("export/", transfer.export, name="export-conference"),
+    path("meeting/", desk.meeting, name="meeting"),
+    path("papers/<paper:document>/", papers.paper, name="paper"),
+    path("plan/", analyses.plan, name="plan"),
+    path("ranking/", rankings.ranking, name="ranking"),
+    path("ranking/options/", rankings.save_options, name="save-options"),
+    path("ranking.<slug:form>", rankings.export, name="export"),
+    path("referees/", analyses.referees, name="referees"),
+    path("report/", rankings.report, name="report"),
+    path("report/<uuid:run>/", rankings.kept_report, name="kept-report"),
+    path("reviews/<uuid:review>/leave-out/", papers.leave_out, name="leave-out"),
+]
+
+urlpatterns = [
+    path("c/<slug:slug>/", include(inside)),
+    path("import/", transfer.restore, name="restore-conference"),
+    path("methods/", rankings.methods, name="methods"),
+]
