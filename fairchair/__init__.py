@@ -21,7 +21,20 @@ if TYPE_CHECKING:
     from fairchair.formats.scores import read
 
 __version__ = "0.1.0"
-__all__ = ["Evaluation", "InputError", "Opinion", "Plan", "Ranking", "Review", "Reviews", "Scale", "evaluate", "plan", "rank", "read"]
+__all__ = [
+    "Evaluation",
+    "InputError",
+    "Opinion",
+    "Plan",
+    "Ranking",
+    "Review",
+    "Reviews",
+    "Scale",
+    "evaluate",
+    "plan",
+    "rank",
+    "read",
+]
 
 _HOMES = {
     "Evaluation": "core.evaluation",

@@ -33,12 +33,20 @@ def download(
     rows = listing.rows(viewer, ranking, chosen)
     header = [*results.RANKING_HEADER, "scores", "decision", "title", "track"]
     cells = (
-        [*results.ranking_cells(row.ranked), " / ".join(row.scores), row.decision, row.title, row.track]
+        [
+            *results.ranking_cells(row.ranked),
+            " / ".join(row.scores),
+            row.decision,
+            row.title,
+            row.track,
+        ]
         for row in rows
     )
     if form == "csv":
         chunks = csv_chunks(header, cells, excel=excel)
-        return attachment(StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8"), f"{name}.csv")
+        return attachment(
+            StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8"), f"{name}.csv"
+        )
     if form == "xlsx":
         return attachment(HttpResponse(xlsx_bytes(header, cells, "Ranking"), XLSX), f"{name}.xlsx")
     if form == "json":

@@ -16,7 +16,9 @@ LARGEST = 10**9
 
 
 def _share(label: str, help_text: str) -> forms.FloatField:
-    return forms.FloatField(label=label, help_text=help_text, min_value=0, max_value=1, required=False)
+    return forms.FloatField(
+        label=label, help_text=help_text, min_value=0, max_value=1, required=False
+    )
 
 
 class OptionsForm(forms.Form):
@@ -29,7 +31,10 @@ class OptionsForm(forms.Form):
         label="Leniency solution", choices={"exact": "Exact", "ranked": "Ranked"}, required=False
     )
     prune = forms.IntegerField(
-        label="Prune below", help_text="Learn leniency only from this many reviews up.", min_value=0, required=False
+        label="Prune below",
+        help_text="Learn leniency only from this many reviews up.",
+        min_value=0,
+        required=False,
     )
     transform = forms.ChoiceField(label="Opinion transform", required=False)
     gamma = _share("Low expertise, γ", "Flag papers whose combined expertise is at most this.")
@@ -84,7 +89,10 @@ class WishForm(forms.Form):
     packed = forms.JSONField(required=False)
     reject_rest = checkbox("Reject the other ranked papers")
     tie = forms.ChoiceField(
-        label="How should the tie be settled?", required=False, choices=TIE_BREAKS, widget=forms.RadioSelect
+        label="How should the tie be settled?",
+        required=False,
+        choices=TIE_BREAKS,
+        widget=forms.RadioSelect,
     )
     tie_winners = Names(required=False)
     reason = textarea("Reason", "It stays with each decision.", rows=2)

@@ -62,7 +62,9 @@ class ConflictList(ConferenceView):
 
     @extend_schema(responses=ConflictSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.page_of(policy.visible_conflicts(self.viewer).select_related("document", "member"))
+        return self.page_of(
+            policy.visible_conflicts(self.viewer).select_related("document", "member")
+        )
 
     @extend_schema(responses={201: ConflictSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -26,7 +26,9 @@ class TokenAllows(BasePermission):
 
     def has_permission(self, request: Request, view: APIView) -> bool:
         token = request.auth
-        return isinstance(token, ApiToken) and (request.method in SAFE_METHODS or not token.read_only)
+        return isinstance(token, ApiToken) and (
+            request.method in SAFE_METHODS or not token.read_only
+        )
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

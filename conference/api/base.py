@@ -20,7 +20,9 @@ class Strict(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({name: ["There is no such field."] for name in unknown})
+            raise serializers.ValidationError(
+                {name: ["There is no such field."] for name in unknown}
+            )
         return super().to_internal_value(data)
 
 
@@ -50,7 +52,9 @@ class ConferenceView(View):
 
     @cached_property
     def viewer(self) -> Member:
-        return get_object_or_404(policy.memberships(self.user), conference__slug=self.kwargs["slug"])
+        return get_object_or_404(
+            policy.memberships(self.user), conference__slug=self.kwargs["slug"]
+        )
 
     def initial(self, *args: Any, **kwargs: Any) -> None:
         super().initial(*args, **kwargs)

@@ -62,7 +62,9 @@ def _settings(given: Mapping[str, Any], current: Conference) -> dict[str, Any]:
     """Fold each scale's steps, direction and σ into one Scale."""
     settings = dict(given)
     for prefix in ("", "expertise_"):
-        name, direction, sigma = (f"{prefix}{part}" for part in ("scale", "lower_is_better", "sigma"))
+        name, direction, sigma = (
+            f"{prefix}{part}" for part in ("scale", "lower_is_better", "sigma")
+        )
         parts = {key: settings.pop(key) for key in (name, direction, sigma) if key in settings}
         if not any(value is not None for value in parts.values()) and sigma not in parts:
             continue

@@ -78,7 +78,9 @@ class ImportList(ImportView):
         """The caller's own uploads."""
         return self.page_of(policy.own_uploads(self.viewer).defer("summary"))
 
-    @extend_schema(request=FileSerializer, responses=dict.fromkeys((201, 202, 400), ReportSerializer))
+    @extend_schema(
+        request=FileSerializer, responses=dict.fromkeys((201, 202, 400), ReportSerializer)
+    )
     def post(self, request: Request, slug: str) -> Response:
         """Import a file of scores, all or nothing. A large one gets 202, and a Location to poll."""
         policy.require_chair(self.viewer)

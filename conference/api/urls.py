@@ -1,12 +1,22 @@
 from django.urls import include, path
 
-from conference.api import assignments, conferences, documents, imports, log, members, reviews, tokens
-
+from conference.api import (
+    assignments,
+    conferences,
+    documents,
+    imports,
+    log,
+    members,
+    reviews,
+    tokens,
+)
 
 inside = [
     path("", conferences.ConferenceDetail.as_view(), name="api-conference"),
     path("assignments/", assignments.AssignmentList.as_view(), name="api-assignments"),
-    path("assignments/<uuid:review>/", assignments.AssignmentDetail.as_view(), name="api-assignment"),
+    path(
+        "assignments/<uuid:review>/", assignments.AssignmentDetail.as_view(), name="api-assignment"
+    ),
     path("conflicts/", assignments.ConflictList.as_view(), name="api-conflicts"),
     path("conflicts/<uuid:conflict>/", assignments.ConflictDetail.as_view(), name="api-conflict"),
     path("documents/", documents.DocumentList.as_view(), name="api-documents"),
@@ -14,7 +24,11 @@ inside = [
     path("documents/<paper:document>/", documents.DocumentDetail.as_view(), name="api-document"),
     path("imports/", imports.ImportList.as_view(), name="api-imports"),
     path("imports/<uuid:upload>/", imports.ImportDetail.as_view(), name="api-import"),
-    path("imports/<uuid:upload>/confirm/", imports.ImportConfirmation.as_view(), name="api-import-confirm"),
+    path(
+        "imports/<uuid:upload>/confirm/",
+        imports.ImportConfirmation.as_view(),
+        name="api-import-confirm",
+    ),
     path("imports/<uuid:upload>/undo/", imports.ImportUndo.as_view(), name="api-import-undo"),
     path("log/", log.Log.as_view(), name="api-log"),
     path("members/", members.MemberList.as_view(), name="api-members"),

@@ -18,7 +18,10 @@ class DocumentForm(forms.Form):
 class NewDocumentForm(DocumentForm):
     title = forms.CharField(label="Title")
     identifier = forms.CharField(
-        label="Number or code", help_text="The next free number if empty.", required=False, max_length=200
+        label="Number or code",
+        help_text="The next free number if empty.",
+        required=False,
+        max_length=200,
     )
 
 

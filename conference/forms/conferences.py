@@ -10,7 +10,9 @@ from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.core.wording import number
 
-SCALE_HELP = "Numbers (1..10 or -3..3), letters (A-D), or labels from worst to best (poor, fair, good)."
+SCALE_HELP = (
+    "Numbers (1..10 or -3..3), letters (A-D), or labels from worst to best (poor, fair, good)."
+)
 EXPERTISE_HELP = "The same, such as 1..5 or X-Z."
 SIGMA_HELP = "A value from 0 to 1 for each step, from the lowest. Empty spaces them evenly."
 FROM_UPLOAD = "Taken from your first upload"
@@ -26,7 +28,10 @@ class ConferenceForm(forms.Form):
         max_value=10**9,
     )
     scale = forms.CharField(
-        label="Score scale", help_text=SCALE_HELP, required=False, widget=suggesting("scales", FROM_UPLOAD)
+        label="Score scale",
+        help_text=SCALE_HELP,
+        required=False,
+        widget=suggesting("scales", FROM_UPLOAD),
     )
     lower_is_better = checkbox("A lower score is better")
     expertise_scale = forms.CharField(
@@ -53,7 +58,9 @@ class ConferenceForm(forms.Form):
         text, sigma = given.pop(name, ""), given.pop(f"{prefix}sigma", "")
         lower_is_better = given.pop(f"{prefix}lower_is_better", False)
         old: Scale = getattr(self.current, name)
-        if text and text != old.to_text():  # the old one is not read again: a label may hold a comma
+        if (
+            text and text != old.to_text()
+        ):  # the old one is not read again: a label may hold a comma
             scale = Scale.of(text, lower_is_better)
         else:
             levels = tuple(replace(level, sigma=None) for level in old.levels)
@@ -65,7 +72,10 @@ class ConferenceForm(forms.Form):
 
 class NewConferenceForm(ConferenceForm):
     slug = forms.SlugField(
-        label="Short name for links", help_text="Made from the name if empty.", required=False, max_length=50
+        label="Short name for links",
+        help_text="Made from the name if empty.",
+        required=False,
+        max_length=50,
     )
     file = forms.FileField(
         label="Scores file (optional)",
@@ -114,5 +124,8 @@ class SettingsForm(ConferenceForm):
 class RestoreForm(forms.Form):
     file = forms.FileField(label="The exported file")
     slug = forms.SlugField(
-        label="Short name for links", help_text="The same as before if empty.", required=False, max_length=50
+        label="Short name for links",
+        help_text="The same as before if empty.",
+        required=False,
+        max_length=50,
     )

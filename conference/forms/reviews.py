@@ -41,7 +41,9 @@ class ReviewForm(forms.Form):
 
     def __init__(self, data: Any, conference: Conference, review: Review) -> None:
         answers = review.latest_answers
-        numbers = {n: "" if answers[n] is None else number(answers[n]) for n in ("score", "expertise")}
+        numbers = {
+            n: "" if answers[n] is None else number(answers[n]) for n in ("score", "expertise")
+        }
         super().__init__(data, initial=answers | numbers | {"version": review.version})
         self.fields["score"] = scale_field(
             "Score",

@@ -41,7 +41,9 @@ class CorrectionForm(forms.Form):
             found = summary.get("columns", {}).get(role)
             detect = ("", f"Detect ({found})" if found else "Detect")
             none = [] if role in REQUIRED_ROLES else [(NO_COLUMN, "None")]
-            self._add_choice(f"{role}_column", f"{ROLE_NAMES[role]} column", [detect, *none, *headers])
+            self._add_choice(
+                f"{role}_column", f"{ROLE_NAMES[role]} column", [detect, *none, *headers]
+            )
 
     def _add_choice(self, name: str, label: str, choices: list[tuple[str, str]]) -> None:
         self.fields[name] = forms.ChoiceField(label=label, required=False, choices=choices)

@@ -60,7 +60,9 @@ def update(
         member.name = name
     if email and (email := checks.address(email)) != member.email:
         if member.user_id:
-            raise InputError("Their address is theirs to change, now they have joined.", option="email")
+            raise InputError(
+                "Their address is theirs to change, now they have joined.", option="email"
+            )
         taken = Q(email=email) | Q(identifier=email)
         if actor.conference.members.exclude(pk=member.pk).filter(taken).exists():
             raise InputError("Another member has this address.", option="email")
@@ -70,7 +72,11 @@ def update(
     member.save()
     if member.status != Member.Status.LISTED:  # whose name may be hidden from another chair
         audit.record(
-            actor, "member.changed", member=member.identifier, email=member.email, chair=member.is_chair
+            actor,
+            "member.changed",
+            member=member.identifier,
+            email=member.email,
+            chair=member.is_chair,
         )
     return member
 

@@ -1,6 +1,12 @@
-"""Filters that every page uses."""
+"""Filters and tags that every page uses."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from django import template
+from django.core.paginator import Page
+from django.urls import reverse
+from django.utils.html import format_html
 
 from conference.models import Document
 from fairchair.core import wording
@@ -24,8 +30,10 @@ def signed(value: float | None, digits: int = 2) -> str:
 
 
 @register.filter
-def percent(chance: float | None) -> str:
-    return NOTHING if chance is None else wording.percent(chance)
+def percent(chance: float | None, digits: int = 0) -> str:
+    if chance is None:
+        return NOTHING
+    return f"{chance:.{digits}%}" if digits else wording.percent(chance)
 
 
 @register.filter
@@ -48,3 +56,38 @@ def decision_name(decision: str) -> str:
 def sentence(name: str) -> str:
     """Turn "review.left_out" into "Review left out"."""
     return name.replace(".", " ").replace("_", " ").capitalize()
+
+
+@register.filter
+def details(entry: Mapping[str, Any]) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in entry.items() if value not in ("", None))
+
+
+@register.filter
+def nearby(page: "Page[Any]") -> Iterable[int | str]:
+    return page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, label: str, route: str, *also: str, carry: bool = False) -> str:
+    """A link that is marked on its own page and on those named in `also`.
+
+    With `carry` it takes the ranking options of this page along.
+    """
+    address = reverse(route, args=[context["conference"].slug])
+    address += context.get("carried", "") if carry else ""
+    is_here = context["request"].resolver_match.url_name in (route, *also)
+    current = "page" if is_here else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, label)
+
+
+@register.simple_tag(takes_context=True)
+def paper_link(context: Any, identifier: str, title: str) -> str:
+    address = reverse("paper", args=[context["conference"].slug, identifier])
+    return format_html(
+        '<a class="paper" href="{}{}"><span class="id">{}</span> {}</a>',
+        address,
+        context.get("carried", ""),
+        identifier,
+        title,
+    )

@@ -49,7 +49,9 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
         member = members.named(viewer, name) if "referee" in request.POST else viewer
         assignments.declare_conflict(viewer, paper, member)
         if member == viewer:
-            messages.success(request, f"Your conflict is recorded. Paper {paper} is hidden from you.")
+            messages.success(
+                request, f"Your conflict is recorded. Paper {paper} is hidden from you."
+            )
             return redirect("papers", viewer.conference.slug)
         messages.success(request, f"Paper {paper} is now hidden from {member}.")
     return back(request, viewer)
@@ -60,5 +62,7 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
 def lift_conflict(request: HttpRequest, viewer: Member, conflict: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_conflicts(viewer), pk=conflict)
     assignments.lift_conflict(viewer, found)
-    messages.success(request, f"The conflict of {found.member} with paper {found.document} is lifted.")
+    messages.success(
+        request, f"The conflict of {found.member} with paper {found.document} is lifted."
+    )
     return back(request, viewer)

@@ -9,7 +9,14 @@ from conference import policy, queries
 from conference.forms.committee import MemberForm
 from conference.models import Member
 from conference.services import access, members
-from conference.views.base import chair_required, paged, posted, refusal_as_message, refusal_in, show
+from conference.views.base import (
+    chair_required,
+    paged,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    show,
+)
 
 
 @chair_required

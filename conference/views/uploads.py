@@ -59,7 +59,9 @@ def preview(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
 def details(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponseBase:
     """Every row left out and every change, where the preview shows only the first."""
     report = imports.report(viewer, _own(viewer, upload))
-    rows = [[r["row"], r["document"], "", f"left out: {r['reason']}"] for r in report.get("skipped", [])]
+    rows = [
+        [r["row"], r["document"], "", f"left out: {r['reason']}"] for r in report.get("skipped", [])
+    ]
     rows += [[None, r["document"], r["referee"], r["change"]] for r in report["changes"]]
     return csv_download("import-details.csv", ["row", "document", "referee", "what"], rows)
 

@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from conference.views import access, assignments, committee, conferences, documents, reviews, tokens, uploads
+from conference.views import (
+    access,
+    assignments,
+    committee,
+    conferences,
+    documents,
+    reviews,
+    tokens,
+    uploads,
+)
 
 inside = [
     path("", conferences.entrance, name="conference"),

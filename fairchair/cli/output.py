@@ -60,7 +60,9 @@ def show_plan(plan: Plan, form: str) -> None:
 
 def show_evaluation(evaluation: Evaluation, form: str) -> None:
     if form == "table":
-        _print(f"{evaluation.accepted:,} of {evaluation.decided:,} decided papers were accepted.\n\n")
+        _print(
+            f"{evaluation.accepted:,} of {evaluation.decided:,} decided papers were accepted.\n\n"
+        )
         _table(
             ["Method", "Same decision", "Accepts missed", "AUC", "Tied at the cut"],
             (

@@ -119,7 +119,11 @@ class _System:
             least, most = (self._over_group(f, growth) for f in (np.minimum, np.maximum))
             shrinks = most < 1 - _SINGULAR
             low, high = (total + term / np.where(shrinks, 1 - g, 1) for g in (least, most))
-            solved = open_ & shrinks & (self._over_group(np.maximum, ratio(high - low, low, 0)) < PRECISION)
+            solved = (
+                open_
+                & shrinks
+                & (self._over_group(np.maximum, ratio(high - low, low, 0)) < PRECISION)
+            )
             grows = (least > 1 + _SINGULAR) | (self._over_group(np.maximum, term) > _RUNAWAY)
 
             quality[solved] = (1 - self.alpha) * low[solved]

@@ -69,7 +69,9 @@ def plan(
     return plan_for(rank(reviews, **options), budget, max_reviews)
 
 
-def plan_for(ranking: Ranking, budget: int | str, max_reviews: int | str = DEFAULT_MAX_REVIEWS) -> Plan:
+def plan_for(
+    ranking: Ranking, budget: int | str, max_reviews: int | str = DEFAULT_MAX_REVIEWS
+) -> Plan:
     budget = whole("budget", budget, 0)
     max_reviews = whole("max_reviews", max_reviews, 1, HIGHEST_MAX_REVIEWS)
     accept = ranking.options.accept

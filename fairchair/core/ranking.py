@@ -103,6 +103,11 @@ class Ranking:
         unreviewed = self.board.graph.document_reviews == 0
         return np.lexsort((rank, unreviewed, rank == UNRANKED)).astype(np.int64)
 
+    @cached_property
+    def ranked(self) -> int:
+        """How many documents have a rank."""
+        return int(self.board.competing.sum())
+
     def ranks_by(self, order: str) -> Ints:
         return np.asarray(self.columns.ranks[ORDERS.index(order)])
 

@@ -171,7 +171,9 @@ class Scale:
 
     def value_of(self, label: str) -> float | None:
         wanted = label.strip().casefold()
-        return next((s.value for s in self.levels if s.label and s.label.casefold() == wanted), None)
+        return next(
+            (s.value for s in self.levels if s.label and s.label.casefold() == wanted), None
+        )
 
     def label_of(self, value: float) -> str:
         return next((s.label for s in self.levels if s.value == value and s.label), number(value))

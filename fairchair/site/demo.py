@@ -8,7 +8,15 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from conference.models import Member, User
-from conference.services import access, accounts, assignments, conferences, documents, imports, members
+from conference.services import (
+    access,
+    accounts,
+    assignments,
+    conferences,
+    documents,
+    imports,
+    members,
+)
 from fairchair.core.scales import Scale
 from fairchair.formats.tables import Cell, csv_chunks
 

@@ -69,7 +69,9 @@ class Evaluation(ChairsRankingView):
         """How well each method matches the decisions made, and where they part."""
         answer = self.answer()
         decisions = dict(policy.ranked_documents(self.viewer).values_list("identifier", "decision"))
-        return Response(evaluation.compare(answer.ranking, decisions).to_dict() | {"stale": answer.stale})
+        return Response(
+            evaluation.compare(answer.ranking, decisions).to_dict() | {"stale": answer.stale}
+        )
 
 
 class EffectOfExclusion(RankingView):

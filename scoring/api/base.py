@@ -59,10 +59,14 @@ class RankingView(ConferenceView):
     def answer(self) -> runs.Answer:
         answer = runs.answer(questions.asked_by(self.viewer, self.request.query_params), self.wait)
         if answer.run is None:
-            raise Unavailable(f"The ranking failed. {answer.failure}") if answer.failure else NotReady
+            raise (
+                Unavailable(f"The ranking failed. {answer.failure}") if answer.failure else NotReady
+            )
         return answer
 
-    def finalize_response(self, request: Any, response: Response, *args: Any, **kwargs: Any) -> Response:
+    def finalize_response(
+        self, request: Any, response: Response, *args: Any, **kwargs: Any
+    ) -> Response:
         if response.status_code == NotReady.status_code:
             response["Retry-After"] = "1"
         return super().finalize_response(request, response, *args, **kwargs)

@@ -42,7 +42,10 @@ class WishSerializer(DecisionSerializer):
     dry_run = serializers.BooleanField(default=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs.keys() & {"top", "decision", "documents"} not in ({"top"}, {"decision", "documents"}):
+        if attrs.keys() & {"top", "decision", "documents"} not in (
+            {"top"},
+            {"decision", "documents"},
+        ):
             raise serializers.ValidationError("Give either top, or decision and documents.")
         return attrs
 

@@ -7,8 +7,14 @@ inside = [
     path("decisions/", decisions.RoundList.as_view(), name="api-decisions"),
     path("decisions/<uuid:round_id>/undo/", decisions.RoundUndo.as_view(), name="api-undo"),
     path("desk/", analyses.Desk.as_view(), name="api-desk"),
-    path("documents/<paper:document>/decision/", decisions.OneDecision.as_view(), name="api-decision"),
-    path("documents/<paper:document>/explanation/", analyses.Explanation.as_view(), name="api-explanation"),
+    path(
+        "documents/<paper:document>/decision/", decisions.OneDecision.as_view(), name="api-decision"
+    ),
+    path(
+        "documents/<paper:document>/explanation/",
+        analyses.Explanation.as_view(),
+        name="api-explanation",
+    ),
     path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
     path("export/", transfer.Export.as_view(), name="api-export"),
     path("plan/", analyses.Plan.as_view(), name="api-plan"),

@@ -26,7 +26,9 @@ class Triangle:
 
     def at(self, disbelief: Any, ignorance: Any) -> tuple[Any, Any]:
         """Place one opinion, or an array of them."""
-        return self.left + self.side * (disbelief + ignorance / 2), self.base - self.height * ignorance
+        return self.left + self.side * (
+            disbelief + ignorance / 2
+        ), self.base - self.height * ignorance
 
     def outline(self) -> list[SafeString]:
         belief, disbelief, ignorance = self.at(0.0, 0.0), self.at(1.0, 0.0), self.at(0.0, 1.0)

@@ -40,7 +40,9 @@ def _referee(at: svg.Point, numbers: list[str]) -> list[SafeString]:
 
 def _legend(projection: bool) -> list[SafeString]:
     entries = {"review": "a referee", "combined": "combined"}
-    return svg.legend((24.0, HEIGHT - 8.0), entries | ({"above": "projected"} if projection else {}))
+    return svg.legend(
+        (24.0, HEIGHT - 8.0), entries | ({"above": "projected"} if projection else {})
+    )
 
 
 def square(ranking: Ranking, position: int) -> SafeString:

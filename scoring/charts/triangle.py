@@ -119,9 +119,13 @@ def _strip(ranking: Ranking, limit: float, cut: float | None) -> Iterator[SafeSt
 
     yield svg.line(at(0.5, 0), at(0.5 - limit / 2, limit), "grid")
     yield svg.frame(at(0, 0), at(1, 0), at(1 - limit, limit), at(0, limit))
-    yield svg.text((WIDTH / 2, STRIP_TOP - 8), f"The base, stretched: ignorance 0 to {number(limit)}")
+    yield svg.text(
+        (WIDTH / 2, STRIP_TOP - 8), f"The base, stretched: ignorance 0 to {number(limit)}"
+    )
     if cut is not None:
-        yield svg.line(at(1 - cut, 0), at(*level_line(cut, ranking.options.transform, limit)), "cut")
+        yield svg.line(
+            at(1 - cut, 0), at(*level_line(cut, ranking.options.transform, limit)), "cut"
+        )
 
 
 def _dots(ranking: Ranking, layout: Layout, panel: Panel) -> Iterator[SafeString]:

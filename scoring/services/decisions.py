@@ -123,7 +123,9 @@ def _for_top(stored: dict[str, Document], ranking: Ranking, wish: Wish, top: int
     proposal = Proposal(tied=[stored[names[index]] for index in np.flatnonzero(tied).tolist()])
     if proposal.tied:
         proposal.places = top - int(above.sum())
-        proposal.winners = _tie_winners([d.identifier for d in proposal.tied], proposal.places, wish)
+        proposal.winners = _tie_winners(
+            [d.identifier for d in proposal.tied], proposal.places, wish
+        )
     winning = above | ranking.board.mask_of(proposal.winners)
     for index in ranking.order[rank[ranking.order] != UNRANKED].tolist():
         if winning[index]:
@@ -174,7 +176,13 @@ def _record(actor: Member, run: Run | None, wish: Wish, proposal: Proposal) -> R
         draw = {"seed": wish.seed, "entrants": entrants, "winners": proposal.winners}
         audit.record_all(
             [
-                audit.entry(actor, "decision.drawn", d.pk, seed=wish.seed, won=d.identifier in draw["winners"])
+                audit.entry(
+                    actor,
+                    "decision.drawn",
+                    d.pk,
+                    seed=wish.seed,
+                    won=d.identifier in draw["winners"],
+                )
                 for d in proposal.tied
             ]
         )

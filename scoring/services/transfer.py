@@ -19,7 +19,16 @@ from django.db import DataError, IntegrityError, models, transaction
 from django.db.models import QuerySet
 
 from conference import policy
-from conference.models import AuditEntry, Conference, Conflict, Document, Member, Review, Track, User
+from conference.models import (
+    AuditEntry,
+    Conference,
+    Conflict,
+    Document,
+    Member,
+    Review,
+    Track,
+    User,
+)
 from conference.services import accounts, audit, conferences, digests, reviews
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
@@ -46,7 +55,9 @@ class Table(NamedTuple):
 
 def _kept_runs(viewer: Member) -> QuerySet[Run]:
     kept = Run.objects.filter(pk__in=scoring_policy.visible_rounds(viewer).values("run"))
-    return kept.filter(pk__in=[r.pk for r in kept.defer("data") if scoring_policy.may_open(viewer, r)])
+    return kept.filter(
+        pk__in=[r.pk for r in kept.defer("data") if scoring_policy.may_open(viewer, r)]
+    )
 
 
 TABLES = {
@@ -78,7 +89,9 @@ def _chunks(viewer: Member) -> Iterator[str]:
         yield f',\n"{name}": ['
         known = positions[table.model] = {}
         fields = table.fields
-        for pk, *values in table.visible(viewer).values_list("pk", *(f.name for f in fields)).iterator():
+        for pk, *values in (
+            table.visible(viewer).values_list("pk", *(f.name for f in fields)).iterator()
+        ):
             row = _outgoing(dict(zip(fields, values, strict=True)), positions)
             if row is None:
                 continue
@@ -124,7 +137,9 @@ def restore(user: User, file: "File[bytes]", slug: str = "") -> Member:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError("This is not an export of a whole fairchair conference.", source=name)
     if data.get("version") != VERSION:
-        raise InputError("A newer version of fairchair made this export. Upgrade first.", source=name)
+        raise InputError(
+            "A newer version of fairchair made this export. Upgrade first.", source=name
+        )
     place = "conference"
     try:
         settings = {field.name: _incoming(field, data[place], {}) for field in SETTINGS}
@@ -189,7 +204,11 @@ def _settled(row: models.Model, chair: Member) -> models.Model:
         row.conference_id = conference.pk
     if isinstance(row, Member):
         if chair.email in (row.email, row.identifier):
-            chair.identifier, chair.name, chair.is_referee = row.identifier, row.name, row.is_referee
+            chair.identifier, chair.name, chair.is_referee = (
+                row.identifier,
+                row.name,
+                row.is_referee,
+            )
             chair.save()
             return chair
         if row.status == Member.Status.JOINED:

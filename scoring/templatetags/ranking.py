@@ -34,7 +34,7 @@ def _bar(low: float, high: float, mark: float, line: float | None) -> SafeString
 def rank_bar(ranking: Ranking, row: RankedDocument) -> str:
     if not row.rank_interval:
         return ""
-    last, accept = int(ranking.board.competing.sum()), ranking.options.accept
+    last, accept = ranking.ranked, ranking.options.accept
     low, high, rank = ((r - 0.5) / last for r in (*row.rank_interval, row.ranks["calibrated"] or 0))
     return _bar(low, high, rank, None if accept is None else min(accept / last, 1))
 
@@ -52,7 +52,11 @@ def sortable(context: Any, key: str, label: str, class_: str = "number") -> str:
     order = {key: "ascending", f"-{key}": "descending"}.get(current, "none")
     link = querystring(context, sort=f"-{key}" if current == key else key, page=None)
     return format_html(
-        '<th scope="col" class="{}" aria-sort="{}"><a href="{}">{}</a></th>', class_, order, link, label
+        '<th scope="col" class="{}" aria-sort="{}"><a href="{}">{}</a></th>',
+        class_,
+        order,
+        link,
+        label,
     )
 
 

@@ -17,7 +17,7 @@ from fairchair.formats import results
 from scoring.charts import named, scatter
 from scoring.forms import PlanForm
 from scoring.labels import ORDER_NAMES
-from scoring.views.base import Screen, ranking_page
+from scoring.views.base import Screen, chairs_ranking_page, ranking_page
 
 MOVERS = 12
 USUAL_BUDGET_SHARE = 0.25  # of the number of papers
@@ -35,7 +35,7 @@ def _titles(screen: Screen, rows: Any) -> list[tuple[Any, str]]:
     return [(row, titles.get(row.document, "")) for row in rows]
 
 
-@ranking_page("referees")
+@chairs_ranking_page
 def referees(screen: Screen) -> HttpResponseBase:
     ranking, asked = screen.ranking, screen.request.GET
     board, members = ranking.board, policy.visible_members(screen.viewer)
@@ -71,7 +71,7 @@ def _referee_keys(ranking: Ranking) -> dict[str, Floats]:
     }
 
 
-@ranking_page("compare", for_chairs=False)
+@ranking_page
 def compare(screen: Screen) -> HttpResponse:
     ranking = screen.ranking
     across, up = named.axes(ranking, screen.request.GET)
@@ -84,14 +84,13 @@ def compare(screen: Screen) -> HttpResponse:
         up=up,
         orders=ORDER_NAMES,
         chart=scatter.draw(ranking, across, up),
-        ranked=int(ranking.board.competing.sum()),
         differing=int(((first <= accept) != (second <= accept)).sum()),
-        typical_gap=float(gap.sum() / max(ranking.board.competing.sum(), 1)),
+        typical_gap=float(gap.sum() / max(ranking.ranked, 1)),
         movers=[(row, first[row.position], second[row.position]) for row in screen.rows(movers)],
     )
 
 
-@ranking_page("compare")
+@chairs_ranking_page
 def against_decisions(screen: Screen) -> HttpResponseBase:
     decisions = dict(policy.ranked_documents(screen.viewer).values_list("identifier", "decision"))
     try:
@@ -106,7 +105,7 @@ def against_decisions(screen: Screen) -> HttpResponseBase:
     )
 
 
-@ranking_page("plan")
+@chairs_ranking_page
 def plan(screen: Screen) -> HttpResponseBase:
     ranking, asked = screen.ranking, screen.request.GET
     usual = max(1, round(USUAL_BUDGET_SHARE * int((~ranking.board.withdrawn).sum())))
@@ -117,4 +116,6 @@ def plan(screen: Screen) -> HttpResponseBase:
     if _wants_csv(screen):
         return csv_download("plan.csv", *results.plan_table(found))
     page = paged(screen.request, found.documents)
-    return screen.show("scoring/plan.html", form=form, plan=found, page=page, rows=_titles(screen, page))
+    return screen.show(
+        "scoring/plan.html", form=form, plan=found, page=page, rows=_titles(screen, page)
+    )

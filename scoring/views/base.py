@@ -1,6 +1,5 @@
 """What every page of a ranking shares: waiting for a run, and keeping itself up to date."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -11,7 +10,7 @@ from django.http.response import HttpResponseBase
 
 from conference import policy
 from conference.models import Document, Member
-from conference.views.base import View, member_required, paged, show
+from conference.views.base import View, chair_required, member_required, paged, show
 from fairchair.core.arrays import Ints
 from fairchair.core.errors import InputError
 from fairchair.core.lists import SHORTLISTS, sizes_of
@@ -92,27 +91,29 @@ class Screen(NamedTuple):
         return {"page": page, "rows": self.rows(page.object_list)}
 
 
-def ranking_page(tab: str, *, for_chairs: bool = True) -> Callable[[View], View]:
+def _with_run(view: View) -> View:
     """Call a view with a Screen, once there is a run to draw."""
 
-    def decorate(view: View) -> View:
-        @member_required
-        @wraps(view)
-        def with_run(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
-            if for_chairs:
-                policy.require_chair(viewer)
-            try:
-                screen = Screen.of(request, viewer)
-                if screen.is_unchanged:
-                    return HttpResponse(status=204)
-                if screen.answer.run is None:
-                    return show(request, viewer, "scoring/waiting.html", tab=tab, **screen.context)
-                return view(screen, **arguments)
-            except InputError as error:
-                response = show(request, viewer, "scoring/refused.html", tab=tab, error=error)
-                response.status_code = 400
-                return response
+    @wraps(view)
+    def page(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
+        try:
+            screen = Screen.of(request, viewer)
+            if screen.is_unchanged:
+                return HttpResponse(status=204)
+            if screen.answer.run is None:
+                return show(request, viewer, "scoring/waiting.html", **screen.context)
+            return view(screen, **arguments)
+        except InputError as error:
+            response = show(request, viewer, "scoring/refused.html", error=error)
+            response.status_code = 400
+            return response
 
-        return with_run
+    return page
 
-    return decorate
+
+def ranking_page(view: View) -> View:
+    return member_required(_with_run(view))
+
+
+def chairs_ranking_page(view: View) -> View:
+    return chair_required(_with_run(view))

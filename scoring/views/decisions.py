@@ -77,7 +77,9 @@ def past(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_POST
 @chair_required
 def undo(request: HttpRequest, viewer: Member, round_id: UUID) -> HttpResponse:
-    undone, replaced = decisions.undo(viewer, get_object_or_404(history.rounds(viewer), pk=round_id))
+    undone, replaced = decisions.undo(
+        viewer, get_object_or_404(history.rounds(viewer), pk=round_id)
+    )
     left = f" {counted(replaced, 'paper')} had been decided again, which stays." if replaced else ""
     messages.success(request, f"{counted(undone, 'decision')} undone.{left}")
     return redirect("decisions", viewer.conference.slug)

@@ -10,36 +10,38 @@ from conference.views.base import PAGE_SIZE, document_or_404
 from fairchair.core.explanation import explain
 from fairchair.core.lists import SHORTLISTS, members_of
 from scoring import listing
-from scoring.views.base import Screen, ranking_page
+from scoring.views.base import Screen, chairs_ranking_page
 from scoring.views.papers import standing_of
 
-# Each band's list, and the part of it nearest the cut, which is all that the overview shows.
-BANDS = {
-    "safe_accept": slice(-5, None),
-    "borderline": slice(None, PAGE_SIZE),
-    "safe_reject": slice(None, 5),
-}
+# Each band's list, and how many of its papers nearest the cut the overview shows.
+BANDS = {"safe_accept": 5, "borderline": PAGE_SIZE, "safe_reject": 5}
 
 
-@ranking_page("desk")
+@chairs_ranking_page
 def desk(screen: Screen) -> HttpResponse:
     ranking, context = screen.ranking, screen.filters()
     if not len(ranking.board.score):
-        return screen.show("scoring/no_scores.html", tab="desk")
+        return screen.show("scoring/no_scores.html")
     if context["filters"].narrow or ranking.options.accept is None:
         context |= screen.page(screen.selection())
         sections = [{"rows": _explained(screen, context["rows"])}]
     else:
-        sections = [_band(screen, name, part) for name, part in BANDS.items()]
+        sections = [_band(screen, name, most) for name, most in BANDS.items()]
+    above = ranking.order[ranking.above_cut[ranking.order]]
     return screen.show(
-        "scoring/desk.html", **context, sections=sections, ranked=int(ranking.board.competing.sum())
+        "scoring/desk.html",
+        **context,
+        sections=sections,
+        last_above=int(above[-1]) if len(above) and not context["filters"].sort else None,
     )
 
 
-def _band(screen: Screen, name: str, part: slice) -> dict[str, Any]:
+def _band(screen: Screen, name: str, most: int) -> dict[str, Any]:
     order = screen.ranking.order
     members = order[members_of(screen.ranking, name)[order]]
-    rows = _explained(screen, screen.rows(members[part]))
+    cut = int(screen.ranking.above_cut[members].sum())
+    start = max(0, min(cut - most // 2, len(members) - most))
+    rows = _explained(screen, screen.rows(members[start : start + most]))
     return {"name": name, "label": SHORTLISTS[name].label, "size": len(members), "rows": rows}
 
 
@@ -47,7 +49,7 @@ def _explained(screen: Screen, rows: list[listing.Row]) -> list[tuple[listing.Ro
     return list(zip(rows, explain(screen.ranking, [row.position for row in rows]), strict=True))
 
 
-@ranking_page("meeting")
+@chairs_ranking_page
 def meeting(screen: Screen) -> HttpResponse:
     viewer, ranking, asked = screen.viewer, screen.ranking, screen.request.GET
     filters = listing.Filters.of(asked)

@@ -13,7 +13,14 @@ from conference import policy, queries
 from conference.forms.reviews import ReasonForm
 from conference.models import Document, Member, Review
 from conference.services import reviews
-from conference.views.base import chair_required, document_or_404, member_required, posted, refusal_in, show
+from conference.views.base import (
+    chair_required,
+    document_or_404,
+    member_required,
+    posted,
+    refusal_in,
+    show,
+)
 from fairchair.core.errors import InputError
 from fairchair.core.explanation import explain, pivotal_reviews
 from fairchair.core.opinion import Opinion
@@ -41,7 +48,9 @@ def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     found, context = document_or_404(viewer, document), {}
     ranking = None
     if policy.may_see_ranking(viewer):
-        with suppress(InputError):  # a paper's reviews stay readable whatever is wrong with the options
+        with suppress(
+            InputError
+        ):  # a paper's reviews stay readable whatever is wrong with the options
             screen = Screen.of(request, viewer)
             if screen.is_unchanged:
                 return HttpResponse(status=204)
@@ -62,7 +71,7 @@ def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> 
         return context
     position = ranking.board.index_of[document.identifier]
     row = ranking.document_rows(np.array([position]))[0]
-    context |= {"ranking": ranking, "row": row, "ranked": int(ranking.board.competing.sum())}
+    context |= {"ranking": ranking, "row": row}
     if policy.may_see_leniency(viewer):
         context["explanation"] = explain(ranking, [position])[0]
     if readable and row.reviews:
@@ -100,11 +109,15 @@ def _lines(
 
 
 def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
-    assigned = policy.visible_assignments(viewer).filter(document=document).select_related("referee")
+    assigned = (
+        policy.visible_assignments(viewer).filter(document=document).select_related("referee")
+    )
     invited = policy.visible_members(viewer).exclude(status=Member.Status.LISTED)
     return {
         "pending": assigned.exclude(state=Review.State.SUBMITTED).order_by("referee__identifier"),
-        "conflicts": policy.visible_conflicts(viewer).filter(document=document).select_related("member"),
+        "conflicts": policy.visible_conflicts(viewer)
+        .filter(document=document)
+        .select_related("member"),
         "members": invited[:MOST_SUGGESTIONS],
         "rounds": history.described(viewer, history.rounds(viewer, document), document),
         "choices": Document.DECISIONS,

@@ -18,10 +18,10 @@ from scoring import exports, history, listing
 from scoring.charts import named, triangle
 from scoring.models import Run
 from scoring.services import questions, runs
-from scoring.views.base import Screen, ranking_page
+from scoring.views.base import Screen, chairs_ranking_page, ranking_page
 
 
-@ranking_page("ranking", for_chairs=False)
+@ranking_page
 def ranking(screen: Screen) -> HttpResponse:
     found, context = screen.ranking, screen.filters()
     if not len(found.board.score):
@@ -39,7 +39,6 @@ def ranking(screen: Screen) -> HttpResponse:
             (row, layout.dots_of(row.position), rules.get(row.position)) for row in context["rows"]
         ],
         chart=triangle.draw(found),
-        ranked=int(found.board.competing.sum()),
         cut_page=None if cut is None else cut // PAGE_SIZE + 1,
     )
 
@@ -64,12 +63,12 @@ def _rules(found: Ranking, chosen: Ints, cut: int | None) -> dict[int, str]:
     return rules | {int(position): "unranked" for position in unranked[:1]}
 
 
-@ranking_page("ranking", for_chairs=False)
+@ranking_page
 def export(screen: Screen, form: str) -> HttpResponseBase:
     return exports.download(screen.viewer, screen.ranking, screen.selection(), form, excel=True)
 
 
-@ranking_page("ranking", for_chairs=False)
+@ranking_page
 def chart(screen: Screen, name: str) -> HttpResponse:
     drawn = named.draw(screen.viewer, screen.ranking, name, screen.request.GET)
     response = HttpResponse(drawn, content_type=named.CONTENT_TYPE)
@@ -89,7 +88,7 @@ def save_options(request: HttpRequest, viewer: Member) -> HttpResponse:
     return redirect("desk" if "desk" in request.POST else "ranking", viewer.conference.slug)
 
 
-@ranking_page("desk")
+@chairs_ranking_page
 def report(screen: Screen) -> HttpResponse:
     return _report(screen.request, screen.viewer, screen.answer.found, screen.selection())
 
@@ -111,7 +110,6 @@ def _report(request: HttpRequest, viewer: Member, run: Run, chosen: Ints) -> Htt
         ranking=found,
         is_current=runs.is_current(viewer, run),
         rows=list(listing.rows(viewer, found, chosen)),
-        ranked=int(found.board.competing.sum()),
         chart=triangle.draw(found),
         rounds=history.described(viewer, history.rounds(viewer)),
         left_out=left_out.select_related("document").order_by("document__sort_key", "pk"),

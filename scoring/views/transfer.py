@@ -21,6 +21,9 @@ def restore(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_in(form):
             conference = transfer.restore(user_of(request), **form.cleaned_data).conference
-            messages.success(request, f"{conference} is imported. Members with no account here need an invitation.")
+            messages.success(
+                request,
+                f"{conference} is imported. Members with no account here need an invitation.",
+            )
             return redirect(conference)
     return render(request, "scoring/restore.html", {"form": form})

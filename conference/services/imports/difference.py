@@ -57,7 +57,9 @@ def review_values(member: Member) -> dict[Pair, tuple[Any, Values]]:
     columns = ("document__identifier", "referee__identifier", "pk", *IMPORTED_FIELDS)
     return {
         (document, referee): (pk, dict(zip(IMPORTED_FIELDS, values, strict=True)))
-        for document, referee, pk, *values in policy.visible_assignments(member).values_list(*columns)
+        for document, referee, pk, *values in policy.visible_assignments(member).values_list(
+            *columns
+        )
     }
 
 

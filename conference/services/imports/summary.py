@@ -26,7 +26,12 @@ def of_reading(reading: Reading) -> dict[str, Any]:
         "reviews": len(reviews),
         "criteria": sorted({name for review in reviews for name in review.criteria}),
         "sample": [
-            {"document": r.document, "referee": r.referee, "score": r.score, "expertise": r.expertise}
+            {
+                "document": r.document,
+                "referee": r.referee,
+                "score": r.score,
+                "expertise": r.expertise,
+            }
             for r in reviews[:SAMPLE_ROWS]
         ],
         "notes": reading.notes,
@@ -51,7 +56,11 @@ def of_difference(reading: Reading, scales: Scales, difference: Difference) -> d
 
 def _changes(difference: Difference) -> Iterator[dict[str, str]]:
     for document, change in difference.changed_documents.items():
-        yield {"document": document, "referee": "", "change": _described(change.before, change.after)}
+        yield {
+            "document": document,
+            "referee": "",
+            "change": _described(change.before, change.after),
+        }
     for (document, referee), change in difference.changed_reviews.items():
         described = _described(change.before, change.after)
         yield {"document": document, "referee": referee, "change": described}

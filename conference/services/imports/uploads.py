@@ -52,7 +52,9 @@ def correct(actor: Member, upload: Upload, choices: Mapping[str, Any]) -> Upload
 
 
 def confirm(actor: Member, upload: Upload, *, remove_missing: bool | None = None) -> Upload:
-    choices = upload.choices | ({} if remove_missing is None else {"remove_missing": remove_missing})
+    choices = upload.choices | (
+        {} if remove_missing is None else {"remove_missing": remove_missing}
+    )
     return _restart(actor, upload, choices=choices, confirmed=True)
 
 
@@ -160,7 +162,11 @@ def process(upload_id: str) -> None:
             this.update(state=State.PREVIEW, summary=found)
     except (InputError, PermissionDenied) as error:
         if isinstance(error, ChoiceNeeded):
-            found = {"headers": error.headers, "sheets": error.sheets, "candidates": error.candidates}
+            found = {
+                "headers": error.headers,
+                "sheets": error.sheets,
+                "candidates": error.candidates,
+            }
         if isinstance(error, InputError):
             found |= {"row": error.row, "option": error.option}
         this.update(state=State.FAILED, error=str(error), summary=found)

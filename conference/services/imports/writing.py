@@ -73,7 +73,9 @@ def take_back(actor: Member, record: Mapping[str, Any]) -> int:
             _update_document(conference, pk, before)
         elif pk:
             kept += 1
-    unused = policy.visible_documents(actor).filter(reviews=None, conflicts=None, decided_here=False)
+    unused = policy.visible_documents(actor).filter(
+        reviews=None, conflicts=None, decided_here=False
+    )
     for batch in _batches(record["new_documents"]):
         unused.filter(identifier__in=batch).delete()
     conference.members.filter(status=Member.Status.LISTED, reviews=None, conflicts=None).delete()

@@ -1,0 +1,84 @@
+// Small behaviours that any page can ask for with a data- attribute.
+"use strict";
+
+const edited = new WeakSet(); // forms that hold something not yet sent
+
+document.addEventListener("input", (event) => event.target.form && edited.add(event.target.form));
+
+document.addEventListener("click", async (event) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.firstElementChild.contains(event.target)) menu.open = false;
+  }
+  const button = event.target.closest("button");
+  if (!button) return;
+  const { confirm: question, copy, print } = button.dataset;
+  if (question && !window.confirm(question)) event.preventDefault();
+  if (print !== undefined) window.print();
+  if (copy) {
+    const field = document.getElementById(copy);
+    field.select();
+    await navigator.clipboard.writeText(field.value);
+    button.textContent = "Copied";
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const menu = event.key === "Escape" && document.querySelector("details.menu[open]");
+  if (menu) {
+    menu.open = false;
+    menu.firstElementChild.focus();
+  }
+});
+
+// A preview is confirmed only as it was shown: corrections that are still unsent go first.
+document.addEventListener("submit", (event) => {
+  const corrections = document.getElementById(event.target.dataset.unlessChanged);
+  if (edited.has(corrections) && !event.submitter?.hasAttribute("formaction")) {
+    event.preventDefault();
+    corrections.requestSubmit();
+  }
+});
+
+// A page that refreshes itself must not take away what its reader is in the middle of.
+function isBusy() {
+  const live = document.getElementById("live");
+  const hasEdits = [...live.querySelectorAll("form")].some((form) => edited.has(form));
+  const inUse = live.querySelector("details.menu[open], :is(input, select, textarea, .dots):focus");
+  return hasEdits || Boolean(inUse);
+}
+
+let opened = [];
+let focused = null;
+
+document.addEventListener("htmx:beforeRequest", (event) => document.hidden && event.preventDefault());
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.shouldSwap) return;
+  if (!detail.serverResponse.includes('id="live"')) {
+    detail.shouldSwap = false; // signed out, or the page has become a download
+    window.location.reload();
+  } else if (isBusy()) {
+    detail.shouldSwap = false;
+    announceNewer();
+  } else {
+    opened = [...document.querySelectorAll("#live details[open] > summary")].map((s) => s.textContent);
+    focused = document.activeElement.closest("#live a")?.getAttribute("href");
+  }
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  for (const summary of document.querySelectorAll("#live summary")) {
+    if (opened.includes(summary.textContent)) summary.parentElement.open = true;
+  }
+  if (focused) {
+    document.querySelector(`#live a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  }
+});
+
+function announceNewer() {
+  const live = document.getElementById("live");
+  const notice = live.querySelector(".updating") ?? live.appendChild(document.createElement("p"));
+  notice.className = "updating";
+  notice.role = "status";
+  notice.textContent = "The scores have changed. Reload when you are ready.";
+}

@@ -1,0 +1,14 @@
+"""The product's own settings, on a throwaway data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["FAIRCHAIR_DATA"] = tempfile.mkdtemp(prefix="fairchair-tests-")
+atexit.register(shutil.rmtree, os.environ["FAIRCHAIR_DATA"], ignore_errors=True)
+
+from fairchair.site.settings import *  # noqa: F403 (all of them are meant)
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
+WHITENOISE_AUTOREFRESH = True  # or each test client would scan every static file
