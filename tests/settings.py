@@ -8,7 +8,7 @@ import tempfile
 os.environ["FAIRCHAIR_DATA"] = tempfile.mkdtemp(prefix="fairchair-tests-")
 atexit.register(shutil.rmtree, os.environ["FAIRCHAIR_DATA"], ignore_errors=True)
 
-from fairchair.site.settings import *  # noqa: F403 (all of them are meant)
+from fairchair.site.settings import *  # noqa: E402, F403 (all of them, once the folder is set)
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
 WHITENOISE_AUTOREFRESH = True  # or each test client would scan every static file

@@ -5,7 +5,6 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from conference.models import ApiToken, User
 from conference.services import tokens
@@ -24,7 +23,7 @@ class BearerAuthentication(TokenAuthentication):
 class TokenAllows(BasePermission):
     message = "This token is read-only."
 
-    def has_permission(self, request: Request, view: APIView) -> bool:
+    def has_permission(self, request: Request, view: Any) -> bool:
         token = request.auth
         return isinstance(token, ApiToken) and (
             request.method in SAFE_METHODS or not token.read_only

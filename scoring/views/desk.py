@@ -1,9 +1,11 @@
 """The decision desk and the committee meeting."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
 from conference import policy
 from conference.views.base import PAGE_SIZE, document_or_404
@@ -61,7 +63,8 @@ def meeting(screen: Screen) -> HttpResponse:
     if name not in ranking.board.index_of:
         if not agenda:
             return screen.show("scoring/meeting.html", **context)
-        name = agenda[0]
+        # With the paper in its address, the page cannot move on by itself when a score arrives.
+        return redirect(f"{screen.request.path}?{urlencode(asked.dict() | {'paper': agenda[0]})}")
 
     before, after = _neighbours(screen, agenda, name)
     conflicts = policy.visible_conflicts(viewer).select_related("member")
