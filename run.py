@@ -19,15 +19,15 @@ OLDEST_PYTHON = (3, 11)
 
 def install() -> None:
     requirements, installed = ROOT / "requirements.txt", VENV / "installed.txt"
-    if PYTHON.exists() and installed.exists():
-        if installed.read_bytes() == requirements.read_bytes():
-            return
+    wanted = requirements.read_bytes()
+    if PYTHON.exists() and installed.exists() and installed.read_bytes() == wanted:
+        return
     print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-r", str(requirements)], stdout=sys.stderr):  # noqa: S603 (our own command)
         sys.exit("The installation failed; pip's message is above.")
-    installed.write_bytes(requirements.read_bytes())
+    installed.write_bytes(wanted)
 
 
 def main(arguments: "list[str]") -> None:

@@ -7,7 +7,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def keep_private(get_response: View) -> View:
-    """Keep every answer out of caches, where the next user of a proxy or a browser could find it."""
+    """Keep every answer out of caches, where a proxy's or a browser's next user could find it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

@@ -110,7 +110,8 @@ def visible_conflicts(viewer: Member) -> QuerySet[Conflict]:
 
 def visible_log(viewer: Member) -> QuerySet[AuditEntry]:
     require_chair(viewer)
-    return AuditEntry.objects.filter(conference=viewer.conference).exclude(
+    entries = AuditEntry.objects.filter(Q(private=False) | Q(actor=viewer))
+    return entries.filter(conference=viewer.conference).exclude(
         document__in=viewer.conflicts.values("document")
     )
 

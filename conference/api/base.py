@@ -42,7 +42,7 @@ class View(GenericAPIView[Any]):
     def one(self, instance: Any, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status)
 
-    def page_of(self, rows: QuerySet[Any] | list[Any]) -> Response:
+    def page_of(self, rows: QuerySet[Any]) -> Response:
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 

@@ -26,7 +26,7 @@ from fairchair.core.scales import Scale
     }
 )
 class ScaleField(serializers.JSONField):
-    def to_representation(self, value: Scale) -> Any:
+    def to_representation(self, value: Any) -> Any:
         if any(level.label for level in value.levels) or len(value.levels) == 2:
             return {str(plain(level.value)): level.label for level in value.levels}
         steps = [level.value for level in value.levels] or [value.low, value.high]
@@ -54,7 +54,7 @@ class ConferenceSerializer(Strict):
         conference = member.conference
         scales = Options.of(scale=conference.scale, expertise_scale=conference.expertise_scale)
         derived = scales.to_dict() | {"is_chair": member.is_chair}
-        values = {name: getattr(conference, name, derived.get(name)) for name in self.fields}
+        values = {name: getattr(conference, name, derived.get(name)) for name in self.get_fields()}
         return super().to_representation(values)
 
 

@@ -26,7 +26,7 @@ class NumberOrLabel(serializers.Field[Any, Any, Any, Any]):
         return value
 
 
-class ReviewSerializer(serializers.Serializer[Review]):
+class ReviewSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     document = serializers.CharField(source="document.identifier")
     referee = serializers.SerializerMethodField(help_text="Null where names are withheld.")

@@ -105,7 +105,7 @@ class SettingsForm(ConferenceForm):
     show_referee_names = checkbox("Referees see who wrote each review")
     ranking_open = checkbox(
         "Referees see the ranking",
-        "This shows them the scores and the decision of every paper that they are not in conflict with.",
+        "This shows them every paper’s scores and decision, except in a conflict.",
     )
 
     def __init__(self, data: Any, conference: Conference) -> None:

@@ -15,6 +15,7 @@ class AuditEntry(Opaque):
     actor_name = models.CharField(max_length=254)  # which outlives the membership
     action = models.CharField(max_length=50)
     document = models.ForeignKey(Document, models.CASCADE, null=True, blank=True, related_name="+")
+    private = models.BooleanField(default=False)  # to its actor: it may concern hidden documents
     details = models.JSONField(default=dict, blank=True)
 
     class Meta:

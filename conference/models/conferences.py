@@ -62,7 +62,7 @@ class Conference(models.Model):
 
     @scale.setter
     def scale(self, scale: Scale) -> None:
-        self.scale_data, self.scale_stated = scale.to_dict(), True
+        self.scale_data = scale.to_dict()
 
     @property
     def expertise_scale(self) -> Scale:
@@ -70,7 +70,7 @@ class Conference(models.Model):
 
     @expertise_scale.setter
     def expertise_scale(self, scale: Scale) -> None:
-        self.expertise_scale_data, self.expertise_scale_stated = scale.to_dict(), True
+        self.expertise_scale_data = scale.to_dict()
 
 
 class Track(models.Model):

@@ -39,7 +39,7 @@ def unassign(actor: Member, review: Review) -> None:
 
 @transaction.atomic
 def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict:
-    """Anyone can declare their own conflict, and a chair anyone's. A review given stops counting."""
+    """Anyone can declare their own conflict, and a chair anyone's. Their review stops counting."""
     actor = lock(actor)
     documents = policy.declarable_documents(actor)
     if member != actor:

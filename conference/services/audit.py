@@ -16,8 +16,15 @@ def entry(actor: Member, action: str, document_id: int | None = None, **details:
 
 
 def record(actor: Member, action: str, document: Document | None = None, **details: Any) -> None:
-    """Log a change. Details that concern a document must come with it, so that they hide with it."""
+    """Log a change. Details that concern a document must name it, so that they hide with it."""
     entry(actor, action, document.pk if document else None, **details).save(force_insert=True)
+
+
+def record_privately(actor: Member, action: str, **details: Any) -> None:
+    """Log, for the actor alone, an action whose effect on each document is logged as well."""
+    private = entry(actor, action, **details)
+    private.private = True
+    private.save(force_insert=True)
 
 
 def record_all(entries: list[AuditEntry]) -> None:

@@ -23,7 +23,7 @@ def create(user: User, **settings: Any) -> Member:
     """Make a conference, and return the user's place in it as its chair."""
     if not user.may_create_conferences:
         raise PermissionDenied("Your account may not create conferences. Ask the site's operator.")
-    conference = Conference(**settings)
+    conference = Conference(**_stating(settings))
     _validate(conference)
     try:
         conference.save()
@@ -47,7 +47,7 @@ def update(actor: Member, **settings: Any) -> Conference:
     actor = lock_as_chair(actor)
     conference = actor.conference
     before = {name: getattr(conference, name) for name in settings}
-    for name, value in settings.items():
+    for name, value in _stating(settings).items():
         if name in SCALED_FIELDS:
             check_scale_fits(actor, name, value)
         setattr(conference, name, value)
@@ -92,6 +92,11 @@ def _covers(new: Scale, old: Scale) -> bool:
         return new.low <= old.low and old.high <= new.high
     values = {level.value for level in new.levels}
     return bool(old.levels) and all(level.value in values for level in old.levels)
+
+
+def _stating(settings: dict[str, Any]) -> dict[str, Any]:
+    """A scale that is given counts as stated, unless the caller says that it is a placeholder."""
+    return {f"{name}_stated": True for name in SCALED_FIELDS if name in settings} | settings
 
 
 def _validate(conference: Conference) -> None:

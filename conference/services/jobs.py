@@ -55,7 +55,7 @@ def reclaim_all() -> None:
 def perform(
     job_id: int, work: Callable[..., Any], give_up: Callable[..., Any] | None = None
 ) -> None:
-    """Claim a job and call `work` with its arguments. `give_up` gets them after the last attempt."""
+    """Claim a job and call `work` with its arguments. `give_up` gets them if all attempts fail."""
     if not connection.in_atomic_block:
         close_old_connections()
     this = Job.objects.filter(pk=job_id)

@@ -25,7 +25,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def member_required(view: View) -> View:
-    """Call a view with the user's place in the conference, in place of its slug. Outsiders get 404."""
+    """Call a view with the user's Member instead of the conference's slug. Outsiders get 404."""
 
     @login_required
     @wraps(view)

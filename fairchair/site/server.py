@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-import waitress
 from django.conf import settings
+from waitress.server import create_server
 
 import fairchair
 from fairchair.core.errors import InputError
@@ -28,7 +28,7 @@ class Server:
 
     def __init__(self, host: str, port: int) -> None:
         try:
-            self._waitress: Any = waitress.create_server(
+            self._waitress: Any = create_server(
                 application,
                 host=host,
                 port=port,

@@ -1,6 +1,6 @@
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.decorators.http import require_safe
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
@@ -12,7 +12,7 @@ def health(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"status": "ok"})
 
 
-api = [
+api: list[URLPattern | URLResolver] = [
     # Scoring comes first: a paper's identifier may hold slashes, so the longer routes must win.
     path("", include("scoring.api.urls")),
     path("", include("conference.api.urls")),

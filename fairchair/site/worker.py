@@ -9,6 +9,7 @@ import os
 import sys
 import threading
 import time
+import warnings
 
 from fairchair.site import environment
 
@@ -26,9 +27,7 @@ def work() -> None:
     if not settings.REDIS_URL:
         jobs.reclaim_all()  # this is the only worker, so whatever was under way has died
     threading.Thread(target=_relay, daemon=True).start()
-    app.worker_main(
-        ["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip", "-l=WARNING"]
-    )
+    app.worker_main(["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip"])
 
 
 def _relay() -> None:
@@ -56,5 +55,7 @@ def _exit_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # Celery's advice to use --uid cannot be followed here: this process runs as the server does.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     environment.open_site(migrate=False)
     work()

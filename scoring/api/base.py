@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -11,6 +12,7 @@ from fairchair.core.opinion import PIVOTS
 from fairchair.core.options import METHODS, SOLUTIONS
 from scoring.services import questions, runs
 
+F = TypeVar("F", bound=Callable[..., Any])
 LONGEST_WAIT = 600
 OPTIONS = [
     OpenApiParameter("wait", float, description="Seconds to wait for a fresh ranking."),
@@ -42,7 +44,7 @@ class DetailSerializer(serializers.Serializer[Any]):
     detail = serializers.CharField()
 
 
-def from_a_ranking(response: Any, *parameters: OpenApiParameter) -> Any:
+def from_a_ranking(response: Any, *parameters: OpenApiParameter) -> Callable[[F], F]:
     """Describe a route that takes the method options, and answers 202 until it has a run."""
     return extend_schema(
         parameters=[*OPTIONS, *parameters], responses={200: response, 202: DetailSerializer}

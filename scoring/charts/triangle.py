@@ -87,8 +87,8 @@ def draw(ranking: Ranking) -> SafeString:
     if cut is not None:
         end = TRIANGLE.at(*level_line(cut, ranking.options.transform))
         parts.append(svg.line(TRIANGLE.at(1 - cut, 0.0), end, "cut"))
-        label = TRIANGLE.at(*level_line(cut, ranking.options.transform, 0.45))
-        parts.append(svg.text((label[0] + 7, label[1]), "cut by opinion", "start"))
+        x, y = TRIANGLE.at(*level_line(cut, ranking.options.transform, 0.45))
+        parts.append(svg.text((x + 7, y), "cut by opinion", "start"))
     bottom = TRIANGLE.base + 22
     if layout.strip_limit:
         parts += _strip(ranking, layout.strip_limit, cut)

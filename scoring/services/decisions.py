@@ -83,7 +83,9 @@ def propose(actor: Member, run: Run | None, wish: Wish) -> Proposal:
     if wish.top is None:
         few = len(wish.documents) <= 1000
         stored = stored.filter(identifier__in=wish.documents) if few else stored
-        return _for_selection({d.identifier: d for d in stored}, run and ranking_of(run), wish)
+        return _for_selection(
+            {d.identifier: d for d in stored}, ranking_of(run) if run else None, wish
+        )
     if run is None or not is_current(actor, run):
         raise InputError("The scores have changed since this ranking was made. Look at it again.")
     return _for_top({d.identifier: d for d in stored}, ranking_of(run), wish, wish.top)
@@ -210,7 +212,7 @@ def _record(actor: Member, run: Run | None, wish: Wish, proposal: Proposal) -> R
 
 @transaction.atomic
 def undo(actor: Member, made: Round) -> tuple[int, int]:
-    """Take a round back. Return how many decisions were undone, and how many were since replaced."""
+    """Take a round back. Return how many decisions were undone, and how many since replaced."""
     actor = lock_as_chair(actor)
     made = checks.still_among(policy.visible_rounds(actor), made)
     standing = policy.visible_decisions(actor).filter(undone_at=None)

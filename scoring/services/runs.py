@@ -1,9 +1,9 @@
 """Find the run that answers a question, and ask the worker for a fresh one when it is stale."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from time import monotonic, sleep
 from typing import Any
 from uuid import UUID
 
@@ -56,12 +56,12 @@ def _load(run_id: UUID) -> Ranking:
 
 def answer(question: Question, wait: float = 0) -> Answer:
     """Return the fresh run or, after `wait` seconds, the latest one of the same scope."""
-    deadline = time.monotonic() + wait
+    deadline = monotonic() + wait
     while True:
         found = _look_up(question)
-        if not found.stale or found.failure or time.monotonic() >= deadline:
+        if not found.stale or found.failure or monotonic() >= deadline:
             return found
-        time.sleep(POLL_SECONDS)
+        sleep(POLL_SECONDS)
 
 
 def _look_up(question: Question) -> Answer:

@@ -1,4 +1,4 @@
-"""Pages that look at a ranking from one side: referees, methods, decisions, and the next reviews."""
+"""Pages that look at a ranking from one side: referees, methods, decisions, the next reviews."""
 
 from typing import Any
 

@@ -82,7 +82,7 @@ def meeting(screen: Screen) -> HttpResponse:
 
 
 def _neighbours(screen: Screen, agenda: list[str], name: str) -> tuple[str | None, str | None]:
-    """A paper that has just left the agenda, by being decided, still leads on from where it stood."""
+    """A paper that a decision has just taken off the agenda still leads on from its place."""
     if name not in agenda:
         place, index_of = np.argsort(screen.ranking.order), screen.ranking.board.index_of
         agenda = sorted([*agenda, name], key=lambda each: place[index_of[each]])

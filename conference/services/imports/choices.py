@@ -44,7 +44,7 @@ def _directed(scale: Scale, choices: Mapping[str, Any], name: str) -> Scale:
 
 def hints_from(member: Member, choices: Mapping[str, Any]) -> Hints:
     scales = {name: _asked(member, choices, name) for name in DIRECTIONS}
-    labelled = {name: scale for name, scale in scales.items() if scale.levels}
+    labelled: dict[str, Any] = {name: scale for name, scale in scales.items() if scale.levels}
     return Hints(**{name: choices[name] for name in HINTS if choices.get(name)}, **labelled)
 
 

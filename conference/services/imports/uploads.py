@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from conference import policy
@@ -77,7 +78,7 @@ def undo(actor: Member, upload: Upload) -> int:
     for name, (before, stated, after) in upload.undo["scales"].items():
         if getattr(actor.conference, name).to_dict() == after:
             kept += not _restore_scale(actor, name, Scale.from_dict(before), stated)
-    audit.record(actor, "import.undone")
+    audit.record_privately(actor, "import.undone", file=upload.name)
     upload.state, upload.undo = State.UNDONE, {}
     upload.save(update_fields=["state", "undo"])
     return kept
@@ -94,13 +95,13 @@ def _restore_scale(actor: Member, name: str, scale: Scale, stated: bool) -> bool
 def report(viewer: Member, upload: Upload) -> dict[str, Any]:
     """The upload's summary, less the papers that its sender has come into conflict with since."""
     hidden = policy.hidden_identifiers(viewer)
-    return upload.summary | {
+    return dict(upload.summary) | {
         name: [row for row in upload.summary.get(name, []) if row["document"] not in hidden]
         for name in ("sample", "changes")
     }
 
 
-def _open(actor: Member) -> Any:
+def _open(actor: Member) -> QuerySet[Upload]:
     return policy.own_uploads(actor).exclude(state__in=[State.APPLIED, State.UNDONE])
 
 
@@ -188,8 +189,7 @@ def _import(actor: Member, upload: Upload, reading: Reading, found: dict[str, An
     actor.conference = conferences.update(actor, **scales.chosen, criteria=criteria)
     remove_missing = bool(upload.choices.get("remove_missing"))
     record = writing.apply(actor, difference, reading.referee_names, remove_missing=remove_missing)
-    # No name and no counts: another chair may be in conflict with some of what the file held.
-    audit.record(actor, "import.applied")
+    audit.record_privately(actor, "import.applied", file=upload.name, reviews=found["reviews"])
     upload.summary = found | summary.of_difference(reading, scales, difference)
     upload.undo = record | {"scales": earlier_scales}
     upload.state, upload.applied_at, upload.content = State.APPLIED, timezone.now(), b""

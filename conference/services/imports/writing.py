@@ -1,5 +1,6 @@
 """Write a difference into a conference, or take it out again. The caller holds the lock."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,7 +12,9 @@ from conference.models import Conference, Document, Member, Review
 from conference.services import audit, checks, digests
 from conference.services.documents import track_named
 from conference.services.imports.difference import (
+    Change,
     Difference,
+    Pair,
     Values,
     document_values,
     review_values,
@@ -34,25 +37,8 @@ def apply(
         _update_review(change.pk, change.after)
     _remove_reviews([change.pk for change in removed.values()])
 
-    keys = dict(conference.documents.values_list("identifier", "pk"))
     reviews = difference.changed_reviews | removed
-    audit.record_all(
-        [
-            audit.entry(
-                actor,
-                "review.imported",
-                keys[document],
-                referee=referee,
-                before=change.before["score"],
-                after=change.after.get("score"),
-            )
-            for (document, referee), change in reviews.items()
-        ]
-        + [
-            audit.entry(actor, "document.imported", pk, before=before, after=after)
-            for pk, before, after in difference.changed_documents.values()
-        ]
-    )
+    _log(actor, "import.changed", _by_document(difference, reviews))
     digests.refresh_all(conference)
     return {
         "new_documents": list(difference.new_documents),
@@ -60,6 +46,26 @@ def apply(
         "documents": [[name, *change[1:]] for name, change in difference.changed_documents.items()],
         "reviews": [[*pair, *change[1:]] for pair, change in reviews.items()],
     }
+
+
+def _by_document(difference: Difference, reviews: Mapping[Pair, Change]) -> dict[str, Values]:
+    details: defaultdict[str, Values] = defaultdict(dict)
+    for document, change in difference.changed_documents.items():
+        details[document] |= {name: [change.before[name], v] for name, v in change.after.items()}
+    for (document, referee), after in difference.new_reviews.items():
+        details[document].setdefault("scores", {})[referee] = [None, after["score"]]
+    for (document, referee), change in reviews.items():
+        scores = [change.before["score"], change.after.get("score")]
+        details[document].setdefault("scores", {})[referee] = scores
+    return details
+
+
+def _log(actor: Member, action: str, details: Mapping[str, Values]) -> None:
+    """Make one entry for each document, so that a conflict can hide it."""
+    keys = policy.visible_documents(actor).order_by().values_list("identifier", "pk")
+    audit.record_all(
+        [audit.entry(actor, action, pk, **details[n]) for n, pk in keys if n in details]
+    )
 
 
 def take_back(actor: Member, record: Mapping[str, Any]) -> int:
@@ -79,6 +85,8 @@ def take_back(actor: Member, record: Mapping[str, Any]) -> int:
     for batch in _batches(record["new_documents"]):
         unused.filter(identifier__in=batch).delete()
     conference.members.filter(status=Member.Status.LISTED, reviews=None, conflicts=None).delete()
+    touched = (*record["documents"], *record["new_reviews"], *record["reviews"])
+    _log(actor, "import.taken_back", {row[0]: {} for row in touched})
     digests.refresh_all(conference)
     return kept
 

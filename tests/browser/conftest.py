@@ -1,0 +1,64 @@
+"""A real server with its real worker, and real Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.site import Site
+
+SIZES = {"desktop": {"width": 1440, "height": 900}, "phone": {"width": 390, "height": 844}}
+
+
+# Not for the whole session: Django refuses to query while Playwright's event loop is running.
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        path = next(
+            filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+        )
+        try:
+            browser = playwright.chromium.launch(executable_path=path)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(
+                "No browser. Install Chromium, or run `.venv/bin/playwright install chromium`."
+            )
+        expect.set_options(timeout=30_000)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Open a page for one more person. A script's error, or a refusal by the CSP, fails the test."""
+    contexts, errors = [], []
+
+    def opened(size="desktop", **options):
+        contexts.append(chromium.new_context(viewport=SIZES[size], **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error.message))
+        page.on(
+            "console", lambda line: "Content Security" in line.text and errors.append(line.text)
+        )
+        page.on("dialog", lambda dialog: dialog.accept())
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def fresh_site(chromium, tmp_path):
+    with Site("serve", tmp_path, links=1) as site:
+        yield site
+
+
+@pytest.fixture(scope="module")
+def demo(chromium, tmp_path_factory):
+    with Site("demo", tmp_path_factory.mktemp("demo"), links=2) as site:
+        yield site

@@ -1,0 +1,106 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.site import assert_usable, follow, press, tab
+
+PAGES = [
+    "ranking/",
+    "desk/",
+    "meeting/",
+    "plan/",
+    "compare/",
+    "papers/",
+    "papers/7/",
+    "referees/",
+    "committee/",
+    "uploads/",
+    "settings/",
+    "report/",
+]
+
+
+@pytest.fixture
+def sign_in(demo, open_page):
+    def signed_in(role="chair", *args, **options):
+        page = open_page(*args, **options)
+        page.goto(demo.links[role == "referee"])
+        press(page, "Sign in")
+        expect(
+            page.get_by_role(
+                "heading", name="Ranking" if role == "chair" else "My reviews", exact=True
+            )
+        ).to_be_visible()
+        return page
+
+    return signed_in
+
+
+@pytest.mark.parametrize(("size", "scheme"), [("desktop", "light"), ("phone", "dark")])
+def test_a_chairs_pages_are_usable(demo, sign_in, size, scheme):
+    page = sign_in("chair", size, color_scheme=scheme)
+    for path in PAGES:
+        page.goto(f"{demo.url}/c/demo/{path}")
+        assert_usable(page)
+
+
+def test_the_demo_has_visibly_harsh_and_kind_referees(sign_in):
+    page = sign_in()
+    tab(page, "Referees")
+    expect(page.get_by_role("row", name="Hanna Harsh").locator(".tag")).to_have_text("Harsh")
+    expect(page.get_by_role("row", name="Kim Kind").locator(".tag")).to_have_text("Kind")
+
+
+def test_the_triangle_and_the_table_are_linked_by_hover_click_and_keyboard(sign_in):
+    page = sign_in()
+    row, readout = page.locator("tr[data-dots]").first, page.locator(".readout")
+    name = row.locator(".id").inner_text()
+    row.hover()
+    expect(readout).to_contain_text(name)
+    expect(page.locator(".ring").first).to_be_visible()
+
+    page.locator(f"[data-dot={row.get_attribute('data-dots').split()[-1]}]").click(force=True)
+    expect(row.get_by_role("link")).to_be_focused()
+
+    page.locator(".dots").focus()
+    for _ in range(4):
+        page.keyboard.press("PageDown")
+    worst = re.search(r"\d+", readout.inner_text())[0]
+    page.keyboard.press("Enter")  # which is on another page of the table
+    expect(page.get_by_text("Showing the papers of one dot")).to_be_visible()
+    expect(row.locator(".id")).to_have_text(worst)
+
+
+def test_the_cut_moves_and_the_top_is_accepted_and_undone(sign_in):
+    page = sign_in()
+    tab(page, "Desk")
+    page.get_by_role("slider").press("ArrowRight")
+    page.get_by_role("slider").press("Enter")
+    press(page, "Accept the top 19")
+    assert_usable(page)
+    press(page, "Confirm")
+    expect(page.get_by_text("19 decisions recorded")).to_be_visible()
+    follow(page, "Decisions")
+    press(page, "Undo")
+    expect(page.get_by_text("19 decisions undone")).to_be_visible()
+
+
+def test_the_meeting_runs_by_keyboard_and_hides_a_paper_until_the_room_is_clear(demo, sign_in):
+    page = sign_in()
+    page.goto(f"{demo.url}/c/demo/meeting/?decision=undecided&sort=document&paper=3")
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_text("Please leave the room")).to_be_visible()
+    expect(page.get_by_text("is where it could rank")).to_be_hidden()
+    page.wait_for_load_state()
+    page.keyboard.press("s")
+    page.keyboard.press("w")
+    expect(page.get_by_role("heading", name="Waiting list")).to_be_visible()
+
+
+def test_the_api_reference_renders(demo, open_page):
+    page = open_page()
+    page.goto(f"{demo.url}/api/v1/docs/")
+    expect(
+        page.get_by_text("A page of the ranking").or_(page.get_by_text("/ranking/")).first
+    ).to_be_visible()

@@ -1,0 +1,119 @@
+"""Request every route that the URL configuration has, so that a new one cannot escape a test."""
+
+import io
+import re
+import zipfile
+from itertools import product
+
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from conference.models import Conflict, Member, Review, Upload
+from scoring.models import Round, Run
+from tests.world import body_of, run_jobs
+
+LISTINGS = [
+    {},
+    {"q": "Secret"},
+    {"q": "3", "sort": "-mean", "method": "combined", "decision": "undecided"},
+    {"list": "borderline", "paper": "3", "document": "3", "budget": 3, "format": "csv"},
+    {"paper": "1", "document": "1", "budget": 3},
+]
+WRITES = [
+    {"document": "3", "referee": "bob@example.org"},
+    {"documents": ["3"], "decision": "accept"},
+    {"top": 2, "dry_run": True},
+    {"scale": "2..10"},
+    {"reason": "Why not"},
+]
+_CHANGING = re.compile(r'name="csrfmiddlewaretoken" value="\w+"|"last_used_at":[^,}]+')
+
+
+def routes(patterns=None, parameters=()):
+    """Yield each route's name and parameters, except for allauth's, which know no conference."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*parameters, *pattern.pattern.converters)
+        if not isinstance(pattern, URLResolver):
+            assert pattern.name, f"{pattern} needs a name"
+            yield pattern.name, names
+        elif str(pattern.pattern) != "accounts/":
+            yield from routes(pattern.url_patterns, names)
+
+
+def addresses(world):
+    """Fill every route in with things both open and hidden. An unknown parameter is an error."""
+
+    def keys(rows):
+        return list(rows.values_list("pk", flat=True))
+
+    values = {
+        "slug": ["conf"],
+        "document": ["1", "3", "6"],
+        "review": keys(Review.objects.filter(document__identifier__in=["1", "3"])),
+        "member": keys(Member.objects.filter(identifier__in=["bob@example.org", "secret-name"])),
+        "conflict": keys(Conflict.objects),
+        "upload": keys(Upload.objects),
+        "round_id": keys(Round.objects),
+        "run": keys(Run.objects.exclude(rounds=None)),
+        "token": [world.bob.token.pk],
+        "secret": ["unknown"],
+        "name": ["triangle", "scatter", "square", "opinions"],
+        "form": ["csv", "json", "xlsx", "hotcrp"],
+    }
+    assert all(values.values()), "the world must have one of everything"
+    return [
+        reverse(name, kwargs=dict(zip(parameters, chosen, strict=True)))
+        for name, parameters in routes()
+        if not name.startswith(("api-schema", "api-docs"))
+        for chosen in product(*(values[parameter] for parameter in parameters))
+    ]
+
+
+def _client(person, address):
+    return person.api if address.startswith("/api/") else person.browser
+
+
+def _seen(response):
+    if "spreadsheetml" in response.get("Content-Type", ""):
+        with zipfile.ZipFile(io.BytesIO(response.content)) as book:
+            text = "".join(book.read(n).decode() for n in book.namelist() if n.startswith("xl/"))
+    else:
+        text = _CHANGING.sub("", body_of(response))
+    headers = [response.get(name) for name in ("ETag", "Location", "Stale", "Content-Disposition")]
+    return response.status_code, headers, text
+
+
+def read_all(person, places, *, settle=True):
+    """GET every address, with each query where it is open. `settle` lets the worker catch up."""
+    answers = {}
+    for address in places:
+        for query in LISTINGS:
+            response = _client(person, address).get(address, query)
+            if settle and run_jobs():
+                response = _client(person, address).get(address, query)
+            answers[address, str(query)] = _seen(response)
+            if response.status_code in (403, 405) or (
+                response.status_code == 404 and "svg" not in address
+            ):
+                break
+    return answers
+
+
+def try_writes(person, places):
+    """Send writes everywhere and roll each back, keeping what its answer tells."""
+    answers = {}
+    for address in places:
+        is_api = address.startswith("/api/")
+        for method in ("post", "put", "patch", "delete") if is_api else ("post",):
+            for data in WRITES:
+                with transaction.atomic():
+                    send = getattr(_client(person, address), method)
+                    response = send(address, data, **({"format": "json"} if is_api else {}))
+                    transaction.set_rollback(True)
+                person.browser.cookies.pop("messages", None)
+                told = [str(m) for m in getattr(response.wsgi_request, "_messages", [])]
+                detail = body_of(response) if is_api and response.status_code >= 400 else ""
+                answers[method, address, str(data)] = response.status_code, detail, told
+                if response.status_code in (403, 404, 405) or method == "delete":
+                    break
+    return answers

@@ -1,0 +1,137 @@
+"""Change only what someone may not see, and nothing that they can request may change."""
+
+from difflib import unified_diff
+from itertools import islice
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from conference import policy
+from conference.models import Job
+from conference.services import assignments, documents, reviews
+from scoring.services import decisions, questions, runs
+from tests.site.routes import addresses, read_all, try_writes
+from tests.world import run_jobs
+
+
+def decide(world, **wish):
+    chair = world.chair.member
+    run = runs.answer(questions.asked_by(chair, {}), wait=5).run
+    decisions.decide(chair, run, decisions.Wish(reason="For the test", **wish))
+
+
+@pytest.fixture
+def places(world):
+    """Paper 3 is the secret. The co-chair is in conflict with it, and Ada is not assigned to it."""
+    world.upload("paper,referee,score\n3,secret-name,4\n")
+    world.conflict("3", world.cochair)
+    world.conflict("2", world.bob)
+    world.assign("6", world.bob)
+    decide(world, top=2, reject_rest=True)
+    return addresses(world)
+
+
+def change_paper_3(world):
+    chair, paper = world.chair.member, world.document("3")
+    world.score("3", world.bob, 10, expertise=5, text="Secret words", confidential="Secret remark")
+    world.score("3", world.chair, 1)
+    world.upload("paper,referee,score\n3,secret-name,10\n3,another-secret-name,1\n")
+    reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
+    documents.update(chair, paper, title="Secret title", abstract="Secret", track="Secret track")
+    assignments.declare_conflict(chair, "3", world.cy.member)
+    decide(world, decision="accept", documents=["3"])
+    decide(world, decision="withdrawn", documents=["3"])
+
+
+def change_all_that_ada_cannot_see(world):
+    change_paper_3(world)
+    world.score("6", world.bob, 1, text="Secret, until Ada has submitted")
+    world.score("5", world.cy, 10)
+    reviews.save_draft(world.bob.member, world.review("1", world.bob), {"text": "Secret draft"})
+    reviews.leave_out(world.chair.member, world.review("1", world.bob), "Secret reason")
+    decide(world, decision="reject", documents=["1"])
+    world.bob.member.conference.members.filter(user=world.bob.user).update(name="Secret name")
+
+
+def differences(person, places, change, writes=True):
+    before = read_all(person, places) | (try_writes(person, places) if writes else {})
+    change()
+    after = read_all(person, places, settle=False) | (try_writes(person, places) if writes else {})
+    return {
+        key: next(
+            islice(
+                unified_diff(*(str(seen.get(key)).split("\\n") for seen in (before, after)), n=0),
+                3,
+                None,
+            )
+        )
+        for key in before
+        if before[key] != after.get(key)
+    }
+
+
+def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
+    assert differences(world.cochair, places, lambda: change_paper_3(world)) == {}
+
+
+def test_a_referee_learns_nothing_beyond_their_own_papers(world, places):
+    assert differences(world.ada, places, lambda: change_all_that_ada_cannot_see(world)) == {}
+
+
+def test_an_open_ranking_leaves_out_a_referees_conflict(world, places):
+    world.configure(ranking_open=True, review_access="all", show_referee_names=True)
+    world.conflict("3", world.ada)
+    assert differences(world.ada, places, lambda: change_paper_3(world)) == {}
+
+
+def test_an_open_ranking_shows_scores_but_no_title_text_or_name(world, places):
+    world.configure(ranking_open=True)
+    seen = " ".join(text for _, _, text in read_all(world.ada, places).values())
+    assert world.ada.order() == ["1", "2", "3", "4", "5", "6"]
+    assert "Words-bob-1" in seen
+    for secret in ["Title-3", "Words-bob-3", "bob@example.org", "Bob Person", "secret-name"]:
+        assert secret not in seen
+
+
+def test_an_outsider_cannot_tell_that_the_conference_exists(world, places):
+    inside = [address for address in places if "/conf/" in address]
+    answers = read_all(world.outsider, inside) | try_writes(world.outsider, inside)
+    assert {answer[0] for answer in answers.values()} <= {404, 405}
+
+
+def test_every_route_but_a_few_needs_a_sign_in_or_a_token(world, places):
+    world.outsider.browser.logout()
+    world.outsider.api.credentials()
+    answers = read_all(world.outsider, places)
+    public = {place for (place, _), answer in answers.items() if answer[0] not in (302, 401, 405)}
+    assert public == {"/healthz", "/methods/", "/enter/unknown/"}
+
+
+def test_the_comparison_catches_a_leak_put_in_on_purpose(world, places, monkeypatch):
+    monkeypatch.setattr(policy, "ranking_scope", lambda viewer: policy.Scope(viewer.conference))
+    ranking = [address for address in places if address.endswith("ranking/")]
+    leaks = differences(world.cochair, ranking, lambda: change_paper_3(world), writes=False)
+    assert {address for address, _ in leaks} == set(ranking)
+
+
+def test_no_get_changes_anything_but_runs_and_jobs(world, places):
+    run_jobs()
+    with CaptureQueriesContext(connection) as queries:
+        read_all(world.chair, places, settle=False)
+    writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+    assert [
+        sql for sql in writes if Job._meta.db_table not in sql and "last_used_at" not in sql
+    ] == []
+
+
+def test_one_conferences_identifiers_are_useless_in_another(world, places):
+    world.outsider.api.post("/api/v1/conferences/", {"slug": "other", "name": "Other"}, "json")
+    borrowed = [
+        address.replace("/conf/", "/other/")
+        for address in places
+        if "/conf/" in address and any(len(part) == 36 for part in address.split("/"))
+    ]
+    answers = read_all(world.outsider, borrowed) | try_writes(world.outsider, borrowed)
+    assert len(borrowed) > 20
+    assert {answer[0] for answer in answers.values()} <= {400, 404, 405}

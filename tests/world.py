@@ -1,0 +1,173 @@
+"""A small conference to test with, and the people in and around it."""
+
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.urls import reverse
+from rest_framework.test import APIClient
+
+from conference import fingerprint
+from conference.models import Conference, Document, Job, Member, Review
+from conference.services import (
+    accounts,
+    assignments,
+    conferences,
+    documents,
+    imports,
+    jobs,
+    members,
+    reviews,
+    tokens,
+)
+from fairchair.core.scales import Scale
+from fairchair.site.celery import app
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data" / "conferences"
+needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="the real data is absent")
+
+# Means: 8.5, 7, 6, 4 and 2.5. Paper 6 awaits Ada.
+SCORES = {
+    "1": {"ada": 9, "bob": 8},
+    "2": {"ada": 8, "cy": 6},
+    "3": {"bob": 7, "cy": 5},
+    "4": {"ada": 5, "bob": 3},
+    "5": {"bob": 3, "cy": 2},
+}
+
+
+def run_jobs():
+    """Do what the worker does, through the real Celery tasks. Return whether there were any."""
+    if not Job.objects.exists():
+        return False
+    app.autodiscover_tasks(["conference", "scoring"], force=True)
+    jobs.reclaim_all()
+    for job in jobs.take_due():
+        app.tasks[job.task].apply([job.pk], throw=True)
+    assert not Job.objects.exclude(attempts=0).exists(), "a job failed"
+    return True
+
+
+def csv_file(text, name="scores.csv"):
+    return SimpleUploadedFile(name, text.encode())
+
+
+def body_of(response):
+    content = b"".join(response.streaming_content) if response.streaming else response.content
+    return content.decode(errors="replace")
+
+
+class Person:
+    def __init__(self, name, admin=False):
+        self.email = f"{name}@example.org"
+        self.user = accounts.ensure_account(self.email, admin=admin, name=f"{name.title()} Person")
+        self.browser, self.api = Client(), APIClient()
+        self.browser.force_login(self.user)
+        self.token, secret = tokens.issue(self.user, name="tests", read_only=False, days=1)
+        self.api.credentials(HTTP_AUTHORIZATION=f"Bearer {secret}")
+
+    @property
+    def member(self):
+        return Member.objects.get(user=self.user, conference__slug="conf")
+
+    def page(self, route, *args, **query):
+        """Load a page as it is once the worker has caught up."""
+        self.browser.get(url(route, *args), query)
+        run_jobs()
+        return self.browser.get(url(route, *args), query, follow=True)
+
+    def post(self, route, *args, **data):
+        return self.browser.post(url(route, *args), data, follow=True)
+
+    def rest(self, method, path, data=None, **extra):
+        send = getattr(self.api, method)
+        form = {} if method == "get" or "file" in (data or {}) else {"format": "json"}
+        return send(f"/api/v1/conferences/conf/{path}", data, **form, **extra)
+
+    def ranking(self, **query):
+        response = self.rest("get", "ranking/", {"wait": 5, **query})
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def order(self, **query):
+        return [row["document"] for row in self.ranking(**query)["documents"]]
+
+
+def url(route, *args):
+    return reverse(route, args=["conf", *args])
+
+
+class World:
+    def __init__(self):
+        self.chair = Person("chair", admin=True)
+        self.cochair, self.ada, self.bob, self.cy = map(Person, ["cochair", "ada", "bob", "cy"])
+        self.outsider = Person("outsider", admin=True)
+        chair = conferences.create(
+            self.chair.user,
+            slug="conf",
+            name="Test Conference",
+            scale=Scale(1, 10),
+            expertise_scale=Scale(1, 5),
+            accept=2,
+        )
+        members.add(chair, email=self.cochair.email, is_chair=True)
+        for referee in (self.ada, self.bob, self.cy):
+            members.add(chair, email=referee.email)
+        for name in [*SCORES, "6"]:
+            documents.add(
+                chair, identifier=name, title=f"Title-{name}", abstract=f"Abstract-{name}"
+            )
+        for name, scores in SCORES.items():
+            for referee, score in scores.items():
+                self.score(name, getattr(self, referee), score, text=f"Words-{referee}-{name}")
+        self.assign("6", self.ada)
+
+    @property
+    def conference(self):
+        return Conference.objects.get(slug="conf")
+
+    def document(self, name):
+        return Document.objects.get(conference__slug="conf", identifier=name)
+
+    def review(self, name, person):
+        return Review.objects.get(document=self.document(name), referee=person.member)
+
+    def assign(self, name, person):
+        return assignments.assign(self.chair.member, self.document(name), person.member)
+
+    def score(self, name, person, score, expertise=3, **answers):
+        answers |= {"score": score, "expertise": expertise}
+        return reviews.submit(person.member, self.assign(name, person), answers)
+
+    def conflict(self, name, person):
+        return assignments.declare_conflict(person.member, name, person.member)
+
+    def configure(self, **settings):
+        conferences.update(self.chair.member, **settings)
+
+    def upload(self, text, confirmed=True, by=None, **choices):
+        actor = (by or self.chair).member
+        return imports.receive(actor, csv_file(text), choices, confirmed=confirmed)
+
+    def decisions(self):
+        decided = self.conference.documents.exclude(decision="")
+        return dict(decided.values_list("identifier", "decision"))
+
+    def snapshot(self):
+        """All that an import may touch."""
+        conference = self.conference
+        reviews = Review.objects.filter(document__conference=conference)
+        columns = ("document__identifier", "referee__identifier", "state", *Review.ANSWERS)
+        return (
+            list(
+                conference.documents.values_list("identifier", "title", "decision", "track__name")
+            ),
+            list(conference.members.values_list("identifier", "status")),
+            list(reviews.order_by(*columns[:2]).values_list(*columns)),
+            (conference.scale, conference.expertise_scale, conference.fingerprint),
+        )
+
+    def assert_fingerprint_is_true(self):
+        entries = fingerprint.entries(self.conference.documents.all()).values()
+        assert self.conference.fingerprint == fingerprint.total(e.digest for e in entries)
