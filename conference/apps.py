@@ -8,9 +8,11 @@ class ConferenceConfig(AppConfig):
     name = "conference"
 
     def ready(self) -> None:
-        from allauth.account.signals import email_confirmed
+        from allauth.account import signals
 
-        from conference.services.accounts import on_email_confirmed
+        from conference.services import accounts
 
         register_converter(PaperConverter, "paper")
-        email_confirmed.connect(on_email_confirmed)
+        signals.email_confirmed.connect(accounts.on_email_confirmed)
+        signals.password_reset.connect(accounts.on_password_reset)
+        signals.user_signed_up.connect(accounts.on_signed_up)

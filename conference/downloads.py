@@ -1,10 +1,13 @@
+import json
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from django.http import StreamingHttpResponse
+from django.db.models import QuerySet
+from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.http import content_disposition_header
 
+from conference.models import AuditEntry
 from fairchair.formats.tables import Cell, csv_chunks
 
 R = TypeVar("R", bound=HttpResponseBase)
@@ -21,3 +24,22 @@ def csv_download(
 ) -> StreamingHttpResponse:
     chunks = csv_chunks(header, rows, excel=True)
     return attachment(StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8"), name)
+
+
+def log_download(slug: str, entries: QuerySet[AuditEntry]) -> StreamingHttpResponse:
+    rows = (
+        [
+            e.at.isoformat(),
+            e.actor_name,
+            e.action,
+            str(e.document or ""),
+            json.dumps(e.details, ensure_ascii=False),
+        ]
+        for e in entries.iterator(2000)
+    )
+    return csv_download(f"{slug}-log.csv", ["at", "actor", "action", "document", "details"], rows)
+
+
+def forms_download(slug: str, text: str) -> HttpResponse:
+    response = HttpResponse(text, content_type="text/plain; charset=utf-8")
+    return attachment(response, f"{slug}-review-forms.txt")

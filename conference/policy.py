@@ -1,29 +1,39 @@
 """Who may see what. Every read of a conference's data starts from a function here.
 
 What a function does not return is denied. A conflict hides a document from every role, the
-chair's too. docs/architecture.md has the rules as a table.
+chair's too. To *manage* a document is to have a chair's rights over it: a chair manages them all,
+a track's chair those of the track, and a handler the one that they stand in for.
+docs/architecture.md has the rules as a table.
 """
-
-from dataclasses import dataclass
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from conference import fingerprint
 from conference.models import (
+    Audience,
     AuditEntry,
+    Comment,
     Conference,
     Conflict,
     Document,
+    Mail,
     Member,
+    MetaReview,
+    Question,
     Review,
+    Revision,
     Track,
     Upload,
     User,
 )
 from conference.models.reviews import ReviewQuerySet
+from conference.scope import Scope
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
 
 ReviewAccess = Conference.ReviewAccess
+
+# Roles
 
 
 def memberships(user: User) -> QuerySet[Member]:
@@ -31,21 +41,83 @@ def memberships(user: User) -> QuerySet[Member]:
     return Member.objects.filter(user=user).select_related("conference")
 
 
+def invitations(user: User) -> QuerySet[Member]:
+    """An address counts only once it is verified."""
+    verified = User.objects.filter(pk=user.pk, emailaddress__verified=True)
+    invited = Member.objects.filter(status=Member.Status.INVITED).select_related("conference")
+    return invited.filter(email__in=verified.values("emailaddress__email")).exclude(
+        conference__members__user=user
+    )
+
+
 def require_chair(viewer: Member) -> None:
     if not viewer.is_chair:
         raise PermissionDenied("Only a chair of this conference can do that.")
+
+
+def require_leader(viewer: Member) -> None:
+    if not viewer.leads:
+        raise PermissionDenied("Only a chair of this conference, or of a track, can do that.")
+
+
+def manages_any(viewer: Member) -> bool:
+    return viewer.leads or managed_documents(viewer).exists()
+
+
+def require_manager(viewer: Member) -> None:
+    if not manages_any(viewer):
+        raise PermissionDenied("Only a chair can do that.")
+
+
+def manages(viewer: Member, document: Document) -> bool:
+    """For a document that the viewer can see."""
+    return (
+        viewer.is_chair
+        or document.track_id in viewer.led_tracks
+        or document.handler_id == viewer.pk
+    )
+
+
+# Documents
 
 
 def _not_in_conflict(viewer: Member) -> QuerySet[Document]:
     return viewer.conference.documents.exclude(pk__in=viewer.conflicts.values("document"))
 
 
+def _managed(viewer: Member) -> Q:
+    return Q(track__in=viewer.led_tracks) | Q(handler=viewer)
+
+
+def _sees_all(viewer: Member) -> bool:
+    is_open = viewer.conference.review_access == ReviewAccess.ALL
+    return viewer.is_chair or (is_open and not viewer.is_subreviewer)
+
+
+def managed_documents(viewer: Member) -> QuerySet[Document]:
+    documents = _not_in_conflict(viewer)
+    return documents if viewer.is_chair else documents.filter(_managed(viewer))
+
+
+def _with_a_part(viewer: Member, reviews: QuerySet[Review]) -> QuerySet[Document]:
+    if _sees_all(viewer):
+        return _not_in_conflict(viewer)
+    parts = Q(pk__in=reviews.values("document")) | Q(pk__in=viewer.meta_reviews.values("document"))
+    return _not_in_conflict(viewer).filter(_managed(viewer) | parts)
+
+
 def visible_documents(viewer: Member) -> QuerySet[Document]:
     """The documents whose title and abstract the viewer may read."""
-    documents = _not_in_conflict(viewer)
-    if viewer.is_chair or viewer.conference.review_access == ReviewAccess.ALL:
-        return documents
-    return documents.filter(pk__in=viewer.reviews.values("document"))
+    return _with_a_part(viewer, viewer.reviews.exclude(state=Review.State.DECLINED))
+
+
+def open_documents(viewer: Member) -> QuerySet[Document]:
+    """The documents whose reviews and discussion the viewer may read."""
+    if viewer.conference.review_access != ReviewAccess.AFTER_OWN:
+        return visible_documents(viewer)
+    # Other scores open only once the viewer's own is in, so they cannot anchor it.
+    own = Review.objects.filter(Q(referee=viewer) | Q(passed_by=viewer))
+    return _with_a_part(viewer, own.submitted()).filter(pk__in=visible_documents(viewer))
 
 
 def declarable_documents(viewer: Member) -> QuerySet[Document]:
@@ -53,9 +125,36 @@ def declarable_documents(viewer: Member) -> QuerySet[Document]:
     return viewer.conference.documents.only("identifier", "conference")
 
 
+def hidden_identifiers(viewer: Member) -> set[str]:
+    return set(viewer.conflicts.values_list("document__identifier", flat=True))
+
+
+def in_need_of_a_handler(viewer: Member) -> QuerySet[Document]:
+    """The documents that a chair is in conflict with. This tells only identifier and handler."""
+    require_chair(viewer)
+    conflicts = Conflict.objects.filter(document=OuterRef("pk"))
+    of_a_chair = Q(member__is_chair=True) | Q(member__chaired_tracks=OuterRef("track"))
+    documents = viewer.conference.documents.filter(Exists(conflicts.filter(of_a_chair)))
+    return documents.only("identifier", "conference", "handler")
+
+
+def authors_of(viewer: Member, document: Document) -> str:
+    is_shown = manages(viewer, document) or not viewer.conference.double_blind
+    return document.authors if is_shown else ""
+
+
+def decision_on(viewer: Member, document: Document) -> str:
+    is_shown = manages(viewer, document) or _ranking_is_open_to(viewer)
+    return document.decision if is_shown else ""
+
+
 def visible_tracks(viewer: Member) -> QuerySet[Track]:
-    used = visible_documents(viewer).filter(track=OuterRef("pk"))
-    return viewer.conference.tracks.filter(Exists(used))
+    """The tracks whose ranking, quota and chairs the viewer may see."""
+    tracks = viewer.conference.tracks.all()
+    return tracks if viewer.is_chair else tracks.filter(pk__in=viewer.led_tracks)
+
+
+# Reviews and discussion
 
 
 def _reviews(viewer: Member) -> ReviewQuerySet:
@@ -65,54 +164,98 @@ def _reviews(viewer: Member) -> ReviewQuerySet:
 
 
 def own_reviews(viewer: Member) -> ReviewQuerySet:
-    return _reviews(viewer).filter(referee=viewer)
+    return _reviews(viewer).filter(referee=viewer).exclude(state=Review.State.DECLINED)
+
+
+def managed_reviews(viewer: Member) -> ReviewQuerySet:
+    """In any state. A draft is still its writer's own."""
+    reviews = _reviews(viewer)
+    return reviews if viewer.is_chair else reviews.filter(document__in=managed_documents(viewer))
 
 
 def visible_assignments(viewer: Member) -> ReviewQuerySet:
-    """The reviews, in any state, that the viewer may know of. A draft is still its writer's own."""
-    return _reviews(viewer) if viewer.is_chair else own_reviews(viewer)
+    """The reviews, in any state, that the viewer may know of."""
+    if viewer.is_chair:
+        return _reviews(viewer)
+    own = Q(referee=viewer) | Q(passed_by=viewer)
+    return _reviews(viewer).filter(own | Q(document__in=managed_documents(viewer)))
 
 
 def visible_reviews(viewer: Member) -> ReviewQuerySet:
     """The submitted reviews that the viewer may read."""
     reviews = _reviews(viewer).submitted()
-    access = viewer.conference.review_access
-    if viewer.is_chair or access == ReviewAccess.ALL:
-        return reviews
-    own = viewer.reviews.all()
-    if access == ReviewAccess.AFTER_OWN:
-        # Other scores open only once the viewer's own is in, so they cannot anchor it.
-        own = own.filter(state=Review.State.SUBMITTED)
-    return reviews.filter(document__in=own.values("document"))
+    return reviews if viewer.is_chair else reviews.filter(document__in=open_documents(viewer))
+
+
+def visible_revisions(viewer: Member) -> QuerySet[Revision]:
+    return Revision.objects.filter(
+        Q(review__in=own_reviews(viewer)) | Q(review__in=managed_reviews(viewer))
+    )
+
+
+def may_name(viewer: Member, document: Document, writer: Member) -> bool:
+    """Whether the viewer may know who wrote a review or a comment that they can read."""
+    return writer == viewer or viewer.conference.show_referee_names or manages(viewer, document)
 
 
 def may_name_referee(viewer: Member, review: Review) -> bool:
+    return review.passed_by_id == viewer.pk or may_name(viewer, review.document, review.referee)
+
+
+def may_read_answer(viewer: Member, review: Review, question: Question) -> bool:
     is_own = review.referee_id == viewer.pk
-    return viewer.is_chair or viewer.conference.show_referee_names or is_own
+    return question.audience != Audience.CHAIRS or is_own or manages(viewer, review.document)
+
+
+def visible_comments(viewer: Member) -> QuerySet[Comment]:
+    return Comment.objects.filter(document__in=open_documents(viewer))
+
+
+def visible_meta_reviews(viewer: Member) -> QuerySet[MetaReview]:
+    return MetaReview.objects.filter(document__in=open_documents(viewer))
+
+
+# The committee and its records
 
 
 def visible_members(viewer: Member) -> QuerySet[Member]:
-    """The committee, for a chair. A name that came only with hidden reviews is hidden with them."""
+    """The committee, for those who assign. A name that came only with hidden reviews is hidden."""
     members = viewer.conference.members.all()
-    if not viewer.is_chair:
+    if not manages_any(viewer):
         return members.filter(pk=viewer.pk)
     reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
-    return members.filter(~Q(status=Member.Status.LISTED) | Exists(reviewing))
+    for_one_paper = Q(status=Member.Status.LISTED) | Q(is_subreviewer=True)
+    return members.filter(~for_one_paper | Exists(reviewing))
+
+
+def visible_referees(viewer: Member) -> QuerySet[Member]:
+    """The members who review, as opposed to chairs who only chair."""
+    reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
+    return visible_members(viewer).filter(Q(is_referee=True) | Exists(reviewing))
 
 
 def visible_conflicts(viewer: Member) -> QuerySet[Conflict]:
-    """A member's own conflicts, and for a chair those of the documents that they see."""
-    allowed = Q(member=viewer)
-    if viewer.is_chair:
-        allowed |= ~Q(document__in=viewer.conflicts.values("document"))
-    return Conflict.objects.filter(allowed, document__conference=viewer.conference)
+    """A member's own conflicts, and those of the documents that they manage."""
+    return Conflict.objects.filter(Q(member=viewer) | Q(document__in=managed_documents(viewer)))
 
 
 def visible_log(viewer: Member) -> QuerySet[AuditEntry]:
+    require_leader(viewer)
+    entries = AuditEntry.objects.filter(
+        Q(private=False) | Q(actor=viewer), conference=viewer.conference
+    )
+    if not viewer.is_chair:
+        return entries.filter(document__in=managed_documents(viewer))
+    return entries.exclude(document__in=viewer.conflicts.values("document"))
+
+
+def visible_mail(viewer: Member) -> QuerySet[Mail]:
+    """Mail about no document, or about one that the viewer sees. They read it without the rest."""
     require_chair(viewer)
-    entries = AuditEntry.objects.filter(Q(private=False) | Q(actor=viewer))
-    return entries.filter(conference=viewer.conference).exclude(
-        document__in=viewer.conflicts.values("document")
+    about = Mail.documents.through.objects.filter(mail=OuterRef("pk"))
+    about_visible = about.exclude(document__in=viewer.conflicts.values("document"))
+    return Mail.objects.filter(
+        ~Exists(about) | Exists(about_visible), recipient__in=visible_members(viewer)
     )
 
 
@@ -122,56 +265,54 @@ def own_uploads(viewer: Member) -> QuerySet[Upload]:
     return viewer.uploads.defer("content", "undo")
 
 
-def hidden_identifiers(viewer: Member) -> set[str]:
-    return set(viewer.conflicts.values_list("document__identifier", flat=True))
+# Rankings
+
+
+def _ranking_is_open_to(viewer: Member) -> bool:
+    return viewer.conference.ranking_open and not viewer.is_subreviewer
 
 
 def may_see_ranking(viewer: Member) -> bool:
-    """The ranking brings with it every document's scores and decision, but no title or name."""
-    return viewer.is_chair or viewer.conference.ranking_open
+    """A ranking brings its documents' scores and decisions with it, but no title or name."""
+    return viewer.leads or _ranking_is_open_to(viewer)
 
 
 def may_see_leniency(viewer: Member) -> bool:
-    return viewer.is_chair
+    return viewer.leads
 
 
 def ranked_documents(viewer: Member) -> QuerySet[Document]:
-    """The documents whose identifier, scores and decision the viewer may know."""
+    """The documents of the viewer's widest ranking. A track's chair ranks only their tracks."""
+    if viewer.leads and not viewer.is_chair:
+        return _not_in_conflict(viewer).filter(track__in=viewer.led_tracks)
     return _not_in_conflict(viewer) if may_see_ranking(viewer) else Document.objects.none()
 
 
-@dataclass(frozen=True)
-class Scope:
-    """What one ranking may be computed from.
-
-    Hiding a row is not enough: its scores move its referees' leniency, and so every other rank.
-    """
-
-    conference: Conference
-    hidden: tuple[int, ...] = ()  # documents' primary keys, sorted
-
-    @property
-    def documents(self) -> QuerySet[Document]:
-        return self.conference.documents.exclude(pk__in=self.hidden)
-
-    def fingerprint(self) -> int:
-        # One query, so that a change to a hidden document cannot slip in between the two parts.
-        current = Conference.objects.filter(pk=self.conference.pk)
-        if self.hidden:
-            rows = current.filter(documents__in=self.hidden)
-            if found := list(rows.values_list("fingerprint", "documents__digest")):
-                return fingerprint.total([found[0][0], *(-digest for _, digest in found)])
-        return current.values_list("fingerprint", flat=True).get()
+def _scope(viewer: Member, tracks: list[str]) -> Scope:
+    hidden = viewer.conflicts.order_by("document_id").values_list("document", flat=True)
+    if not tracks:
+        return Scope(viewer.conference, tuple(hidden))
+    members = _not_in_conflict(viewer).filter(track__in=tracks).order_by("pk")
+    return Scope(
+        viewer.conference,
+        tuple(hidden.filter(document__track__in=tracks)),
+        tuple(tracks),
+        tuple(members.values_list("pk", flat=True)),
+    )
 
 
-def ranking_scope(viewer: Member) -> Scope:
+def ranking_scope(viewer: Member, track: str = "") -> Scope:
     if not may_see_ranking(viewer):
         raise PermissionDenied("The chairs have not opened the ranking to referees.")
-    hidden = viewer.conflicts.order_by("document_id").values_list("document", flat=True)
-    return Scope(viewer.conference, tuple(hidden))
+    tracks = [] if viewer.is_chair else viewer.led_tracks
+    if track:
+        tracks = [each.pk for each in visible_tracks(viewer) if each.name == track]
+        if not tracks:
+            raise InputError(f"There is no track {quoted(track)}.", option="track")
+    return _scope(viewer, [str(pk) for pk in tracks])
 
 
-def visible_referees(viewer: Member) -> QuerySet[Member]:
-    """The members who review, as opposed to chairs who only chair."""
-    reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
-    return visible_members(viewer).filter(Q(is_referee=True) | Exists(reviewing))
+def handlers_scope(viewer: Member, document: Document) -> Scope | None:
+    """For a handler outside the ranking: the scope from which they may see this one place."""
+    is_ranked = ranked_documents(viewer).filter(pk=document.pk).exists()
+    return _scope(viewer, []) if document.handler_id == viewer.pk and not is_ranked else None

@@ -1,10 +1,12 @@
 """Searches and counts that pages and REST share. Each one narrows what the policy has allowed."""
 
+from datetime import date
+
 from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from conference import policy
-from conference.models import Document, Member, Review
+from conference.models import AuditEntry, Document, Member, Review
 
 
 def _count(reviews: QuerySet[Review], of: str) -> Coalesce:
@@ -25,7 +27,7 @@ def documents(viewer: Member, search: str = "") -> QuerySet[Document]:
 
 def with_review_counts(viewer: Member, rows: QuerySet[Document]) -> QuerySet[Document]:
     """Add `submitted` and `pending`, counting only the reviews that the viewer may know of."""
-    pending = policy.visible_assignments(viewer).filter(state=Review.State.ASSIGNED)
+    pending = policy.visible_assignments(viewer).due()
     return rows.annotate(
         submitted=_count(policy.visible_reviews(viewer), "document"),
         pending=_count(pending, "document"),
@@ -39,7 +41,7 @@ def with_load(viewer: Member, members: QuerySet[Member], search: str = "") -> Qu
     reviews = policy.visible_assignments(viewer)
     return members.annotate(
         submitted=_count(reviews.submitted(), "referee"),
-        pending=_count(reviews.filter(state=Review.State.ASSIGNED), "referee"),
+        pending=_count(reviews.due(), "referee"),
     )
 
 
@@ -47,3 +49,23 @@ def reviews_of(viewer: Member, document: Document) -> QuerySet[Review]:
     """A document's readable reviews. Their order says nothing of who wrote them, or when."""
     reviews = policy.visible_reviews(viewer).filter(document=document)
     return reviews.select_related("referee", "document").order_by("pk")
+
+
+def log(
+    viewer: Member,
+    *,
+    actor: str = "",
+    action: str = "",
+    document: str = "",
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[AuditEntry]:
+    wanted = {
+        "actor_name__icontains": actor,
+        "action__startswith": action,
+        "document__identifier": document,
+        "at__date__gte": since,
+        "at__date__lte": until,
+    }
+    entries = policy.visible_log(viewer).select_related("document")
+    return entries.filter(**{lookup: value for lookup, value in wanted.items() if value})

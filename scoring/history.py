@@ -6,6 +6,8 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from conference.models import Document, Member
 from scoring import policy
 from scoring.models import Decision, Round
@@ -45,8 +47,12 @@ class PastRound(NamedTuple):
         return all(decision.undone for decision in self.decisions)
 
 
-def rounds(viewer: Member, document: Document | None = None) -> Any:
-    found = policy.visible_rounds(viewer).select_related("actor", "run").defer("run__data")
+def rounds(viewer: Member, document: Document | None = None) -> QuerySet[Round]:
+    found = (
+        policy.visible_rounds(viewer)
+        .select_related("actor", "run")
+        .defer("run__data", "run__inputs")
+    )
     return found.filter(decisions__document=document) if document else found
 
 

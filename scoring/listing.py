@@ -38,7 +38,6 @@ class Filters:
     q: str = ""
     list: str = ""
     decision: str = ""
-    track: str = ""
     dot: str = ""  # one dot of the opinion triangle
     sort: str = ""
 
@@ -57,7 +56,7 @@ class Filters:
 
     @property
     def narrow(self) -> bool:
-        return any([self.q, self.list, self.decision, self.track, self.dot])
+        return any([self.q, self.list, self.decision, self.dot])
 
 
 def select(viewer: Member, ranking: Ranking, filters: Filters) -> Ints:
@@ -74,9 +73,6 @@ def select(viewer: Member, ranking: Ranking, filters: Filters) -> Ints:
         word = "" if filters.decision == UNDECIDED else filters.decision
         decided = policy.ranked_documents(viewer).filter(decision=word)
         keep &= board.mask_of(decided.values_list("identifier", flat=True))
-    if filters.track:
-        in_track = policy.visible_documents(viewer).filter(track__name=filters.track)
-        keep &= board.mask_of(in_track.values_list("identifier", flat=True))
     chosen = ranking.order[keep[ranking.order]]
     if not filters.sort:
         return chosen

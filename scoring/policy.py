@@ -4,19 +4,33 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
 from conference.models import Member
-from scoring.models import Decision, Round, Run
+from scoring.models import Decision, PublishedLeniency, Round, Run
 
 
 def may_open(viewer: Member, run: Run) -> bool:
     """A run opens only for someone who may see all its inputs."""
-    if run.conference_id != viewer.conference_id or not viewer.is_chair:
+    if run.conference_id != viewer.conference_id or not viewer.leads:
         return False
-    return set(policy.ranking_scope(viewer).hidden) <= set(run.hidden)
+    others = viewer.conference.documents.exclude(
+        pk__in=policy.ranked_documents(viewer).values("pk")
+    )
+    hidden = set(others.order_by().values_list("pk", flat=True))
+    return not hidden or hidden.isdisjoint(run.inputs)
 
 
 def visible_decisions(viewer: Member) -> QuerySet[Decision]:
+    policy.require_manager(viewer)
+    return Decision.objects.filter(document__in=policy.managed_documents(viewer).values("pk"))
+
+
+def own_leniency(viewer: Member) -> PublishedLeniency | None:
+    return PublishedLeniency.objects.filter(member=viewer).first()
+
+
+def published_leniency(viewer: Member) -> QuerySet[PublishedLeniency]:
+    """For a chair to know whether it is published. Its rows may rest on hidden reviews."""
     policy.require_chair(viewer)
-    return Decision.objects.filter(document__in=policy.visible_documents(viewer).values("pk"))
+    return PublishedLeniency.objects.filter(member__conference=viewer.conference).defer("row")
 
 
 def visible_rounds(viewer: Member) -> QuerySet[Round]:

@@ -11,3 +11,10 @@ def world(db, monkeypatch):
     cache.clear()  # of rate limits
     monkeypatch.setattr(runs, "sleep", lambda seconds: run_jobs())
     return World()
+
+
+@pytest.fixture
+def mailing(world, settings):
+    """The same conference, on a site that has a mail server."""
+    settings.EMAIL_HOST = "localhost"
+    return world

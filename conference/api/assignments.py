@@ -17,6 +17,10 @@ class AssignmentSerializer(Strict):
     document = serializers.CharField()
     referee = serializers.CharField(help_text="Any member's email address, or their identifier.")
     state = serializers.ChoiceField(Review.State.choices, read_only=True)
+    declined_because = serializers.CharField(read_only=True)
+    subreviewer_email = serializers.CharField(
+        read_only=True, help_text="Whom the referee asks to pass it to."
+    )
 
     def to_representation(self, review: Review) -> dict[str, str]:
         return super().to_representation(review) | {"referee": review.referee.identifier}
@@ -41,7 +45,7 @@ class AssignmentList(ConferenceView):
 
     @extend_schema(responses={201: AssignmentSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        policy.require_chair(self.viewer)
+        policy.require_manager(self.viewer)
         given = self.given()
         document = documents.named(self.viewer, given["document"])
         referee = members.named(self.viewer, given["referee"])

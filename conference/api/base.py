@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from datetime import datetime
 from functools import cached_property
 from typing import Any, cast
 
@@ -24,6 +25,15 @@ class Strict(serializers.Serializer[Any]):
                 {name: ["There is no such field."] for name in unknown}
             )
         return super().to_internal_value(data)
+
+
+class Moment(serializers.DateTimeField):
+    """A time that must say its offset: a deadline read in the wrong zone is hours out."""
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        if value.tzinfo is None or not 2000 <= value.year < 3000:
+            raise serializers.ValidationError("Write it with its offset: 2030-05-01T23:59-12:00.")
+        return super().enforce_timezone(value)
 
 
 class View(GenericAPIView[Any]):

@@ -8,8 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import ConferenceView, Strict, View
+from conference.api.base import ConferenceView, Moment, Strict, View
 from conference.models import Conference, Member
+from conference.models.conferences import SCORE_AUDIENCES
 from conference.services import conferences
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import plain
@@ -45,6 +46,13 @@ class ConferenceSerializer(Strict):
     decimal_scores = serializers.BooleanField(required=False)
     accept = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=10**9)
     ranking_options = serializers.DictField(required=False, help_text="The default method options.")
+    score_audience = serializers.ChoiceField(SCORE_AUDIENCES, required=False)
+    expertise_audience = serializers.ChoiceField(SCORE_AUDIENCES, required=False)
+    reviews_wanted = serializers.IntegerField(required=False, min_value=1, max_value=100)
+    review_deadline = Moment(required=False, allow_null=True)
+    time_zone = serializers.CharField(required=False, help_text="Etc/GMT+12 is Anywhere on Earth.")
+    late_reviews = serializers.BooleanField(required=False)
+    double_blind = serializers.BooleanField(required=False)
     ranking_open = serializers.BooleanField(required=False)
     review_access = serializers.ChoiceField(Conference.ReviewAccess.choices, required=False)
     show_referee_names = serializers.BooleanField(required=False)

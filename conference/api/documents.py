@@ -19,13 +19,21 @@ class DocumentSerializer(Strict):
     title = serializers.CharField(required=False, allow_blank=True)
     abstract = serializers.CharField(required=False, allow_blank=True)
     track = serializers.CharField(required=False, allow_blank=True, allow_null=True, max_length=200)
+    authors = serializers.CharField(
+        required=False, allow_blank=True, help_text="Empty if withheld."
+    )
+    link = serializers.URLField(required=False, allow_blank=True, max_length=1000)
     decision = serializers.SerializerMethodField()
 
     def validate_track(self, name: str | None) -> str:
         return name or ""
 
     def get_decision(self, document: Document) -> str | None:
-        return document.decision or None if policy.may_see_ranking(self.context["viewer"]) else None
+        return policy.decision_on(self.context["viewer"], document) or None
+
+    def to_representation(self, document: Document) -> dict[str, Any]:
+        authors = policy.authors_of(self.context["viewer"], document)
+        return super().to_representation(document) | {"authors": authors}
 
 
 class DocumentWithReviews(DocumentSerializer):

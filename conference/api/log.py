@@ -1,10 +1,13 @@
+from typing import Any
+
+from django.http.response import HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from conference import policy
+from conference import queries
 from conference.api.base import ConferenceView
+from conference.downloads import log_download
 from conference.models import AuditEntry
 
 
@@ -17,10 +20,23 @@ class EntrySerializer(serializers.Serializer[AuditEntry]):
     details = serializers.DictField()
 
 
+class LogFilterSerializer(serializers.Serializer[Any]):
+    actor = serializers.CharField(required=False)
+    action = serializers.CharField(required=False, help_text="Its start, such as review.")
+    document = serializers.CharField(required=False)
+    since = serializers.DateField(required=False)
+    until = serializers.DateField(required=False)
+    format = serializers.ChoiceField(["json", "csv"], required=False)
+
+
 class Log(ConferenceView):
     serializer_class = EntrySerializer
 
-    @extend_schema(responses=EntrySerializer(many=True))
-    def get(self, request: Request, slug: str) -> Response:
+    @extend_schema(parameters=[LogFilterSerializer], responses=EntrySerializer(many=True))
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
         """Who changed what and when, the latest first."""
-        return self.page_of(policy.visible_log(self.viewer).select_related("document"))
+        asked = LogFilterSerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        form = asked.validated_data.pop("format", "json")
+        entries = queries.log(self.viewer, **asked.validated_data)
+        return log_download(slug, entries) if form == "csv" else self.page_of(entries)

@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy, queries
-from conference.api.base import SEARCH, ConferenceView, Strict
+from conference.api.base import SEARCH, ConferenceView, Moment, Strict
 from conference.models import Member
 from conference.services import access, members
+from fairchair.core.errors import InputError
 
 
 class MemberSerializer(Strict):
@@ -19,6 +20,8 @@ class MemberSerializer(Strict):
     email = serializers.EmailField(max_length=254)
     name = serializers.CharField(required=False, allow_blank=True, max_length=200)
     is_chair = serializers.BooleanField(required=False)
+    extension = Moment(required=False, allow_null=True, help_text="A later deadline of their own.")
+    is_subreviewer = serializers.BooleanField(read_only=True)
     status = serializers.ChoiceField(Member.Status.choices, read_only=True)
     reviews = serializers.IntegerField(source="submitted", read_only=True)
     pending = serializers.IntegerField(read_only=True)
@@ -45,7 +48,12 @@ class RefereeList(MemberView):
     @extend_schema(responses={201: MemberSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Add a referee, or with `is_chair` a chair. The account with that address becomes them."""
-        return self.one(self.member(members.add(self.viewer, **self.given()).pk), 201)
+        given = self.given()
+        if "extension" in given:
+            raise InputError(
+                "Add the member first, and then give an extension.", option="extension"
+            )
+        return self.one(self.member(members.add(self.viewer, **given).pk), 201)
 
 
 class MemberList(MemberView):

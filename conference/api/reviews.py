@@ -9,9 +9,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conference import policy
+from conference import deadlines, policy, reading
 from conference.api.base import ConferenceView, Strict
-from conference.models import Review
+from conference.models import Question, Review
 from conference.services import reviews
 
 
@@ -35,17 +35,28 @@ class ReviewSerializer(serializers.Serializer[Any]):
     criteria = serializers.DictField(child=serializers.FloatField())
     text = serializers.CharField()
     confidential = serializers.CharField()
+    texts = serializers.SerializerMethodField(help_text="The form's other text fields.")
     left_out_because = serializers.SerializerMethodField(help_text="For chairs.")
 
     def get_referee(self, review: Review) -> str | None:
         named = policy.may_name_referee(self.context["viewer"], review)
         return review.referee.identifier if named else None
 
+    @cached_property
+    def _questions(self) -> list[Question]:
+        return list(self.context["viewer"].conference.questions.all())
+
+    def get_texts(self, review: Review) -> dict[str, str]:
+        return reading.visible_texts(self.context["viewer"], review, self._questions)
+
     def get_left_out_because(self, review: Review) -> str | None:
-        return review.left_out_because or None if self.context["viewer"].is_chair else None
+        manages = policy.manages(self.context["viewer"], review.document)
+        return review.left_out_because or None if manages else None
 
 
 class OwnReviewSerializer(Strict):
+    id = serializers.UUIDField(read_only=True)
+    deadline = serializers.DateTimeField(read_only=True, allow_null=True)
     document = serializers.CharField(read_only=True)
     state = serializers.ChoiceField(Review.State.choices, read_only=True)
     score = NumberOrLabel(required=False, allow_null=True)
@@ -54,20 +65,30 @@ class OwnReviewSerializer(Strict):
     confidential = serializers.CharField(
         required=False, allow_blank=True, help_text="For the committee alone."
     )
+    criteria = serializers.DictField(child=NumberOrLabel(allow_null=True), required=False)
+    texts = serializers.DictField(child=serializers.CharField(allow_blank=True), required=False)
     draft = serializers.BooleanField(default=False, help_text="Save without submitting.")
     abstain = serializers.BooleanField(default=False, write_only=True)
 
     def to_representation(self, review: Review) -> dict[str, Any]:
-        standing = {"document": review.document, "state": review.state, "draft": bool(review.draft)}
+        standing = {
+            "id": review.pk,
+            "deadline": deadlines.of(review),
+            "document": review.document,
+            "state": review.state,
+            "draft": bool(review.draft),
+        }
         return super().to_representation(review.latest_answers | standing)
 
 
-class OwnReview(ConferenceView):
-    serializer_class = OwnReviewSerializer
-
+class OwnReviewView(ConferenceView):
     @cached_property
     def review(self) -> Review:
         return get_object_or_404(policy.own_reviews(self.viewer), document=self.document)
+
+
+class OwnReview(OwnReviewView):
+    serializer_class = OwnReviewSerializer
 
     def get(self, request: Request, slug: str, document: str) -> Response:
         """The caller's own review, as last saved. The answer has an ETag."""
@@ -85,6 +106,13 @@ class OwnReview(ConferenceView):
         if answers.pop("abstain"):
             save = reviews.abstain
         return self._tagged(save(self.viewer, review, answers, version=self._version_asked()))
+
+    @extend_schema(responses=OwnReviewSerializer)
+    def delete(self, request: Request, slug: str, document: str) -> Response:
+        """Discard the draft. What was submitted stays."""
+        return self._tagged(
+            reviews.discard_draft(self.viewer, self.review, {}, version=self._version_asked())
+        )
 
     def _version_asked(self) -> int | None:
         header = self.request.headers.get("If-Match", "*")

@@ -3,12 +3,19 @@ from django.urls import include, path
 from conference.api import (
     assignments,
     conferences,
+    discussion,
     documents,
+    form,
     imports,
+    invitations,
     log,
+    mail,
     members,
+    progress,
+    refereeing,
     reviews,
     tokens,
+    tracks,
 )
 
 inside = [
@@ -19,9 +26,28 @@ inside = [
     ),
     path("conflicts/", assignments.ConflictList.as_view(), name="api-conflicts"),
     path("conflicts/<uuid:conflict>/", assignments.ConflictDetail.as_view(), name="api-conflict"),
+    path(
+        "assignments/<uuid:review>/subreviewer/", refereeing.Approval.as_view(), name="api-approval"
+    ),
+    path(
+        "documents/<paper:document>/comments/", discussion.Comments.as_view(), name="api-comments"
+    ),
+    path("documents/<paper:document>/decline/", refereeing.Decline.as_view(), name="api-decline"),
+    path(
+        "documents/<paper:document>/meta-review/",
+        discussion.MetaReviewDetail.as_view(),
+        name="api-meta-review",
+    ),
+    path(
+        "documents/<paper:document>/subreviewer/", refereeing.PassOn.as_view(), name="api-pass-on"
+    ),
     path("documents/", documents.DocumentList.as_view(), name="api-documents"),
     path("documents/<paper:document>/review/", reviews.OwnReview.as_view(), name="api-review"),
     path("documents/<paper:document>/", documents.DocumentDetail.as_view(), name="api-document"),
+    path("form/", form.Form.as_view(), name="api-form"),
+    path("form/questions/", form.QuestionList.as_view(), name="api-questions"),
+    path("form/questions/<uuid:question>/", form.QuestionDetail.as_view(), name="api-question"),
+    path("handlers/", progress.Handlers.as_view(), name="api-handlers"),
     path("imports/", imports.ImportList.as_view(), name="api-imports"),
     path("imports/<uuid:upload>/", imports.ImportDetail.as_view(), name="api-import"),
     path(
@@ -30,18 +56,31 @@ inside = [
         name="api-import-confirm",
     ),
     path("imports/<uuid:upload>/undo/", imports.ImportUndo.as_view(), name="api-import-undo"),
+    path("invitations/", invitations.Invitations.as_view(), name="api-invitations"),
     path("log/", log.Log.as_view(), name="api-log"),
+    path("mail/", mail.Outbox.as_view(), name="api-mail"),
+    path("mail/<uuid:mail_id>/retry/", mail.Retry.as_view(), name="api-retry"),
+    path("mail/templates/<slug:kind>/", mail.Template.as_view(), name="api-template"),
     path("members/", members.MemberList.as_view(), name="api-members"),
     path("members/<uuid:member>/", members.MemberDetail.as_view(), name="api-member"),
     path("members/<uuid:member>/invitation/", members.Invitation.as_view(), name="api-invitation"),
+    path("offline-forms/", refereeing.OfflineForms.as_view(), name="api-offline"),
+    path("progress/", progress.Progress.as_view(), name="api-progress"),
     path("referees/", members.RefereeList.as_view(), name="api-referees"),
     path("reviews/", reviews.ReviewList.as_view(), name="api-reviews"),
     path("reviews/<uuid:review>/exclusion/", reviews.Exclusion.as_view(), name="api-exclusion"),
+    path("reviews/<uuid:review>/history/", refereeing.History.as_view(), name="api-history"),
+    path("tracks/", tracks.TrackList.as_view(), name="api-tracks"),
+    path("tracks/<uuid:track>/", tracks.TrackDetail.as_view(), name="api-track"),
 ]
 
 urlpatterns = [
     path("conferences/", conferences.ConferenceList.as_view(), name="api-conferences"),
     path("conferences/<slug:slug>/", include(inside)),
+    path("invitations/", invitations.OwnInvitations.as_view(), name="api-own-invitations"),
+    path(
+        "invitations/<uuid:member>/", invitations.OwnInvitation.as_view(), name="api-own-invitation"
+    ),
     path("tokens/", tokens.TokenList.as_view(), name="api-tokens"),
     path("tokens/<uuid:token>/", tokens.TokenDetail.as_view(), name="api-token"),
 ]

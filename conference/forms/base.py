@@ -1,4 +1,6 @@
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
@@ -21,3 +23,30 @@ def textarea(label: str, help_text: str = "", rows: int = 4, **options: Any) -> 
 
 def suggesting(datalist: str, placeholder: str = "") -> forms.TextInput:
     return forms.TextInput({"list": datalist, "autocomplete": "off", "placeholder": placeholder})
+
+
+class LocalMoment(forms.CharField):
+    """A date and time on the conference's clock. `in_zone` says which moment that is."""
+
+    widget = forms.TextInput({"type": "datetime-local"})
+
+    def __init__(self, label: str, help_text: str = "") -> None:
+        super().__init__(label=label, help_text=help_text, required=False)
+
+    def clean(self, value: Any) -> datetime | None:
+        text = super().clean(value)
+        try:
+            moment = datetime.fromisoformat(text) if text else None
+        except ValueError:
+            raise forms.ValidationError("Give a date and a time.") from None
+        if moment and not 2000 <= moment.year < 3000:
+            raise forms.ValidationError("Check the year.")
+        return moment
+
+
+def in_zone(moment: datetime | None, zone: str) -> datetime | None:
+    return moment and moment.replace(tzinfo=ZoneInfo(zone))
+
+
+def on_clock(moment: datetime | None, zone: str) -> str:
+    return f"{moment.astimezone(ZoneInfo(zone)):%Y-%m-%dT%H:%M}" if moment else ""

@@ -1,18 +1,88 @@
+from typing import Any
+
 from django import forms
 
-from conference.forms.base import checkbox, suggesting, textarea
+from conference import deadlines
+from conference.forms.base import LocalMoment, checkbox, in_zone, on_clock, textarea
+from conference.models import Conference, Member, Track
+
+CHAIR_HELP = "A chair sees and decides every paper, except in a conflict."
 
 
-class MemberForm(forms.Form):
-    email = forms.EmailField(label="Email address", max_length=254)
+class InvitationForm(forms.Form):
+    people = textarea(
+        "Email addresses",
+        "One, or a pasted list, such as Ada Lovelace <ada@example.org>.",
+        rows=5,
+        required=True,
+    )
+    is_chair = checkbox("As chairs", CHAIR_HELP)
+
+
+class WithDeadline(forms.Form):
+    """For a form with one LocalMoment, which is read on the conference's clock."""
+
+    moment = ""
+
+    def __init__(self, data: Any, conference: Conference, initial: dict[str, Any]) -> None:
+        self.zone = conference.time_zone
+        shown = on_clock(initial.get(self.moment), self.zone)
+        super().__init__(data, initial=initial | {self.moment: shown})
+        self.fields[self.moment].help_text += f" Time zone: {deadlines.zones()[self.zone]}."
+
+    def clean(self) -> dict[str, Any]:
+        self.cleaned_data[self.moment] = in_zone(self.cleaned_data.get(self.moment), self.zone)
+        return self.cleaned_data
+
+
+class MemberForm(WithDeadline):
+    email = forms.EmailField(label="Email address", max_length=254, required=False)
     name = forms.CharField(label="Name", required=False, max_length=200)
-    is_chair = checkbox("Chair", "A chair sees and decides every paper, except in a conflict.")
+    extension = LocalMoment("Extend their deadline to")
+    is_chair = checkbox("Chair", CHAIR_HELP)
+    moment = "extension"
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data, member.conference, vars(member))
+        self.fields["email"].disabled = bool(member.user_id)
+
+
+class TrackForm(WithDeadline):
+    name = forms.CharField(label="Name", max_length=200)
+    accept = forms.IntegerField(
+        label="Papers to accept", required=False, min_value=0, max_value=10**9
+    )
+    review_deadline = LocalMoment("Review deadline", "Empty for the conference’s.")
+    chairs = textarea("Its chairs", "Committee members’ addresses, one a line.", rows=2)
+    moment = "review_deadline"
+
+    def __init__(self, data: Any, conference: Conference, track: Track | None) -> None:
+        chairs = "\n".join(chair.identifier for chair in track.chairs.all()) if track else ""
+        super().__init__(data, conference, (vars(track) if track else {}) | {"chairs": chairs})
+
+    def clean_chairs(self) -> list[str]:
+        return list(self.cleaned_data["chairs"].replace(",", " ").split())
 
 
 class DocumentForm(forms.Form):
     title = forms.CharField(label="Title", required=False)
+    authors = forms.CharField(
+        label="Authors",
+        help_text="Referees see them only in a single-blind conference.",
+        required=False,
+    )
     abstract = textarea("Abstract", rows=6)
-    track = forms.CharField(label="Track", required=False, max_length=200)
+    link = forms.URLField(
+        label="Link to the paper", required=False, max_length=1000, assume_scheme="https"
+    )
+
+    def __init__(self, data: Any, viewer: Member, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, initial=initial)
+        names = viewer.conference.tracks.values_list("name", flat=True) if viewer.is_chair else []
+        if names:
+            self.fields["track"] = forms.ChoiceField(
+                label="Track", required=False, choices={"": "None"} | {name: name for name in names}
+            )
 
 
 class NewDocumentForm(DocumentForm):
@@ -26,7 +96,37 @@ class NewDocumentForm(DocumentForm):
 
 
 class PairForm(forms.Form):
-    """Names a document and a member, for an assignment or a conflict."""
+    """Names a document and a member, for an assignment, a conflict or a role."""
 
     document = forms.CharField(label="Paper’s number or code", max_length=200)
-    referee = forms.CharField(label="Referee", required=False, widget=suggesting("members"))
+    referee = forms.CharField(label="Referee", required=False)
+
+
+class LogFilterForm(forms.Form):
+    actor = forms.CharField(label="Who", required=False)
+    action = forms.ChoiceField(
+        label="What",
+        required=False,
+        choices={"": "Anything"}
+        | {
+            kind: kind.replace("_", "-").capitalize()
+            for kind in (
+                "comment",
+                "conference",
+                "conflict",
+                "decision",
+                "document",
+                "form",
+                "import",
+                "mail",
+                "member",
+                "meta_review",
+                "review",
+                "subreviewer",
+                "track",
+            )
+        },
+    )
+    document = forms.CharField(label="Paper", required=False)
+    since = forms.DateField(label="From", required=False, widget=forms.TextInput({"type": "date"}))
+    until = forms.DateField(label="Until", required=False, widget=forms.TextInput({"type": "date"}))

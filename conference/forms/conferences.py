@@ -4,8 +4,10 @@ from typing import Any
 from django import forms
 from django.utils.text import slugify
 
-from conference.forms.base import checkbox, suggesting
+from conference import deadlines
+from conference.forms.base import LocalMoment, checkbox, in_zone, on_clock, suggesting
 from conference.models import Conference
+from conference.models.conferences import SCORE_AUDIENCES
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.core.wording import number
@@ -97,6 +99,16 @@ class SettingsForm(ConferenceForm):
     decimal_scores = checkbox("Referees may give decimals, such as 7.5")
     sigma = forms.CharField(label="σ for scores", help_text=SIGMA_HELP, required=False)
     expertise_sigma = forms.CharField(label="σ for expertise", required=False)
+    reinterpret = checkbox(
+        "Read the scores already given on the changed scale", "Their numbers stay as they are."
+    )
+    score_audience = forms.ChoiceField(label="Who reads the score", choices=SCORE_AUDIENCES)
+    expertise_audience = forms.ChoiceField(label="Who reads the expertise", choices=SCORE_AUDIENCES)
+    reviews_wanted = forms.IntegerField(label="Reviews for each paper", min_value=1, max_value=100)
+    review_deadline = LocalMoment("Review deadline", "Referees can revise until then.")
+    time_zone = forms.ChoiceField(label="Time zone", choices=deadlines.zones)
+    late_reviews = checkbox("Still take a first review after the deadline")
+    double_blind = checkbox("Double-blind", "Referees do not see who the authors are.")
     review_access = forms.ChoiceField(
         label="Which reviews can referees read?",
         choices=Conference.ReviewAccess.choices,
@@ -108,8 +120,8 @@ class SettingsForm(ConferenceForm):
         "This shows them every paper’s scores and decision, except in a conflict.",
     )
 
-    def __init__(self, data: Any, conference: Conference) -> None:
-        self.current = conference
+    def __init__(self, data: Any, conference: Conference, *, has_scores: bool) -> None:
+        self.current, self.has_scores = conference, has_scores
         initial = {name: getattr(conference, name, None) for name in self.base_fields}
         for prefix in ("", "expertise_"):
             scale: Scale = getattr(conference, f"{prefix}scale")
@@ -118,7 +130,21 @@ class SettingsForm(ConferenceForm):
             initial[f"{prefix}lower_is_better"] = scale.lower_is_better
             sigmas = [number(level.sigma) for level in scale.levels if level.sigma is not None]
             initial[f"{prefix}sigma"] = ", ".join(sigmas)
+        initial["review_deadline"] = on_clock(conference.review_deadline, conference.time_zone)
         super().__init__(data, initial=initial)
+
+    def clean(self) -> dict[str, Any]:
+        given = super().clean()
+        given["review_deadline"] = in_zone(
+            given.get("review_deadline"), given.get("time_zone", "UTC")
+        )
+        olds = {name: getattr(self.current, name) for name in ("scale", "expertise_scale")}
+        is_changed = any(given.get(name, old) != old for name, old in olds.items())
+        if not given.pop("reinterpret", False) and is_changed and self.has_scores:
+            self.add_error(
+                "reinterpret", "This changes what the scores already given mean. Tick to confirm."
+            )
+        return given
 
 
 class RestoreForm(forms.Form):

@@ -1,21 +1,31 @@
 from conference.models.accounts import AccessLink, ApiToken, User
 from conference.models.audit import AuditEntry
-from conference.models.conferences import Conference, Member, Track
+from conference.models.conferences import Audience, Conference, Member, Track
+from conference.models.discussion import Comment, MetaReview
 from conference.models.documents import Conflict, Document
 from conference.models.jobs import Job
-from conference.models.reviews import Review
+from conference.models.mail import Mail, MailTemplate
+from conference.models.questions import Question
+from conference.models.reviews import Review, Revision
 from conference.models.uploads import Upload
 
 __all__ = [
     "AccessLink",
     "ApiToken",
+    "Audience",
     "AuditEntry",
+    "Comment",
     "Conference",
     "Conflict",
     "Document",
     "Job",
+    "Mail",
+    "MailTemplate",
     "Member",
+    "MetaReview",
+    "Question",
     "Review",
+    "Revision",
     "Track",
     "Upload",
     "User",

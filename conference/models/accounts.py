@@ -63,6 +63,7 @@ class AccessLink(Opaque):
     member = models.ForeignKey(
         "conference.Member", models.CASCADE, null=True, blank=True, related_name="links"
     )
+    proves_address = models.BooleanField(default=False)  # it went by mail, and no chair saw it
     reusable = models.BooleanField(default=False)
     expires_at = models.DateTimeField()
 

@@ -1,3 +1,4 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
@@ -16,7 +17,7 @@ class AuditEntry(Opaque):
     action = models.CharField(max_length=50)
     document = models.ForeignKey(Document, models.CASCADE, null=True, blank=True, related_name="+")
     private = models.BooleanField(default=False)  # to its actor: it may concern hidden documents
-    details = models.JSONField(default=dict, blank=True)
+    details = models.JSONField(default=dict, blank=True, encoder=DjangoJSONEncoder)
 
     class Meta:
         ordering = ["-at", "id"]

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +18,21 @@ def usual_expertise_scale() -> dict[str, Any]:
     return Scale(1, 5).to_dict()
 
 
+ANYWHERE_ON_EARTH = "Etc/GMT+12"  # UTC−12: the time zone database turns the sign round
+
+
+class Audience(models.TextChoices):
+    """Who reads an answer, from the widest circle to the narrowest."""
+
+    AUTHORS = "authors", "Authors and the committee"
+    COMMITTEE = "committee", "The committee"
+    CHAIRS = "chairs", "Chairs only"
+
+
+# A number can move the ranking, which referees may be shown, so it cannot be kept from them.
+SCORE_AUDIENCES = Audience.choices[:2]
+
+
 class Conference(models.Model):
     class ReviewAccess(models.TextChoices):
         AFTER_OWN = "after_own", "Those of their own papers, once they have submitted theirs"
@@ -34,10 +50,22 @@ class Conference(models.Model):
     expertise_scale_stated = models.BooleanField(default=False)
     decimal_scores = models.BooleanField(default=False)
     criteria = models.JSONField(default=list, blank=True)  # the names that reviews use
+    score_audience = models.CharField(
+        max_length=10, choices=SCORE_AUDIENCES, default=Audience.AUTHORS
+    )
+    expertise_audience = models.CharField(
+        max_length=10, choices=SCORE_AUDIENCES, default=Audience.COMMITTEE
+    )
+
+    reviews_wanted = models.PositiveSmallIntegerField(default=3)
+    review_deadline = models.DateTimeField(null=True, blank=True)
+    time_zone = models.CharField(max_length=60, default=ANYWHERE_ON_EARTH)
+    late_reviews = models.BooleanField(default=True)  # a first submission, never a revision
 
     accept = models.PositiveIntegerField(null=True, blank=True)
     ranking_options = models.JSONField(default=dict, blank=True)
 
+    double_blind = models.BooleanField(default=True)
     ranking_open = models.BooleanField(default=False)
     review_access = models.CharField(
         max_length=10, choices=ReviewAccess, default=ReviewAccess.AFTER_OWN
@@ -73,9 +101,14 @@ class Conference(models.Model):
         self.expertise_scale_data = scale.to_dict()
 
 
-class Track(models.Model):
+class Track(Opaque):
     conference = models.ForeignKey(Conference, models.CASCADE, related_name="tracks")
     name = models.CharField(max_length=200)
+    accept = models.PositiveIntegerField(null=True, blank=True)  # its quota
+    review_deadline = models.DateTimeField(null=True, blank=True)  # instead of the conference's
+    chairs: "models.ManyToManyField[Member, Any]" = models.ManyToManyField(
+        "Member", related_name="chaired_tracks", blank=True
+    )
 
     class Meta:
         ordering = ["name"]
@@ -93,6 +126,8 @@ class Member(Opaque):
     class Status(models.TextChoices):
         LISTED = "listed", "From a file"  # which grants nobody access
         INVITED = "invited", "Invited"
+        DECLINED = "declined", "Declined"
+        ADDED = "added", "Awaiting an account"  # and joins, unasked, as soon as one is verified
         JOINED = "joined", "Joined"
 
     conference = models.ForeignKey(Conference, models.CASCADE, related_name="members")
@@ -105,6 +140,8 @@ class Member(Opaque):
     status = models.CharField(max_length=10, choices=Status, default=Status.LISTED)
     is_chair = models.BooleanField(default=False)
     is_referee = models.BooleanField(default=False)
+    is_subreviewer = models.BooleanField(default=False)  # sees only the papers passed to them
+    extension = models.DateTimeField(null=True, blank=True)  # their own, later, deadline
 
     class Meta:
         ordering = ["identifier"]
@@ -127,3 +164,13 @@ class Member(Opaque):
 
     def __str__(self) -> str:
         return self.name or self.identifier
+
+    @cached_property
+    def led_tracks(self) -> list[Any]:
+        """The keys of the tracks that this member chairs."""
+        return list(Track.objects.filter(chairs=self).order_by("pk").values_list("pk", flat=True))
+
+    @property
+    def leads(self) -> bool:
+        """Whether they chair the conference or a track of it."""
+        return self.is_chair or bool(self.led_tracks)

@@ -26,6 +26,12 @@ class Document(models.Model):
     sort_key = models.CharField(max_length=SORT_KEY_LENGTH, editable=False)
     title = models.TextField(blank=True)
     abstract = models.TextField(blank=True)
+    authors = models.TextField(blank=True)
+    link = models.URLField(max_length=1000, blank=True)  # to the paper itself
+    # Stands in for a chair who is in conflict with the document.
+    handler = models.ForeignKey(
+        Member, models.SET_NULL, null=True, blank=True, related_name="handled"
+    )
     track = models.ForeignKey(
         Track, models.SET_NULL, null=True, blank=True, related_name="documents"
     )

@@ -10,6 +10,13 @@ class Job(models.Model):
         RUNNING = "running"
         FAILED = "failed"
 
+    class Lane(models.TextChoices):
+        """Each has a worker of its own, so that mail never waits behind a long computation."""
+
+        WORK = "work"
+        MAIL = "mail"
+
+    lane = models.CharField(max_length=10, choices=Lane, default=Lane.WORK)
     task = models.CharField(max_length=100)
     key = models.CharField(max_length=200, db_index=True)  # equal keys ask for the same work
     arguments = models.JSONField(default=dict)

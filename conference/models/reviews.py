@@ -2,22 +2,31 @@ from typing import Any, Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
 
 from conference.models.base import Opaque
 from conference.models.conferences import Member
 from conference.models.documents import Conflict, Document
+from fairchair.core.reviews import OUT_OF_THE_RUNNING
+
+
+def _in_conflict() -> Exists:
+    return Exists(
+        Conflict.objects.filter(document=OuterRef("document"), member=OuterRef("referee"))
+    )
 
 
 class ReviewQuerySet(models.QuerySet["Review"]):
     def submitted(self) -> Self:
         return self.filter(state=Review.State.SUBMITTED)
 
+    def due(self) -> Self:
+        waiting = self.filter(state=Review.State.ASSIGNED)
+        return waiting.exclude(document__decision__in=OUT_OF_THE_RUNNING).exclude(_in_conflict())
+
     def counted(self) -> Self:
         """The reviews that enter a ranking: not left out, and not by a referee in conflict."""
-        conflict = Conflict.objects.filter(
-            document=OuterRef("document"), member=OuterRef("referee")
-        )
-        return self.submitted().filter(~Exists(conflict), left_out_because="")
+        return self.submitted().filter(~_in_conflict(), left_out_because="")
 
 
 class Review(Opaque):
@@ -27,6 +36,8 @@ class Review(Opaque):
         ASSIGNED = "assigned", "To do"
         SUBMITTED = "submitted", "Submitted"
         ABSTAINED = "abstained", "Abstained"
+        DECLINED = "declined", "Declined or taken off"
+        PASSED = "passed", "Passed to a subreviewer"
 
     # RESTRICT: a review never goes as a side effect of removing its document or its referee.
     document = models.ForeignKey(Document, models.RESTRICT, related_name="reviews", db_index=False)
@@ -39,6 +50,7 @@ class Review(Opaque):
     criteria = models.JSONField(default=dict, blank=True)
     text = models.TextField(blank=True)  # meant for the authors
     confidential = models.TextField(blank=True)  # for the committee alone
+    texts = models.JSONField(default=dict, blank=True)  # like `criteria`, by Question.key
     submitted_at = models.DateTimeField(null=True, blank=True)
 
     # Work in progress stays apart, so that it never disturbs what was submitted.
@@ -46,9 +58,15 @@ class Review(Opaque):
     version = models.PositiveIntegerField(default=0)  # rises with each save
     left_out_because = models.TextField(blank=True)
 
+    declined_because = models.TextField(blank=True)
+    # The referee's wish to pass the paper on, which a chair must approve.
+    subreviewer_email = models.EmailField(blank=True)
+    subreviewer_name = models.CharField(max_length=200, blank=True)
+    passed_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
+
     objects = ReviewQuerySet.as_manager()
 
-    ANSWERS = ("score", "expertise", "criteria", "text", "confidential")
+    ANSWERS = ("score", "expertise", "criteria", "text", "confidential", "texts")
 
     class Meta:
         constraints = [
@@ -56,7 +74,7 @@ class Review(Opaque):
             models.CheckConstraint(
                 name="a_score_just_when_submitted",
                 condition=Q(state="submitted", score__isnull=False)
-                | Q(state__in=["assigned", "abstained"], score__isnull=True),
+                | (~Q(state="submitted") & Q(score__isnull=True)),
             ),
         ]
 
@@ -71,3 +89,17 @@ class Review(Opaque):
     def latest_answers(self) -> dict[str, Any]:
         """What the referee last saved. Nobody else may see this."""
         return self.answers | (self.draft or {})
+
+
+class Revision(Opaque):
+    """A review as it stood at one submission."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="revisions")
+    at = models.DateTimeField(default=timezone.now)
+    answers = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["-at"]
+
+    def __str__(self) -> str:
+        return f"{self.review} at {self.at:%Y-%m-%d %H:%M}"

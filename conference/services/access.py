@@ -55,10 +55,22 @@ def invitation_link(actor: Member, member: Member) -> str:
         raise InputError(f"{member} has joined already.")
     if not member.email:
         raise InputError(f"Give {member} an email address first.", option="email")
-    member.status = Member.Status.INVITED
-    member.save(update_fields=["status"])
-    audit.record(actor, "member.link_made", member=member.email)
-    return _issue(Purpose.INVITATION, member=member)
+    if member.status != Member.Status.ADDED:
+        member.status = Member.Status.INVITED
+        member.save(update_fields=["status"])
+    log = audit.record_privately if member.is_subreviewer else audit.record
+    log(actor, "member.link_made", member=member.email)
+    return link_to_copy(member)
+
+
+def link_to_copy(member: Member) -> str:
+    """For other services. A chair sees this link, so using it does not prove the address."""
+    return _issue(Purpose.INVITATION, member=member, proves_address=False)
+
+
+@transaction.atomic
+def link_for_mail(member: Member) -> str:
+    return _issue(Purpose.INVITATION, member=member, proves_address=True)
 
 
 def find(secret: str) -> AccessLink | None:
@@ -88,7 +100,7 @@ def sign_in(link: AccessLink) -> User:
 @transaction.atomic
 def accept_invitation(link: AccessLink, member: Member, user: User) -> None:
     _spend(link)
-    if policy.memberships(user).filter(conference=member.conference).exists():
+    if policy.memberships(user).filter(conference=member.conference).exclude(pk=member.pk).exists():
         raise InputError(
             f"You are in this conference already, as {user.email}. Sign out, or pass the link on "
             "to the person it is for."
@@ -98,7 +110,12 @@ def accept_invitation(link: AccessLink, member: Member, user: User) -> None:
 
 @transaction.atomic
 def accept_with_new_account(link: AccessLink, member: Member, *, name: str, password: str) -> User:
-    # The chair has seen this link too, so using it does not prove the address.
-    user = accounts.create(member.email, name=name, password=password, verified=False)
+    user = accounts.create(member.email, name=name, password=password, verified=link.proves_address)
     accept_invitation(link, member, user)
     return user
+
+
+@transaction.atomic
+def decline_invitation(link: AccessLink, member: Member) -> None:
+    _spend(link)
+    accounts.decline(member)

@@ -2,9 +2,10 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.db import transaction
+from django.utils import timezone
 
-from conference.models import Member, User
-from conference.services import audit, checks
+from conference.models import Member, Review, User
+from conference.services import assignments, audit, checks
 from fairchair.core.errors import InputError
 
 
@@ -50,7 +51,31 @@ def join(member: Member, user: User) -> None:
     member.name = member.name or user.name
     member.save(update_fields=["user", "status", "name"])
     member.links.all().delete()
-    audit.record(member, "member.joined", account=user.email)
+    _log_answer(member, "member.joined", account=user.email)
+
+
+def decline(member: Member) -> None:
+    member.status = Member.Status.DECLINED
+    member.save(update_fields=["status"])
+    member.links.all().delete()
+    _log_answer(member, "member.declined")
+    for review in member.reviews.exclude(passed_by=None).filter(state=Review.State.ASSIGNED):
+        assignments.release(review)
+
+
+def _log_answer(member: Member, action: str, **details: Any) -> None:
+    """A subreviewer's name must hide with the paper that they came for."""
+    if not member.is_subreviewer:
+        audit.record(member, action, **details)
+    for review in member.reviews.all() if member.is_subreviewer else ():
+        audit.record(member, action, review.document, **details)
+
+
+def let_in(member: Member) -> None:
+    """Join an added member to the account that has verified their address, if there is one."""
+    holder = holder_of(member.email)
+    if holder and not member.conference.members.filter(user=holder).exists():
+        join(member, holder)
 
 
 @transaction.atomic
@@ -58,7 +83,19 @@ def on_email_confirmed(email_address: EmailAddress, **kwargs: Any) -> None:
     _claim_places(email_address.user, email_address.email.lower())
 
 
+@transaction.atomic
+def on_signed_up(user: User, **kwargs: Any) -> None:
+    """An account that a provider has made comes with its addresses verified."""
+    for found in EmailAddress.objects.filter(user=user, verified=True):
+        on_email_confirmed(found)
+
+
+def on_password_reset(user: User, **kwargs: Any) -> None:
+    """Whoever held the account before must not keep a way in."""
+    user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
 def _claim_places(user: User, email: str) -> None:
-    invited = Member.objects.filter(email=email, status=Member.Status.INVITED)
-    for member in invited.exclude(conference__members__user=user):
+    added = Member.objects.filter(email=email, status=Member.Status.ADDED)
+    for member in added.exclude(conference__members__user=user):
         join(member, user)

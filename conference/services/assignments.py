@@ -1,40 +1,66 @@
-"""Who reviews a document, and who must not."""
+"""Who reviews a document, who must not, and who stands in for a chair who must not."""
 
 from django.db import transaction
 
 from conference import policy
 from conference.models import Conflict, Document, Member, Review
 from conference.services import audit, checks, digests
-from conference.services.locks import lock, lock_as_chair
+from conference.services.locks import lock, lock_as_chair, lock_as_manager
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
+
+State = Review.State
+
+
+def _check_no_conflict(document: Document, member: Member) -> None:
+    if document.conflicts.filter(member=member).exists():
+        raise InputError(
+            f"{member} is in conflict with paper {quoted(document)}.", option="referee"
+        )
 
 
 @transaction.atomic
 def assign(actor: Member, document: Document, referee: Member) -> Review:
-    """Assign a referee. Doing so twice changes nothing."""
-    actor = lock_as_chair(actor)
-    document = checks.still_among(policy.visible_documents(actor), document)
+    """Assign a referee. Doing so twice changes nothing, except to ask again one who declined."""
+    actor = lock_as_manager(actor)
+    document = checks.still_among(policy.managed_documents(actor), document)
     referee = checks.still_among(policy.visible_members(actor), referee)
-    if document.conflicts.filter(member=referee).exists():
-        message = f"{referee} is in conflict with paper {quoted(document)}."
-        raise InputError(message, option="referee")
+    _check_no_conflict(document, referee)
     review, created = Review.objects.get_or_create(document=document, referee=referee)
-    if created:
+    if created or review.state == State.DECLINED:
+        review.state, review.declined_because = State.ASSIGNED, ""
+        review.save()
         audit.record(actor, "review.assigned", document, referee=referee.identifier)
     return review
 
 
 @transaction.atomic
 def unassign(actor: Member, review: Review) -> None:
-    actor = lock_as_chair(actor)
-    review = checks.still_among(policy.visible_assignments(actor), review)
-    if review.state == Review.State.SUBMITTED:
+    actor = lock_as_manager(actor)
+    review = checks.still_among(policy.managed_reviews(actor), review)
+    if review.state == State.SUBMITTED:
         raise InputError("This review is submitted. You can leave it out of the ranking instead.")
-    if review.draft:
-        raise InputError(f"{review.referee} has a draft, which would be lost. Ask them to abstain.")
+    if review.state == State.PASSED:
+        raise InputError("Take the paper from their subreviewer first.")
     audit.record(actor, "review.unassigned", review.document, referee=review.referee.identifier)
-    review.delete()
+    release(review)
+
+
+def release(review: Review) -> None:
+    """For other services: end an open assignment. Anything written is kept, should it resume."""
+    hand_back(review)
+    if review.draft or review.revisions.exists():
+        Review.objects.filter(pk=review.pk).update(state=State.DECLINED)
+    else:
+        review.delete()
+
+
+def hand_back(review: Review) -> None:
+    """For other services: return a subreviewer's paper to the referee who passed it on."""
+    if review.passed_by_id:
+        passed = review.document.reviews.filter(referee=review.passed_by_id, state=State.PASSED)
+        passed.update(state=State.ASSIGNED, subreviewer_email="", subreviewer_name="")
+        Review.objects.filter(pk=review.pk).update(passed_by=None)
 
 
 @transaction.atomic
@@ -43,16 +69,17 @@ def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict
     actor = lock(actor)
     documents = policy.declarable_documents(actor)
     if member != actor:
-        policy.require_chair(actor)
+        policy.require_manager(actor)
         member = checks.still_among(policy.visible_members(actor), member)
-        documents = policy.visible_documents(actor)
+        documents = policy.managed_documents(actor)
     document = documents.filter(identifier=identifier.strip()).first()
     if document is None:
         raise InputError(f"There is no paper {quoted(identifier)}.", option="document")
     conflict, created = Conflict.objects.get_or_create(document=document, member=member)
     if created:
-        unstarted = {"state": Review.State.ASSIGNED, "draft__isnull": True}
-        document.reviews.filter(referee=member, **unstarted).delete()
+        for review in document.reviews.filter(referee=member, state=State.ASSIGNED):
+            release(review)
+        member.handled.filter(pk=document.pk).update(handler=None)
         audit.record(actor, "conflict.declared", document, member=member.identifier)
         digests.refresh(actor.conference, document)
     return conflict
@@ -60,11 +87,32 @@ def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict
 
 @transaction.atomic
 def lift_conflict(actor: Member, conflict: Conflict) -> None:
-    """Only a chair lifts a conflict. Lifting their own is logged as such, for the other chairs."""
-    actor = lock_as_chair(actor)
+    """Only a chair of the conference can lift their own, and the other chairs are shown that."""
+    actor = lock_as_manager(actor)
     conflict = checks.still_among(policy.visible_conflicts(actor), conflict)
     document, member = conflict.document, conflict.member
+    if member == actor:
+        policy.require_chair(actor)
     conflict.delete()
     action = "conflict.lifted_own" if member == actor else "conflict.lifted"
     audit.record(actor, action, document, member=member.identifier)
     digests.refresh(actor.conference, document)
+
+
+@transaction.atomic
+def name_handler(actor: Member, identifier: str, handler: Member | None) -> Document:
+    """Name who takes a chair's part for a document that a chair is in conflict with."""
+    actor = lock_as_chair(actor)
+    document = policy.in_need_of_a_handler(actor).filter(identifier=identifier).first()
+    if document is None:
+        document = policy.managed_documents(actor).filter(identifier=identifier).first()
+        if document is None or handler:
+            raise InputError(
+                f"No chair is in conflict with a paper {quoted(identifier)}.", option="document"
+            )
+    if handler:
+        _check_no_conflict(document, handler)
+    document.handler = handler
+    document.save(update_fields=["handler"])
+    audit.record(actor, "handler.named", document, handler=handler and handler.identifier)
+    return document

@@ -1,11 +1,11 @@
 from typing import Any
 
+import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
-from django.db.models import Q
 
-from conference import policy
-from conference.models import Conference, Member, Review, User
+from conference import deadlines, policy
+from conference.models import Conference, Member, User
 from conference.services import audit, checks
 from conference.services.locks import lock_as_chair
 from conference.signals import scores_changed
@@ -62,6 +62,11 @@ def update(actor: Member, **settings: Any) -> Conference:
     return conference
 
 
+def may_have_scores(actor: Member) -> bool:
+    """A hidden paper may have scores, and whether it does is not for this chair to learn."""
+    return bool(policy.hidden_identifiers(actor)) or policy.visible_reviews(actor).exists()
+
+
 def check_scale_fits(actor: Member, name: str, scale: Scale) -> None:
     """Refuse a scale that would leave a given score without a meaning."""
     if _covers(scale, getattr(actor.conference, name)):
@@ -73,16 +78,23 @@ def check_scale_fits(actor: Member, name: str, scale: Scale) -> None:
             "Ask a chair who has no conflict.",
             option=name,
         )
-    field = SCALED_FIELDS[name]
-    on_scale = Q(**{f"{field}__range": (scale.low, scale.high)})
-    if scale.levels:
-        on_scale = Q(**{f"{field}__in": [level.value for level in scale.levels]})
-    off = policy.visible_reviews(actor).filter(**{f"{field}__isnull": False}).exclude(on_scale)
-    first: Review | None = off.order_by("document__sort_key", field).first()
-    if first:
+    field, reviews = (
+        SCALED_FIELDS[name],
+        policy.visible_reviews(actor).order_by("document__sort_key", "pk"),
+    )
+    given = [
+        (paper, what, value)
+        for paper, own, criteria in reviews.values_list("document__identifier", field, "criteria")
+        for what, value in [(field, own), *(criteria.items() if field == "score" else ())]
+        # A file's criterion may have had a scale of its own all along.
+        if value is not None and (what == field or actor.conference.scale.allows(np.array(value)))
+    ]
+    off = np.flatnonzero(~scale.allows(np.array([value for *_, value in given], float)))
+    if len(off):
+        paper, what, value = given[off[0]]
         raise InputError(
-            f"{counted(off.count(), 'review')} would not fit. On paper "
-            f"{quoted(first.document)}, {scale.refusal(field, getattr(first, field))}",
+            f"{counted(len(off), 'answer')} would not fit. On paper {quoted(paper)}, "
+            f"{scale.refusal(what, value)}",
             option=name,
         )
 
@@ -101,6 +113,10 @@ def _stating(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _validate(conference: Conference) -> None:
     checks.validate(conference)
+    if conference.time_zone not in deadlines.zones():
+        raise InputError(
+            f"There is no time zone {quoted(conference.time_zone)}.", option="time_zone"
+        )
     for name in conference.ranking_options.keys() - set(METHOD_OPTIONS):
         raise InputError(f"There is no ranking option {quoted(name)}.", option="ranking_options")
     Options.of(**conference.ranking_options)

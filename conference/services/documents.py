@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Q
 
 from conference import policy
-from conference.models import Conference, Document, Member, Review, Track
+from conference.models import Conference, Document, Member, MetaReview, Review, Track
 from conference.services import audit, checks, digests
-from conference.services.locks import lock_as_chair
+from conference.services.locks import lock_as_chair, lock_as_manager
 from fairchair.core.errors import InputError
 from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import quoted
@@ -29,9 +29,7 @@ def track_named(conference: Conference, name: str) -> Track | None:
 
 
 @transaction.atomic
-def add(
-    actor: Member, *, identifier: str = "", title: str = "", abstract: str = "", track: str = ""
-) -> Document:
+def add(actor: Member, *, identifier: str = "", track: str = "", **texts: str) -> Document:
     """Add a document. Without an identifier it gets the next free number."""
     actor = lock_as_chair(actor)
     conference = actor.conference
@@ -44,13 +42,11 @@ def add(
         conference=conference,
         identifier=identifier,
         sort_key=Document.sort_key_of(identifier),
-        title=title,
-        abstract=abstract,
         track=track_named(conference, track),
+        **texts,
     )
-    checks.validate(document)
-    document.save()
-    audit.record(actor, "document.added", document, title=title)
+    _save(document)
+    audit.record(actor, "document.added", document, title=document.title)
     digests.refresh(conference, document)
     return document
 
@@ -60,23 +56,27 @@ def _next_number(conference: Conference) -> str:
     return next(n for n in numbers if not conference.documents.filter(identifier=n).exists())
 
 
+def _save(document: Document) -> None:
+    checks.validate(document)
+    if document.link and not document.link.lower().startswith(("http://", "https://")):
+        raise InputError("A link must start with https:// or http://.", option="link")
+    document.save()
+
+
 @transaction.atomic
 def update(
-    actor: Member,
-    document: Document,
-    *,
-    title: str | None = None,
-    abstract: str | None = None,
-    track: str | None = None,
+    actor: Member, document: Document, *, track: str | None = None, **texts: str
 ) -> Document:
-    actor = lock_as_chair(actor)
-    document = checks.still_among(policy.visible_documents(actor), document)
+    """Change a document's `title`, `abstract`, `authors`, `link` or track."""
+    actor = lock_as_manager(actor)
+    document = checks.still_among(policy.managed_documents(actor), document)
     before = document.title
-    document.title = document.title if title is None else title
-    document.abstract = document.abstract if abstract is None else abstract
-    if track is not None:
+    for name, value in texts.items():
+        setattr(document, name, value)
+    if track is not None and track != str(document.track or ""):
+        policy.require_chair(actor)
         document.track = track_named(actor.conference, track)
-    document.save()
+    _save(document)
     audit.record(actor, "document.changed", document, before=before, after=document.title)
     return document
 
@@ -87,8 +87,15 @@ def remove(actor: Member, document: Document) -> None:
     actor = lock_as_chair(actor)
     document = checks.still_among(policy.visible_documents(actor), document)
     begun = ~Q(state=Review.State.ASSIGNED) | Q(draft__isnull=False)
-    if document.reviews.filter(begun).exists() or document.decided_here:
-        raise InputError("This paper has a review or a decision. Mark it as withdrawn instead.")
+    written = [
+        document.reviews.filter(begun),
+        document.comments.all(),
+        MetaReview.objects.filter(document=document),
+    ]
+    if document.decided_here or any(rows.exists() for rows in written):
+        raise InputError(
+            "This paper has a review, a comment or a decision. Mark it as withdrawn instead."
+        )
     document.reviews.all().delete()
     digests.forget(actor.conference, document)
     audit.record(actor, "document.removed", identifier=document.identifier)
@@ -100,8 +107,8 @@ def set_decisions(
     actor: Member, decisions: Mapping[Document, str], *, decided_here: bool = True, reason: str = ""
 ) -> None:
     """Store decisions; "" takes one back. scoring.services.decisions keeps what they rested on."""
-    actor = lock_as_chair(actor)
-    visible = policy.visible_documents(actor)
+    actor = lock_as_manager(actor)
+    visible = policy.managed_documents(actor)
     now = dict(visible.values_list("pk", "decision"))
     changes = {document: after for document, after in decisions.items() if document.pk in now}
     for decision in set(changes.values()):

@@ -1,12 +1,12 @@
 """The table of background work. A job may be delivered twice, so each task is safe to repeat."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import close_old_connections, connection
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from conference.models import Job
@@ -24,10 +24,12 @@ def _in(seconds: float) -> datetime:
     return timezone.now() + timedelta(seconds=seconds)
 
 
-def enqueue(task: str, key: str, *, delay: float = 0, **arguments: Any) -> None:
+def enqueue(
+    task: str, key: str, *, lane: str = Job.Lane.WORK, delay: float = 0, **arguments: Any
+) -> None:
     """Queue a task, unless the same work is waiting already."""
     if not Job.objects.filter(key=key, attempts=0).exists():
-        job = Job(task=task, key=key, arguments=arguments, due_at=_in(delay))
+        job = Job(task=task, lane=lane, key=key, arguments=arguments, due_at=_in(delay))
         Job.objects.bulk_create([job], ignore_conflicts=True)
 
 
@@ -37,9 +39,9 @@ def failure(key: str) -> str:
     return failed.values_list("error", flat=True).first() or ""
 
 
-def take_due() -> list[Job]:
+def take_due(lanes: Sequence[str] = Job.Lane.values) -> list[Job]:
     """Pick the jobs to send now. The conditional update lets several relays run side by side."""
-    due = Job.objects.filter(due_at__lte=timezone.now()).exclude(state=State.FAILED)
+    due = Job.objects.filter(lane__in=lanes, due_at__lte=timezone.now()).exclude(state=State.FAILED)
     taken = []
     for job in due.order_by("due_at").defer("arguments")[:100]:
         untouched = Job.objects.filter(pk=job.pk, due_at=job.due_at)
@@ -48,8 +50,10 @@ def take_due() -> list[Job]:
     return taken
 
 
-def reclaim_all() -> None:
-    Job.objects.exclude(state=State.FAILED).update(state=State.WAITING, due_at=timezone.now())
+def reclaim_all(lanes: Sequence[str] = Job.Lane.values) -> None:
+    """Make due whatever was sent or begun, for a lane whose only worker has just started."""
+    begun = Q(state=State.RUNNING) | Q(state=State.WAITING, due_at__lte=_in(RESEND_SECONDS))
+    Job.objects.filter(begun, lane__in=lanes).update(state=State.WAITING, due_at=timezone.now())
 
 
 def perform(

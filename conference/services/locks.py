@@ -22,3 +22,10 @@ def lock_as_chair(actor: Member) -> Member:
     current = lock(actor)
     policy.require_chair(current)
     return current
+
+
+def lock_as_manager(actor: Member) -> Member:
+    """For a chair's action on one document. The caller checks that the actor manages that one."""
+    current = lock(actor)
+    policy.require_manager(current)
+    return current

@@ -1,84 +1,111 @@
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Q
 
 from conference import policy
-from conference.models import Member, Review
-from conference.services import accounts, audit, checks
+from conference.models import Member, Review, Track
+from conference.services import accounts, assignments, audit, checks
 from conference.services.locks import lock_as_chair
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 
+Status = Member.Status
 
-def named(viewer: Member, text: str) -> Member:
+
+def named(viewer: Member, text: str, option: str = "referee") -> Member:
     """Find a member by email address or identifier."""
     text = text.strip()
     matches = Q(identifier=text) | Q(email=text.lower()) | Q(user__email=text.lower())
     found = list(policy.visible_members(viewer).filter(matches)) if text else []
     if not found:
-        raise InputError(f"{quoted(text)} is not on the committee.", option="referee")
+        raise InputError(f"{quoted(text)} is not on the committee.", option=option)
     return max(found, key=lambda member: member.identifier == text)
+
+
+def on_committee(viewer: Member, text: str, option: str = "referee") -> Member:
+    """Find a member who can take on a role: not a name from a file, and not a subreviewer."""
+    member = named(viewer, text, option)
+    if member.is_subreviewer or member.status in (Status.LISTED, Status.DECLINED):
+        raise InputError(f"Invite {member} to the committee first.", option=option)
+    return member
+
+
+def _found_or_new(actor: Member, email: str) -> Member:
+    members = actor.conference.members
+    member = members.filter(Q(email=email) | Q(identifier=email)).first()
+    if member is None and (holder := accounts.holder_of(email)):
+        member = members.filter(user=holder).first()
+    member = member or Member(conference=actor.conference, identifier=email)
+    if not member.user_id:
+        member.email = email
+    return member
+
+
+def enrol(actor: Member, email: str, name: str, *, is_chair: bool) -> Member:
+    """For other services: give an address its role, without yet letting anyone in."""
+    member = _found_or_new(actor, email)
+    member.name = name or member.name
+    member.is_chair |= is_chair
+    member.is_referee |= not is_chair
+    member.is_subreviewer = False
+    checks.validate(member)
+    member.save()
+    return member
+
+
+def subreviewer(actor: Member, email: str, name: str) -> Member:
+    """For other services: someone from outside the committee comes in for their papers only."""
+    member = _found_or_new(actor, email)
+    if member.status in (Status.LISTED, Status.DECLINED):
+        member.name, member.is_subreviewer, member.is_chair = member.name or name, True, False
+        member.save()
+    return member
 
 
 @transaction.atomic
 def add(actor: Member, *, email: str, name: str = "", is_chair: bool = False) -> Member:
     """Put someone on the committee. The account that has verified this address joins at once."""
     actor = lock_as_chair(actor)
-    email = checks.address(email)
-    members = actor.conference.members
-    holder = accounts.holder_of(email)
-    member = members.filter(Q(email=email) | Q(identifier=email)).first()
-    if member is None and holder:
-        member = members.filter(user=holder).first()
-    member = member or Member(conference=actor.conference, identifier=email)
-    member.name = name or member.name
-    member.is_chair |= is_chair
-    member.is_referee |= not is_chair
-    _give_address(member, email)
-    audit.record(actor, "member.added", member=email, chair=is_chair)
+    member = enrol(actor, checks.address(email), name, is_chair=is_chair)
+    audit.record(actor, "member.added", member=member.email, chair=is_chair)
+    if not member.user_id:
+        member.status = Status.ADDED
+        member.save(update_fields=["status"])
+        accounts.let_in(member)
     return member
 
 
 @transaction.atomic
-def update(
-    actor: Member,
-    member: Member,
-    *,
-    name: str | None = None,
-    email: str | None = None,
-    is_chair: bool | None = None,
-) -> Member:
+def update(actor: Member, member: Member, *, email: str = "", **fields: Any) -> Member:
+    """Change a member's `name`, `is_chair` or `extension`, or the address of one yet to join."""
     actor = lock_as_chair(actor)
     member = checks.still_among(policy.visible_members(actor), member)
-    if is_chair is not None and is_chair != member.is_chair:
-        if not is_chair:
+    if fields.get("is_chair", member.is_chair) != member.is_chair:
+        if member.is_chair:
             _check_another_chair_stays(member)
-        member.is_chair = is_chair
-        member.is_referee |= not is_chair
-        if member.status == Member.Status.LISTED:
-            member.status = Member.Status.INVITED
-    if name is not None:
-        member.name = name
+            member.is_referee = True
+        else:
+            on_committee(actor, member.identifier, option="is_chair")
+    for name, value in fields.items():
+        setattr(member, name, value)
     if email and (email := checks.address(email)) != member.email:
-        if member.user_id:
-            raise InputError(
-                "Their address is theirs to change, now they have joined.", option="email"
-            )
-        taken = Q(email=email) | Q(identifier=email)
-        if actor.conference.members.exclude(pk=member.pk).filter(taken).exists():
-            raise InputError("Another member has this address.", option="email")
-        member.links.all().delete()
-        _give_address(member, email)
+        _readdress(member, email)
     checks.validate(member)
     member.save()
-    if member.status != Member.Status.LISTED:  # whose name may be hidden from another chair
-        audit.record(
-            actor,
-            "member.changed",
-            member=member.identifier,
-            email=member.email,
-            chair=member.is_chair,
-        )
+    details = {"member": member.identifier, "email": member.email, "chair": member.is_chair}
+    _log(actor, "member.changed", member, **details, extension=member.extension)
     return member
+
+
+def _readdress(member: Member, email: str) -> None:
+    if member.user_id:
+        raise InputError("They have joined, so their address is theirs to change.", option="email")
+    others = member.conference.members.exclude(pk=member.pk)
+    if others.filter(Q(email=email) | Q(identifier=email)).exists():
+        raise InputError("Another member has this address.", option="email")
+    member.links.all().delete()
+    member.email = email
 
 
 @transaction.atomic
@@ -88,26 +115,23 @@ def remove(actor: Member, member: Member) -> None:
     member = checks.still_among(policy.visible_members(actor), member)
     if member.is_chair:
         _check_another_chair_stays(member)
-    member.reviews.filter(state=Review.State.ASSIGNED, draft__isnull=True).delete()
+    for review in member.reviews.filter(state=Review.State.ASSIGNED):
+        assignments.release(review)
     member.links.all().delete()
-    if member.status != Member.Status.LISTED:
-        audit.record(actor, "member.removed", member=member.identifier)
+    Track.chairs.through.objects.filter(member=member).delete()
+    member.handled.clear()
+    _log(actor, "member.removed", member, member=member.identifier)
     # The row stays, with its conflicts, in case they come back.
-    member.user, member.status, member.is_chair = None, Member.Status.LISTED, False
+    member.user, member.status, member.is_chair = None, Status.LISTED, False
     member.save()
 
 
-def _give_address(member: Member, email: str) -> None:
-    if not member.user_id:
-        member.email, member.status = email, Member.Status.INVITED
-    checks.validate(member)
-    member.save()
-    holder = None if member.user_id else accounts.holder_of(email)
-    if holder and not member.conference.members.filter(user=holder).exists():
-        accounts.join(member, holder)
+def _log(actor: Member, action: str, about: Member, /, **details: Any) -> None:
+    may_be_hidden = about.status == Status.LISTED or about.is_subreviewer  # from another chair
+    (audit.record_privately if may_be_hidden else audit.record)(actor, action, **details)
 
 
 def _check_another_chair_stays(member: Member) -> None:
-    chairs = member.conference.members.filter(is_chair=True, status=Member.Status.JOINED)
+    chairs = member.conference.members.filter(is_chair=True, status=Status.JOINED)
     if not chairs.exclude(pk=member.pk).exists():
         raise InputError("A conference needs a chair. Make someone else a chair first.")

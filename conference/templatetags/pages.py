@@ -1,6 +1,7 @@
 """Filters and tags that every page uses."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from django import template
@@ -8,12 +9,14 @@ from django.core.paginator import Page
 from django.urls import reverse
 from django.utils.html import format_html
 
-from conference.models import Document
+from conference import deadlines, markup, policy
+from conference.models import Conference, Document, Member
 from fairchair.core import wording
 from fairchair.core.scales import Scale
 
 register = template.Library()
 NOTHING = "–"
+register.filter("markdown", markup.markdown)
 
 
 @register.filter
@@ -53,6 +56,27 @@ def decision_name(decision: str) -> str:
 
 
 @register.filter
+def authors_for(document: Document, viewer: Member) -> str:
+    return policy.authors_of(viewer, document)
+
+
+@register.filter
+def decision_for(document: Document, viewer: Member) -> str:
+    return policy.decision_on(viewer, document)
+
+
+@register.filter
+def deadline_in(moment: datetime | None, conference: Conference) -> str:
+    """On the conference's clock. The page's script adds the reader's own."""
+    written = deadlines.written(moment, conference)
+    return (
+        format_html('<time datetime="{}">{}</time>', moment.isoformat(), written)
+        if moment
+        else written
+    )
+
+
+@register.filter
 def sentence(name: str) -> str:
     """Turn "review.left_out" into "Review left out"."""
     return name.replace(".", " ").replace("_", " ").capitalize()
@@ -69,14 +93,19 @@ def nearby(page: "Page[Any]") -> Iterable[int | str]:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Any, label: str, route: str, *also: str, carry: bool = False) -> str:
+def tab(
+    context: Any, label: str, route: str, *also: str, carry: bool = False, kind: str = ""
+) -> str:
     """A link that is marked on its own page and on those named in `also`.
 
     With `carry` it takes the ranking options of this page along.
     """
-    address = reverse(route, args=[context["conference"].slug])
+    address = reverse(route, args=[context["conference"].slug, *[kind] * bool(kind)])
     address += context.get("carried", "") if carry else ""
     is_here = context["request"].resolver_match.url_name in (route, *also)
+    is_here &= (
+        not kind or bool(also) or context["request"].resolver_match.kwargs.get("kind") == kind
+    )
     current = "page" if is_here else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, label)
 

@@ -30,6 +30,9 @@ def enter(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _invitation(request: HttpRequest, link: AccessLink, member: Member) -> HttpResponse:
     form = None
+    if "decline" in request.POST:
+        access.decline_invitation(link, member)
+        return render(request, "conference/link_declined.html", {"member": member})
     if request.user.is_authenticated:
         if request.method == "POST":
             with refusal_as_message(request):

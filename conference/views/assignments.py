@@ -8,8 +8,14 @@ from django.views.decorators.http import require_POST
 from conference import policy
 from conference.forms.committee import PairForm
 from conference.models import Member
-from conference.services import assignments, documents, members
-from conference.views.base import back, chair_required, member_required, refusal_as_message
+from conference.services import assignments, discussion, documents, members
+from conference.views.base import (
+    back,
+    chair_required,
+    manager_required,
+    member_required,
+    refusal_as_message,
+)
 from fairchair.core.errors import InputError
 
 
@@ -21,7 +27,7 @@ def _pair(request: HttpRequest) -> tuple[str, str]:
 
 
 @require_POST
-@chair_required
+@manager_required
 def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
     with refusal_as_message(request):
         paper, name = _pair(request)
@@ -32,9 +38,9 @@ def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 
 @require_POST
-@chair_required
+@manager_required
 def unassign(request: HttpRequest, viewer: Member, review: UUID) -> HttpResponse:
-    found = get_object_or_404(policy.visible_assignments(viewer), pk=review)
+    found = get_object_or_404(policy.managed_reviews(viewer), pk=review)
     with refusal_as_message(request):
         assignments.unassign(viewer, found)
         messages.success(request, f"{found.referee} is off paper {found.document}.")
@@ -52,17 +58,40 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
             messages.success(
                 request, f"Your conflict is recorded. Paper {paper} is hidden from you."
             )
-            return redirect("papers", viewer.conference.slug)
+            if viewer.is_chair:
+                messages.warning(request, "Now name someone to handle it in your place.")
+            return redirect("progress" if viewer.is_chair else "papers", viewer.conference.slug)
         messages.success(request, f"Paper {paper} is now hidden from {member}.")
     return back(request, viewer)
 
 
 @require_POST
-@chair_required
+@manager_required
 def lift_conflict(request: HttpRequest, viewer: Member, conflict: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_conflicts(viewer), pk=conflict)
     assignments.lift_conflict(viewer, found)
     messages.success(
         request, f"The conflict of {found.member} with paper {found.document} is lifted."
     )
+    return back(request, viewer)
+
+
+@require_POST
+@chair_required
+def name_handler(request: HttpRequest, viewer: Member) -> HttpResponse:
+    with refusal_as_message(request):
+        paper, name = _pair(request)
+        handler = members.on_committee(viewer, name) if name else None
+        assignments.name_handler(viewer, paper, handler)
+        messages.success(request, f"{handler or 'Nobody'} now handles paper {paper}.")
+    return back(request, viewer)
+
+
+@require_POST
+@manager_required
+def assign_meta_review(request: HttpRequest, viewer: Member) -> HttpResponse:
+    with refusal_as_message(request):
+        paper, name = _pair(request)
+        meta = discussion.assign_meta_review(viewer, documents.named(viewer, paper), name)
+        messages.success(request, f"{meta.author} writes the meta-review of paper {paper}.")
     return back(request, viewer)

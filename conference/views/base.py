@@ -36,14 +36,22 @@ def member_required(view: View) -> View:
     return with_viewer
 
 
-def chair_required(view: View) -> View:
-    @member_required
-    @wraps(view)
-    def with_chair(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
-        policy.require_chair(viewer)
-        return view(request, viewer, **arguments)
+def _requiring(check: Callable[[Member], None]) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @member_required
+        @wraps(view)
+        def checked(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
+            check(viewer)
+            return view(request, viewer, **arguments)
 
-    return with_chair
+        return checked
+
+    return decorate
+
+
+chair_required = _requiring(policy.require_chair)
+leader_required = _requiring(policy.require_leader)
+manager_required = _requiring(policy.require_manager)
 
 
 def document_or_404(viewer: Member, identifier: str) -> Document:
@@ -60,7 +68,7 @@ def show(request: HttpRequest, viewer: Member, template: str, **context: Any) ->
         "viewer": viewer,
         "conference": viewer.conference,
         "sees_ranking": policy.may_see_ranking(viewer),
-        "has_reviews": policy.own_reviews(viewer).exists(),
+        "has_reviews": viewer.is_referee or policy.own_reviews(viewer).exists(),
     }
     return render(request, template, around | context)
 
@@ -91,3 +99,9 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         yield
     except InputError as error:
         messages.error(request, str(error))
+
+
+def first_error(form: BaseForm) -> InputError:
+    """For a small form that has no page of its own to show its errors on."""
+    name, errors = next(iter(form.errors.items()))
+    return InputError(f"{form.fields[name].label or name.capitalize()}: {errors[0]}")

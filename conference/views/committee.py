@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from conference import policy, queries
-from conference.forms.committee import MemberForm
+from conference.forms.committee import InvitationForm, MemberForm
 from conference.models import Member
-from conference.services import access, members
+from conference.services import access, invitations, members
+from conference.services.invitations import Invited
 from conference.views.base import (
     chair_required,
     paged,
@@ -17,29 +18,35 @@ from conference.views.base import (
     refusal_in,
     show,
 )
+from fairchair.core.wording import counted
 
 
 @chair_required
 def committee(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = MemberForm(posted(request))
+    form = InvitationForm(posted(request))
     if form.is_valid():
         with refusal_in(form):
-            member = members.add(viewer, **form.cleaned_data)
-            if not member.user_id:
-                return _with_link(request, viewer, member)
-            messages.success(request, f"{member} has an account, and is now on the committee.")
+            people, is_chair = form.cleaned_data["people"], form.cleaned_data["is_chair"]
+            invited = invitations.invite(viewer, people, is_chair=is_chair)
+            if any(each.path for each in invited):
+                return show_links(request, viewer, invited)
+            asked = sum(not each.member.user_id for each in invited)
+            messages.success(request, f"{counted(asked, 'invitation')} on the way.")
             return redirect("committee", viewer.conference.slug)
     found = queries.with_load(viewer, policy.visible_members(viewer), request.GET.get("q", ""))
     page = paged(request, found.order_by("-is_chair", "status", "identifier"))
     return show(request, viewer, "conference/committee.html", form=form, page=page)
 
 
+def show_links(request: HttpRequest, viewer: Member, invited: list[Invited]) -> HttpResponse:
+    links = [(each.member, request.build_absolute_uri(each.path)) for each in invited if each.path]
+    return show(request, viewer, "conference/invitation.html", links=links)
+
+
 @chair_required
 def member_page(request: HttpRequest, viewer: Member, member: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_members(viewer), pk=member)
-    form = MemberForm(posted(request), initial=vars(found))
-    form.fields["email"].required = False
-    form.fields["email"].disabled = bool(found.user_id)
+    form = MemberForm(posted(request), found)
     if form.is_valid():
         with refusal_in(form):
             members.update(viewer, found, **form.cleaned_data)
@@ -62,13 +69,8 @@ def member_page(request: HttpRequest, viewer: Member, member: UUID) -> HttpRespo
 def invite(request: HttpRequest, viewer: Member, member: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_members(viewer), pk=member)
     with refusal_as_message(request):
-        return _with_link(request, viewer, found)
+        return show_links(request, viewer, [Invited(found, access.invitation_link(viewer, found))])
     return redirect("member", viewer.conference.slug, member)
-
-
-def _with_link(request: HttpRequest, viewer: Member, member: Member) -> HttpResponse:
-    link = request.build_absolute_uri(access.invitation_link(viewer, member))
-    return show(request, viewer, "conference/invitation.html", member=member, link=link)
 
 
 @require_POST

@@ -1,14 +1,21 @@
+from uuid import UUID
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
-from conference import policy
+from conference import policy, queries
+from conference.downloads import log_download
+from conference.forms.committee import LogFilterForm
 from conference.forms.conferences import NewConferenceForm, SettingsForm
-from conference.models import Member, Review
-from conference.services import conferences, imports
+from conference.models import Member
+from conference.services import conferences, imports, invitations
 from conference.views.base import (
     chair_required,
+    leader_required,
     member_required,
     paged,
     posted,
@@ -22,10 +29,22 @@ from conference.views.base import (
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     places = [
-        (member, policy.own_reviews(member).filter(state=Review.State.ASSIGNED).count())
+        (member, policy.own_reviews(member).due().count())
         for member in policy.memberships(user_of(request)).order_by("-conference__created_at")
     ]
-    return render(request, "conference/home.html", {"places": places})
+    return render(
+        request,
+        "conference/home.html",
+        {"places": places, "invitations": policy.invitations(user_of(request))},
+    )
+
+
+@require_POST
+@login_required
+def answer_invitation(request: HttpRequest, member: UUID) -> HttpResponse:
+    found = get_object_or_404(policy.invitations(user_of(request)), pk=member)
+    invitations.answer(user_of(request), found, accept="accept" in request.POST)
+    return redirect("home")
 
 
 @login_required
@@ -44,12 +63,14 @@ def create(request: HttpRequest) -> HttpResponse:
 
 @member_required
 def entrance(request: HttpRequest, viewer: Member) -> HttpResponse:
-    return redirect("ranking" if viewer.is_chair else "my-reviews", viewer.conference.slug)
+    return redirect("ranking" if viewer.leads else "my-reviews", viewer.conference.slug)
 
 
 @chair_required
 def settings(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = SettingsForm(posted(request), viewer.conference)
+    form = SettingsForm(
+        posted(request), viewer.conference, has_scores=conferences.may_have_scores(viewer)
+    )
     if form.is_valid():
         with refusal_in(form):
             conferences.update(viewer, **form.cleaned_data)
@@ -58,7 +79,12 @@ def settings(request: HttpRequest, viewer: Member) -> HttpResponse:
     return show(request, viewer, "conference/settings.html", form=form)
 
 
-@chair_required
-def log(request: HttpRequest, viewer: Member) -> HttpResponse:
-    entries = policy.visible_log(viewer).select_related("document")
-    return show(request, viewer, "conference/log.html", page=paged(request, entries))
+@leader_required
+def log(request: HttpRequest, viewer: Member) -> HttpResponseBase:
+    form = LogFilterForm(request.GET)
+    entries = (
+        queries.log(viewer, **form.cleaned_data) if form.is_valid() else queries.log(viewer).none()
+    )
+    if request.GET.get("format") == "csv":
+        return log_download(viewer.conference.slug, entries)
+    return show(request, viewer, "conference/log.html", form=form, page=paged(request, entries))

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from conference import policy, queries
@@ -10,6 +10,7 @@ from conference.services import documents
 from conference.views.base import (
     chair_required,
     document_or_404,
+    manager_required,
     member_required,
     paged,
     posted,
@@ -33,7 +34,7 @@ def paper_list(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @chair_required
 def add(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = NewDocumentForm(posted(request))
+    form = NewDocumentForm(posted(request), viewer)
     if form.is_valid():
         with refusal_in(form):
             document = documents.add(viewer, **form.cleaned_data)
@@ -42,10 +43,10 @@ def add(request: HttpRequest, viewer: Member) -> HttpResponse:
     return show(request, viewer, "conference/paper_form.html", form=form)
 
 
-@chair_required
+@manager_required
 def edit(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
-    paper = document_or_404(viewer, document)
-    form = DocumentForm(posted(request), initial=vars(paper) | {"track": paper.track or ""})
+    paper = get_object_or_404(policy.managed_documents(viewer), identifier=document)
+    form = DocumentForm(posted(request), viewer, initial=vars(paper) | {"track": paper.track or ""})
     if form.is_valid():
         with refusal_in(form):
             return redirect(documents.update(viewer, paper, **form.cleaned_data))

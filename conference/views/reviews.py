@@ -1,63 +1,172 @@
+"""A referee's own pages."""
+
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from conference import policy
-from conference.forms.reviews import ReviewForm
+from conference import deadlines, policy, reading
+from conference.downloads import forms_download
+from conference.forms.reviews import DeclineForm, FilledForms, ReviewForm, SubreviewerForm
 from conference.models import Member, Review
-from conference.services import reviews
+from conference.services import offline, reviews, subreviews
 from conference.views.base import (
     back,
-    chair_required,
     document_or_404,
+    first_error,
+    manager_required,
     member_required,
     posted,
+    refusal_as_message,
     refusal_in,
     show,
 )
+from fairchair.core.errors import InputError
+from fairchair.core.wording import counted
 
+State = Review.State
 ACTIONS = {
     "submit": (reviews.submit, "Your review of paper {} is submitted. Thank you."),
     "draft": (reviews.save_draft, "Your draft for paper {} is saved. Only you can see it."),
+    "discard": (reviews.discard_draft, "Your changes to paper {} are discarded."),
     "abstain": (reviews.abstain, "You have abstained on paper {}."),
 }
 
 
+def _own(viewer: Member, document: str) -> Review:
+    return get_object_or_404(policy.own_reviews(viewer), document=document_or_404(viewer, document))
+
+
 @member_required
 def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
-    own = list(policy.own_reviews(viewer).select_related("document").order_by("document__sort_key"))
-    due = [r for r in own if r.state == Review.State.ASSIGNED and not r.document.withdrawn]
-    done = [review for review in own if review.state != Review.State.ASSIGNED]
-    return show(request, viewer, "conference/my_reviews.html", due=due, done=done)
+    own = policy.own_reviews(viewer).select_related(
+        "document__track", "document__conference", "referee"
+    )
+    own = own.order_by("document__sort_key")
+    due = [(review, deadlines.of(review)) for review in own.due()]
+    documents = policy.visible_documents(viewer)
+    return show(
+        request,
+        viewer,
+        "conference/my_reviews.html",
+        due=sorted(due, key=lambda pair: (pair[1] is None, pair[1])),
+        now=timezone.now(),
+        done=own.exclude(state=State.ASSIGNED),
+        handled=documents.filter(handler=viewer),
+        to_summarise=documents.filter(meta_review__author=viewer, meta_review__text=""),
+    )
 
 
 @member_required
 def review_form(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
-    paper = document_or_404(viewer, document)
-    review = get_object_or_404(policy.own_reviews(viewer), document=paper)
-    form, newer = ReviewForm(posted(request), viewer.conference, review), None
+    review = _own(viewer, document)
+    form, is_stale = ReviewForm(posted(request), viewer.conference, review), False
     if form.is_valid():
         save, done = ACTIONS.get(request.POST.get("action", ""), ACTIONS["submit"])
         try:
-            with refusal_in(form):
-                save(viewer, review, form.cleaned_data, version=form.cleaned_data["version"])
-                messages.success(request, done.format(paper))
-                return redirect("my-reviews", viewer.conference.slug)
-        except reviews.StaleVersionError as stale:
+            save(viewer, review, form.answers(), version=form.cleaned_data["version"])
+        except InputError as error:
+            form.refuse(error)
+        except reviews.StaleVersionError:
             # Both versions are now on the page, so saving again is a choice and not an accident.
-            newer, data = stale.current.latest_answers, request.POST.copy()
-            data["version"] = str(stale.current.version)
-            form = ReviewForm(data, viewer.conference, review)
-    context = {"paper": paper, "review": review, "form": form, "newer": newer}
-    return show(request, viewer, "conference/review_form.html", **context)
+            review, is_stale = _own(viewer, document), True
+            form = ReviewForm(
+                request.POST.dict() | {"version": review.version}, viewer.conference, review
+            )
+        else:
+            messages.success(request, done.format(review.document))
+            return redirect("my-reviews", viewer.conference.slug)
+    return show(
+        request,
+        viewer,
+        "conference/review_form.html",
+        form=form,
+        **_beside(viewer, review, is_stale),
+    )
+
+
+def _beside(viewer: Member, review: Review, is_stale: bool) -> dict[str, Any]:
+    questions = list(viewer.conference.questions.all())
+
+    def version(given: dict[str, Any]) -> dict[str, Any]:
+        return given | {"rest": reading.answers(viewer, review, questions, given)}
+
+    revisions = policy.visible_revisions(viewer).filter(review=review)
+    return {
+        "paper": review.document,
+        "review": review,
+        "newer": version(review.latest_answers) if is_stale else None,
+        "history": [(revision.at, version(revision.answers)) for revision in revisions],
+        "deadline": deadlines.of(review),
+        "is_closed": deadlines.is_closed(review),
+    }
 
 
 @require_POST
-@chair_required
+@member_required
+def autosave(request: HttpRequest, viewer: Member, document: str) -> JsonResponse:
+    """Save the fields that are valid so far. Half a number must not cost a page of text."""
+    review = _own(viewer, document)
+    form = ReviewForm(request.POST, viewer.conference, review)
+    form.is_valid()
+    try:
+        version = form.cleaned_data.get("version", -1)
+        saved = reviews.save_draft(viewer, review, form.answers(), version=version)
+    except InputError as error:
+        return JsonResponse({"detail": str(error)}, status=400)
+    except reviews.StaleVersionError as error:
+        return JsonResponse({"detail": str(error)}, status=409)
+    return JsonResponse({"version": saved.version})
+
+
+@require_POST
+@member_required
+def decline(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    review, form = _own(viewer, document), DeclineForm(request.POST)
+    with refusal_as_message(request):
+        if not form.is_valid():
+            raise first_error(form)
+        reviews.decline(viewer, review, **form.cleaned_data)
+        messages.success(request, f"You have declined paper {document}.")
+    return redirect("my-reviews", viewer.conference.slug)
+
+
+@require_POST
+@member_required
+def pass_on(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    review, form = _own(viewer, document), SubreviewerForm(request.POST)
+    with refusal_as_message(request):
+        if not form.is_valid():
+            raise first_error(form)
+        subreviews.request(viewer, review, **form.cleaned_data)
+        messages.success(request, "A chair will be asked to approve your subreviewer.")
+    return redirect("my-reviews", viewer.conference.slug)
+
+
+@member_required
+def offline_forms(request: HttpRequest, viewer: Member) -> HttpResponse:
+    if "download" in request.GET:
+        return forms_download(viewer.conference.slug, offline.download(viewer))
+    form = FilledForms(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusal_in(form):
+            done = offline.upload(viewer, **form.cleaned_data)
+            submitted, drafts = (
+                counted(len(done["submitted"]), "review"),
+                counted(len(done["drafts"]), "draft"),
+            )
+            messages.success(request, f"{submitted} submitted, and {drafts} saved.")
+            return redirect("my-reviews", viewer.conference.slug)
+    return show(request, viewer, "conference/offline.html", form=form)
+
+
+@require_POST
+@manager_required
 def count_again(request: HttpRequest, viewer: Member, review: UUID) -> HttpResponse:
-    reviews.count_again(viewer, get_object_or_404(policy.visible_reviews(viewer), pk=review))
+    reviews.count_again(viewer, get_object_or_404(policy.managed_reviews(viewer), pk=review))
     messages.success(request, "The review counts again.")
     return back(request, viewer)

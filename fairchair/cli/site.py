@@ -52,14 +52,22 @@ def demo(data: Path | None, port: int) -> None:
 
 @click.command()
 @_data
-def worker(data: Path | None) -> None:
+@click.option(
+    "--lane",
+    "lanes",
+    type=click.Choice(["work", "mail"]),
+    multiple=True,
+    default=["work", "mail"],
+    help="Take only rankings and imports, or only mail.  [default: both]",
+)
+def worker(data: Path | None, lanes: tuple[str, ...]) -> None:
     """Run a Celery worker on Redis, for a site that has REDIS_URL set."""
     if not os.environ.get("REDIS_URL"):
         raise click.UsageError("Set REDIS_URL. Without Redis, `serve` runs a worker of its own.")
     environment.open_site(data, migrate=False)
     from fairchair.site.worker import work
 
-    work()
+    work(lanes)
 
 
 @click.command()

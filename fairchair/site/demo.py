@@ -1,11 +1,13 @@
 """An invented conference, with referees who are visibly harsh, kind and inexpert."""
 
+from datetime import timedelta
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.utils import timezone
 
 from conference.models import Member, User
 from conference.services import (
@@ -13,6 +15,7 @@ from conference.services import (
     accounts,
     assignments,
     conferences,
+    discussion,
     documents,
     imports,
     members,
@@ -78,6 +81,7 @@ def _invent(user: User) -> None:
         scale=Scale(1, 10),
         expertise_scale=Scale(1, 5),
         accept=ACCEPT,
+        review_deadline=timezone.now().replace(hour=11, minute=59) + timedelta(days=14),
     )
     committee = {r: members.add(chair, email=r.email, name=r.name) for r in COMMITTEE}
     rng = np.random.default_rng(7)
@@ -98,6 +102,8 @@ def _invent(user: User) -> None:
         if number % 4 == 0:
             assignments.declare_conflict(chair, str(number), committee[COMMITTEE[by_load[-1]]])
     _import(chair, scores)
+    opening = "The scores are close to the cut. Is anyone prepared to **champion** this one?"
+    discussion.comment(chair, documents.named(chair, "7"), opening)
 
 
 def _review(rng: np.random.Generator, referee: Referee, quality: float) -> list[Cell]:

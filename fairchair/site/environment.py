@@ -5,6 +5,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -53,6 +54,31 @@ def private_file(name: str) -> Path:
 
 def public_url() -> str:
     return os.environ.get("FAIRCHAIR_URL", "").rstrip("/")
+
+
+def sign_in_providers() -> dict[str, Any]:
+    """Describe OpenID Connect and ORCID to allauth, where their variables are set."""
+
+    def credentials(prefix: str) -> dict[str, str]:
+        return {
+            "client_id": os.environ[f"{prefix}_CLIENT_ID"],
+            "secret": os.environ.get(f"{prefix}_SECRET", ""),
+        }
+
+    providers: dict[str, Any] = {}
+    if os.environ.get("OIDC_CLIENT_ID"):
+        app = {
+            "provider_id": "sso",
+            "name": os.environ.get("OIDC_NAME") or "your institution",
+            "settings": {"server_url": os.environ["OIDC_URL"]},
+        }
+        providers["openid_connect"] = {
+            "OAUTH_PKCE_ENABLED": True,
+            "APPS": [app | credentials("OIDC")],
+        }
+    if os.environ.get("ORCID_CLIENT_ID"):
+        providers["orcid"] = {"APPS": [credentials("ORCID")]}
+    return providers
 
 
 def open_site(data: Path | None = None, *, migrate: bool = True) -> None:

@@ -34,6 +34,8 @@ class Server:
                 port=port,
                 threads=THREADS,
                 ident="fairchair",
+                # Django ignores them, and allauth reads them only as far as FAIRCHAIR_PROXIES says.
+                clear_untrusted_proxy_headers=False,
                 url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
                 # With room to spare, so that the product explains a file just over the limit.
                 max_request_body_size=2 * MOST_BYTES,
@@ -46,17 +48,19 @@ class Server:
         self.url: str = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
 
     def run(self) -> None:
-        if not settings.REDIS_URL:
-            threading.Thread(target=_keep_worker_alive, daemon=True).start()
+        os.environ["FAIRCHAIR_LOCAL_URL"] = self.url  # for the links in mail
+        lanes = ["work", "mail"] if settings.EMAIL_HOST else ["work"]
+        for lane in [] if settings.REDIS_URL else lanes:
+            threading.Thread(target=_keep_worker_alive, args=[lane], daemon=True).start()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         self._waitress.run()
 
 
-def _keep_worker_alive() -> None:
+def _keep_worker_alive(lane: str) -> None:
     """Tasks get a process of their own, so that a long one cannot stall the pages."""
     while True:
-        with subprocess.Popen(
-            [sys.executable, "-m", "fairchair.site.worker"],
+        with subprocess.Popen(  # noqa: S603 (our own module)
+            [sys.executable, "-m", "fairchair.site.worker", lane],
             stdin=subprocess.PIPE,
             cwd=Path(fairchair.__file__).parents[1],
             env=os.environ | {"C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"},

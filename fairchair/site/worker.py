@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Sequence
 
 from fairchair.site import environment
 
@@ -18,19 +19,20 @@ PAUSE_AFTER_FAILURE_SECONDS = 2
 log = logging.getLogger(__name__)
 
 
-def work() -> None:
+def work(lanes: Sequence[str]) -> None:
     from django.conf import settings
 
     from conference.services import jobs
     from fairchair.site.celery import app
 
     if not settings.REDIS_URL:
-        jobs.reclaim_all()  # this is the only worker, so whatever was under way has died
-    threading.Thread(target=_relay, daemon=True).start()
-    app.worker_main(["--quiet", "worker", "--pool=solo", "--without-mingle", "--without-gossip"])
+        jobs.reclaim_all(lanes)
+    threading.Thread(target=_relay, args=[lanes], daemon=True).start()
+    alone = ["--pool=solo", "--without-mingle", "--without-gossip"]
+    app.worker_main(["--quiet", "worker", *alone, f"--queues={','.join(lanes)}"])
 
 
-def _relay() -> None:
+def _relay(lanes: Sequence[str]) -> None:
     from django.db import connection
 
     from conference.services import jobs
@@ -38,8 +40,8 @@ def _relay() -> None:
 
     while True:
         try:
-            for job in jobs.take_due():
-                app.send_task(job.task, [job.pk])
+            for job in jobs.take_due(lanes):
+                app.send_task(job.task, [job.pk], queue=job.lane)
         except Exception:
             log.exception("Could not hand jobs to Celery. Trying again.")
             connection.close()
@@ -58,4 +60,4 @@ if __name__ == "__main__":
     # Celery's advice to use --uid cannot be followed here: this process runs as the server does.
     warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     environment.open_site(migrate=False)
-    work()
+    work(sys.argv[1:])

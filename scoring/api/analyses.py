@@ -2,23 +2,27 @@
 
 from uuid import UUID
 
+import numpy as np
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
+from conference.api.base import ConferenceView
 from fairchair.core import evaluation, explanation, planning
 from fairchair.core.lists import sizes_of
 from scoring.api import shapes
 from scoring.api.base import NotReady, RankingView, from_a_ranking
-from scoring.services import runs
+from scoring.policy import own_leniency
+from scoring.services import leniency, questions, runs
 
 
 class ChairsRankingView(RankingView):
     def answer(self) -> runs.Answer:
-        policy.require_chair(self.viewer)
+        policy.require_leader(self.viewer)
         return super().answer()
 
 
@@ -63,6 +67,44 @@ class Explanation(ChairsRankingView):
         return Response(found.to_dict() | {"stale": answer.stale})
 
 
+class Place(RankingView):
+    def question(self) -> questions.Question:
+        question = questions.placing(self.viewer, self.document, self.request.query_params)
+        if question is None:
+            raise Http404
+        return question
+
+    @from_a_ranking(shapes.RankedDocument)
+    def get(self, request: Request, slug: str, document: str) -> Response:
+        """One document's row of the ranking. Its handler may see this, and not the rest."""
+        ranking = self.answer().ranking
+        chosen = np.flatnonzero(ranking.board.mask_of([document]))
+        if not len(chosen):
+            raise Http404
+        return Response(ranking.to_dict(chosen)["documents"][0])
+
+
+class Leniency(ConferenceView):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, slug: str) -> Response:
+        """The caller's own leniency, as a chair last published it. 404 until then."""
+        own = own_leniency(self.viewer)
+        if own is None:
+            raise Http404
+        return Response(own.row | {"at": own.at})
+
+    @extend_schema(request=None, responses={204: None})
+    def put(self, request: Request, slug: str) -> Response:
+        """Show each referee their own leniency, as it is now."""
+        leniency.publish(self.viewer)
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str) -> Response:
+        leniency.withdraw(self.viewer)
+        return Response(status=204)
+
+
 class Evaluation(ChairsRankingView):
     @from_a_ranking(shapes.Evaluation)
     def get(self, request: Request, slug: str) -> Response:
@@ -78,7 +120,7 @@ class EffectOfExclusion(RankingView):
     @from_a_ranking(shapes.Effect)
     def get(self, request: Request, slug: str, review: UUID) -> Response:
         """What would change if this review were left out."""
-        found = get_object_or_404(policy.visible_reviews(self.viewer), pk=review)
+        found = get_object_or_404(policy.managed_reviews(self.viewer).submitted(), pk=review)
         effect = runs.effect_of_leaving_out(self.viewer, found, request.query_params, self.wait)
         if effect is None:
             raise NotReady

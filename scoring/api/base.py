@@ -18,6 +18,7 @@ OPTIONS = [
     OpenApiParameter("wait", float, description="Seconds to wait for a fresh ranking."),
     OpenApiParameter("method", enum=METHODS),
     OpenApiParameter("accept", int, description="Default: the conference's number to accept."),
+    OpenApiParameter("track", description="Rank this track alone, with its quota."),
     OpenApiParameter("transform", description=f"{', '.join(PIVOTS)}, or a pivot as a number."),
     OpenApiParameter("alpha", float, description="How far to correct leniency, from 0 to 1."),
     OpenApiParameter("solution", enum=SOLUTIONS),
@@ -58,8 +59,11 @@ class RankingView(ConferenceView):
     def wait(self) -> float:
         return in_range("wait", self.request.query_params.get("wait") or 0, 0, LONGEST_WAIT)
 
+    def question(self) -> questions.Question:
+        return questions.asked_by(self.viewer, self.request.query_params)
+
     def answer(self) -> runs.Answer:
-        answer = runs.answer(questions.asked_by(self.viewer, self.request.query_params), self.wait)
+        answer = runs.answer(self.question(), self.wait)
         if answer.run is None:
             raise (
                 Unavailable(f"The ranking failed. {answer.failure}") if answer.failure else NotReady

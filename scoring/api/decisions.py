@@ -13,6 +13,7 @@ from conference.models import Document
 from fairchair.core.options import LARGEST_SEED
 from scoring import history
 from scoring.api.base import OPTIONS
+from scoring.models import Run
 from scoring.services import decisions, questions, runs
 
 PATIENCE_SECONDS = 10  # for a ranking to record the decision against
@@ -79,10 +80,14 @@ class ProposalSerializer(serializers.Serializer[Any]):
 
 
 class DecidingView(ConferenceView):
-    def latest_run(self) -> Any:
-        policy.require_chair(self.viewer)
-        question = questions.asked_by(self.viewer, self.request.query_params)
-        run = runs.answer(question, PATIENCE_SECONDS).run
+    def latest_run(self, document: Document | None = None) -> Run | None:
+        asked = self.request.query_params
+        question = (
+            questions.placing(self.viewer, document, asked)
+            if document
+            else questions.asked_by(self.viewer, asked)
+        )
+        run = runs.answer(question, PATIENCE_SECONDS).run if question else None
         return None if run and run.error else run
 
 
@@ -91,9 +96,11 @@ class OneDecision(DecidingView):
 
     def put(self, request: Request, slug: str, document: str) -> Response:
         """Decide one document. A decision against the cut is recorded as an override."""
-        name, given = self.document.identifier, self.given()
+        name = self.document.identifier
+        policy.require_manager(self.viewer)
+        given = self.given()
         wish = decisions.Wish(documents=[name], **given)
-        decisions.decide(self.viewer, self.latest_run(), wish, need_reason=False)
+        decisions.decide(self.viewer, self.latest_run(self.document), wish, need_reason=False)
         return Response(given | {"document": name, "decision": given["decision"] or None})
 
 
@@ -114,7 +121,7 @@ class RoundList(DecidingView):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Accept the top places, or decide a selection. 200 means that nothing was changed."""
-        policy.require_chair(self.viewer)
+        policy.require_leader(self.viewer)
         given = self.given(WishSerializer)
         run = runs.open_run(self.viewer, given.pop("run")) if "run" in given else self.latest_run()
         dry_run, wish = given.pop("dry_run"), decisions.Wish(**given)

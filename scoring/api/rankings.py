@@ -23,7 +23,6 @@ LISTING = [
     SEARCH,
     OpenApiParameter("list", enum=list(SHORTLISTS)),
     OpenApiParameter("decision", description="Such as accept, or undecided."),
-    OpenApiParameter("track"),
     OpenApiParameter("sort", description=f"{', '.join(listing.SORTS)}; a leading - reverses."),
     OpenApiParameter("limit", int, description="Default 100 for JSON, and all for a file."),
     OpenApiParameter("offset", int),
@@ -46,7 +45,7 @@ class ListingView(RankingView):
         about = {
             "count": len(found),
             "stale": stale,
-            "hidden": len(run.hidden),
+            "hidden": run.hidden,
             "run": {"id": run.pk, "created_at": run.created_at, "version": run.version},
         }
         return Response(exports.as_json(self.viewer, ranking, chosen) | about)

@@ -15,6 +15,8 @@ inside = [
         analyses.Explanation.as_view(),
         name="api-explanation",
     ),
+    path("documents/<paper:document>/place/", analyses.Place.as_view(), name="api-place"),
+    path("leniency/", analyses.Leniency.as_view(), name="api-leniency"),
     path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
     path("export/", transfer.Export.as_view(), name="api-export"),
     path("plan/", analyses.Plan.as_view(), name="api-plan"),

@@ -9,13 +9,16 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 import fairchair
-from conference import fingerprint, policy
+from conference import fingerprint
 from conference.models import Conference
+from conference.scope import Scope
 from fairchair.core.engine import rank_board
 from fairchair.core.errors import InputError
-from fairchair.core.ranking import Ranking
+from fairchair.core.options import Options
+from fairchair.core.ranking import Notice, Ranking
 from fairchair.core.reviews import WITHDRAWN, Document, Review, Reviews
 from fairchair.core.scoreboard import Scoreboard
+from fairchair.core.wording import counted
 from scoring import storage
 from scoring.models import Run
 from scoring.services.questions import Question
@@ -26,22 +29,25 @@ LONGEST_KEPT = timedelta(days=30)
 
 
 def compute(
-    conference_id: int, hidden: list[int], options: Mapping[str, Any], without: list[str]
+    conference_id: int, scope_parts: list[list[Any]], options: Mapping[str, Any], without: list[str]
 ) -> None:
     conference = Conference.objects.filter(pk=conference_id).first()
     if conference is None:
         return
-    scope = policy.Scope(conference, tuple(hidden))
+    scope = Scope(conference, *map(tuple, scope_parts))
     question = Question(scope, storage.unpack_options(options), tuple(without))
     if Run.objects.filter(**question.keys, fingerprint=scope.fingerprint()).exists():
         return
 
-    entries = list(fingerprint.entries(scope.documents).values())
+    by_key = fingerprint.entries(scope.documents)
+    entries = list(by_key.values())
     run = Run(
         **question.keys,
         # Of what was really read: a score may have arrived since the check above.
         fingerprint=fingerprint.total(entry.digest for entry in entries),
-        hidden=hidden,
+        inputs=list(by_key),
+        tracks=scope.tracks,
+        hidden=len(scope.hidden),
         options=options,
         version=fairchair.__version__,
     )
@@ -62,8 +68,35 @@ def _rank(entries: list[fingerprint.Entry], question: Question) -> Ranking:
     if options.accept and question.scope.hidden:
         shown = len(entries) / (len(entries) + len(question.scope.hidden))
         options = replace(options, accept=int(options.accept * shown + 0.5))
-    board = Scoreboard.of(_reviews(entries, question.without), options)
-    return rank_board(board, board.settled(options))
+    reviews = _reviews(entries, question.without)
+    notices = []
+    if options.weights:
+        options = replace(options, weights=_answered(options, reviews, question.scope.conference))
+        if not options.weights:
+            notices.append(
+                Notice(
+                    "criteria_missing",
+                    "No review has the chosen criteria yet, so this ranks the overall scores.",
+                )
+            )
+    board = Scoreboard.of(reviews, options)
+    ranking = rank_board(board, board.settled(options))
+    if lacking := len(reviews) - len(board.score):
+        message = (
+            f"{counted(lacking, 'review')} with none of the chosen criteria could not be counted."
+        )
+        notices.append(Notice("criteria_missing", message))
+    return replace(ranking, warnings=[*ranking.warnings, *notices])
+
+
+def _answered(
+    options: Options, reviews: Reviews, conference: Conference
+) -> tuple[tuple[str, float], ...]:
+    """Drop the weights of criteria that are on the form, but that nobody has answered yet."""
+    answered = {name.casefold() for review in reviews for name in review.criteria}
+    awaited = {name.casefold() for name in conference.criteria} - answered
+    kept = tuple(pair for pair in options.weights if pair[0].casefold() not in awaited)
+    return kept if any(weight for _, weight in kept) else ()
 
 
 def _reviews(entries: Iterable[fingerprint.Entry], without: tuple[str, ...]) -> Reviews:
@@ -84,6 +117,7 @@ def _evict(latest: Run) -> None:
     old = [
         *in_scope.filter(question=latest.question)[KEPT_FOR_A_QUESTION:],
         *in_scope[KEPT_FOR_A_SCOPE:],
-        *in_scope.filter(created_at__lt=timezone.now() - LONGEST_KEPT),
     ]
+    if latest.hidden or latest.tracks:  # made because a viewer asked, and not because a score came
+        old += spare.filter(created_at__lt=timezone.now() - LONGEST_KEPT)
     spare.filter(pk__in=[run.pk for run in old]).delete()

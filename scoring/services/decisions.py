@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+from uuid import UUID
 
 import numpy as np
 from django.db import transaction
@@ -13,7 +14,7 @@ from django.utils import timezone
 from conference import policy as conference_policy
 from conference.models import Document, Member
 from conference.services import audit, checks, documents
-from conference.services.locks import lock_as_chair
+from conference.services.locks import lock_as_manager
 from fairchair.core.errors import InputError
 from fairchair.core.options import LARGEST_SEED
 from fairchair.core.ranking import Ranking
@@ -22,6 +23,7 @@ from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import counted, listed, quoted
 from scoring import policy
 from scoring.models import Decision, Round, Run
+from scoring.services.questions import placing
 from scoring.services.runs import is_current, ranking_of
 
 ACCEPT, REJECT = "accept", "reject"
@@ -44,6 +46,18 @@ class Wish:
     decision: str = ""  # "" takes a decision back
     documents: Sequence[str] = ()
     reason: str = ""
+
+
+def run_to_decide_on(actor: Member, run_id: UUID, names: Sequence[str]) -> Run:
+    """Find the run that the actor saw: whole, or as a handler only for one document's place."""
+    run = actor.conference.runs.defer("data").filter(pk=run_id).first()
+    if run and policy.may_open(actor, run):
+        return run
+    document = conference_policy.managed_documents(actor).filter(identifier__in=names[:1]).first()
+    question = placing(actor, document, {}) if document and len(names) == 1 else None
+    if run and question and Run.objects.filter(pk=run.pk, **question.keys).exists():
+        return run
+    raise InputError("The ranking has changed since you saw it. Look at it again.", option="run")
 
 
 class Change(NamedTuple):
@@ -78,15 +92,15 @@ class Proposal:
 
 def propose(actor: Member, run: Run | None, wish: Wish) -> Proposal:
     """Say what a wish would change, and change nothing."""
-    conference_policy.require_chair(actor)
-    stored = conference_policy.visible_documents(actor).defer("abstract")
+    conference_policy.require_manager(actor)
+    stored = conference_policy.managed_documents(actor).defer("abstract")
     if wish.top is None:
         few = len(wish.documents) <= 1000
         stored = stored.filter(identifier__in=wish.documents) if few else stored
         return _for_selection(
             {d.identifier: d for d in stored}, ranking_of(run) if run else None, wish
         )
-    if run is None or not is_current(actor, run):
+    if run is None or not policy.may_open(actor, run) or not is_current(actor, run):
         raise InputError("The scores have changed since this ranking was made. Look at it again.")
     return _for_top({d.identifier: d for d in stored}, ranking_of(run), wish, wish.top)
 
@@ -152,8 +166,8 @@ def _tie_winners(tied: list[str], places: int, wish: Wish) -> list[str]:
 @transaction.atomic
 def decide(actor: Member, run: Run | None, wish: Wish, *, need_reason: bool = True) -> Round | None:
     """Make the decisions. Return None if they all stood already."""
-    actor = lock_as_chair(actor)
-    if run and not (policy.may_open(actor, run) and Run.objects.filter(pk=run.pk).exists()):
+    actor = lock_as_manager(actor)
+    if run and not actor.conference.runs.filter(pk=run.pk).exists():
         raise InputError("The ranking has changed since you saw it. Look at it again.")
     if wish.tie == "draw" and wish.seed is None:
         # Chosen only now, so that nobody can preview draws until one suits them.
@@ -213,7 +227,7 @@ def _record(actor: Member, run: Run | None, wish: Wish, proposal: Proposal) -> R
 @transaction.atomic
 def undo(actor: Member, made: Round) -> tuple[int, int]:
     """Take a round back. Return how many decisions were undone, and how many since replaced."""
-    actor = lock_as_chair(actor)
+    actor = lock_as_manager(actor)
     made = checks.still_among(policy.visible_rounds(actor), made)
     standing = policy.visible_decisions(actor).filter(undone_at=None)
     later = standing.filter(document=OuterRef("document"), round__at__gt=made.at)

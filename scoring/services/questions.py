@@ -8,11 +8,12 @@ from typing import Any
 
 import fairchair
 from conference import policy
-from conference.models import Conference, Member
+from conference.models import Document, Member
+from conference.scope import Scope
 from fairchair.core.options import METHOD_OPTIONS, Options
 from scoring import storage
 
-PARAMETERS = (*METHOD_OPTIONS, "accept")
+PARAMETERS = (*METHOD_OPTIONS, "accept", "track")
 
 
 def _key(value: Any) -> str:
@@ -21,8 +22,8 @@ def _key(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Question:
-    scope: policy.Scope
-    options: Options  # whose number to accept is for the whole conference
+    scope: Scope
+    options: Options  # whose number to accept counts the hidden documents in
     without: tuple[str, ...] = ()  # a review to pretend away: its document and its referee
 
     @property
@@ -31,7 +32,7 @@ class Question:
         asked = [storage.pack_options(self.options), self.without, fairchair.__version__]
         return {
             "conference_id": self.scope.conference.pk,
-            "scope": _key(self.scope.hidden),
+            "scope": _key(self.scope.parts),
             "question": _key(asked),
         }
 
@@ -40,23 +41,30 @@ class Question:
         return ":".join(["rank", *map(str, self.keys.values())])
 
 
-def chosen_options(conference: Conference, parameters: Mapping[str, Any]) -> dict[str, Any]:
+def chosen_options(scope: Scope, parameters: Mapping[str, Any]) -> dict[str, Any]:
     """The conference's own options, overridden by any that the address gives."""
-    given = {name: parameters[name] for name in PARAMETERS if parameters.get(name)}
-    saved = dict(conference.ranking_options)
+    given = {name: parameters[name] for name in (*METHOD_OPTIONS, "accept") if parameters.get(name)}
+    saved = dict(scope.conference.ranking_options)
     if given.keys() & {"weights", "criterion"}:
         saved = {name: v for name, v in saved.items() if name not in ("weights", "criterion")}
     if given.get("prune") in ("true", "false"):
         given["prune"] = given["prune"] == "true"
     # A field that is sent empty asks for the method's default, and not for the conference's.
     saved = {name: value for name, value in saved.items() if parameters.get(name) != ""}
-    return {"accept": conference.accept} | saved | given
+    return {"accept": scope.accept()} | saved | given
 
 
-def options_for(conference: Conference, parameters: Mapping[str, Any]) -> Options:
-    scales = {"scale": conference.scale, "expertise_scale": conference.expertise_scale}
-    return Options.of(**chosen_options(conference, parameters), **scales)
+def about(scope: Scope, parameters: Mapping[str, Any]) -> Question:
+    scales = {"scale": scope.conference.scale, "expertise_scale": scope.conference.expertise_scale}
+    return Question(scope, Options.of(**chosen_options(scope, parameters), **scales))
 
 
 def asked_by(viewer: Member, parameters: Mapping[str, Any]) -> Question:
-    return Question(policy.ranking_scope(viewer), options_for(viewer.conference, parameters))
+    return about(policy.ranking_scope(viewer, parameters.get("track", "")), parameters)
+
+
+def placing(viewer: Member, document: Document, parameters: Mapping[str, Any]) -> Question | None:
+    """The question that gives one document its place for this viewer, if they may know it."""
+    if scope := policy.handlers_scope(viewer, document):
+        return about(scope, {})
+    return asked_by(viewer, parameters) if policy.may_see_ranking(viewer) else None

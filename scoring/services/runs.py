@@ -11,13 +11,14 @@ from django.http import Http404
 
 from conference import policy as conference_policy
 from conference.models import Conference, Member, Review
+from conference.scope import Scope
 from conference.services import jobs
 from fairchair.core import comparison
 from fairchair.core.errors import InputError
 from fairchair.core.ranking import Ranking
 from scoring import policy, storage
 from scoring.models import Run
-from scoring.services.questions import Question, asked_by, options_for
+from scoring.services.questions import Question, about, asked_by
 
 BURST_SECONDS = 0.2  # scores that arrive within this make one run
 POLL_SECONDS = 0.05
@@ -65,7 +66,7 @@ def answer(question: Question, wait: float = 0) -> Answer:
 
 
 def _look_up(question: Question) -> Answer:
-    runs = Run.objects.filter(**question.keys).defer("data")
+    runs = Run.objects.filter(**question.keys).defer("data", "inputs")
     if fresh := runs.filter(fingerprint=question.scope.fingerprint()).first():
         return Answer(question, fresh, stale=False)
     failure = jobs.failure(question.job_key)
@@ -80,7 +81,7 @@ def _request(question: Question, delay: float = 0) -> None:
         question.job_key,
         delay=delay,
         conference_id=question.scope.conference.pk,
-        hidden=question.scope.hidden,
+        scope_parts=question.scope.parts,
         options=storage.pack_options(question.options),
         without=question.without,
     )
@@ -88,14 +89,13 @@ def _request(question: Question, delay: float = 0) -> None:
 
 def on_scores_changed(conference: Conference, **kwargs: Any) -> None:
     """Have the usual ranking ready before anyone asks. Any other is made on demand."""
-    scope = conference_policy.Scope(conference)
-    _request(Question(scope, options_for(conference, {})), delay=BURST_SECONDS)
+    _request(about(Scope(conference), {}), delay=BURST_SECONDS)
 
 
 def open_run(viewer: Member, run_id: UUID | str) -> Run:
     """Open an earlier run, such as the one that a decision was made on."""
     try:
-        run = Run.objects.defer("data").filter(pk=UUID(str(run_id))).first()
+        run = Run.objects.defer("data", "inputs").filter(pk=UUID(str(run_id))).first()
     except ValueError:
         run = None
     if run is None or not policy.may_open(viewer, run):
@@ -104,15 +104,18 @@ def open_run(viewer: Member, run_id: UUID | str) -> Run:
 
 
 def is_current(viewer: Member, run: Run) -> bool:
-    return run.fingerprint == conference_policy.ranking_scope(viewer).fingerprint()
+    tracks = conference_policy.visible_tracks(viewer).filter(pk__in=run.tracks)
+    track = str(tracks.first() or "") if len(run.tracks) == 1 else ""
+    return run.fingerprint == conference_policy.ranking_scope(viewer, track).fingerprint()
 
 
 def effect_of_leaving_out(
     viewer: Member, review: Review, parameters: Mapping[str, Any], wait: float = 0
 ) -> comparison.Effect | None:
     """Compare the ranking with and without a review. None until the worker has both."""
-    conference_policy.require_chair(viewer)
-    question = asked_by(viewer, parameters)
+    question = asked_by(viewer, parameters) if viewer.leads else None
+    if not question or not question.scope.documents.filter(pk=review.document_id).exists():
+        raise InputError("This paper is not in a ranking that you can see whole.")
     pair = (review.document.identifier, review.referee.identifier)
     questions = (question, replace(question, without=pair))
     before, after = (answer(each, wait / 2) for each in questions)

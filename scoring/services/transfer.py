@@ -21,15 +21,20 @@ from django.db.models import QuerySet
 from conference import policy
 from conference.models import (
     AuditEntry,
+    Comment,
     Conference,
     Conflict,
     Document,
+    MailTemplate,
     Member,
+    MetaReview,
+    Question,
     Review,
+    Revision,
     Track,
     User,
 )
-from conference.services import accounts, audit, conferences, digests, reviews
+from conference.services import accounts, answers, audit, conferences, digests
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
 from fairchair.core.scales import Scale
@@ -39,7 +44,7 @@ from scoring import storage
 from scoring.models import Decision, Round, Run
 
 FORMAT, VERSION = "fairchair-conference", 1
-LOCAL = {"id", "conference", "user", "digest", "sort_key", "hidden", "scope"}
+LOCAL = {"id", "conference", "user", "digest", "sort_key", "scope", "inputs", "tracks"}
 PRIVATE = {"draft"}  # a referee's unfinished words are not the chair's to take
 Keys = dict[type[models.Model], Any]
 
@@ -63,9 +68,24 @@ def _kept_runs(viewer: Member) -> QuerySet[Run]:
 TABLES = {
     "tracks": Table(Track, policy.visible_tracks),
     "members": Table(Member, policy.visible_members),
+    "track_chairs": Table(
+        Track.chairs.through,
+        lambda v: Track.chairs.through.objects.filter(track__conference=v.conference).order_by(
+            "pk"
+        ),
+    ),
+    "questions": Table(Question, lambda viewer: viewer.conference.questions.all()),
+    "mail_templates": Table(
+        MailTemplate, lambda viewer: viewer.conference.mail_templates.order_by("kind")
+    ),
     "documents": Table(Document, policy.visible_documents),
     "conflicts": Table(Conflict, policy.visible_conflicts),
     "reviews": Table(Review, lambda viewer: policy.visible_assignments(viewer).order_by("pk")),
+    "revisions": Table(Revision, policy.visible_revisions),
+    "comments": Table(Comment, policy.visible_comments),
+    "meta_reviews": Table(
+        MetaReview, lambda viewer: policy.visible_meta_reviews(viewer).order_by("pk")
+    ),
     "runs": Table(Run, _kept_runs),
     "rounds": Table(Round, scoring_policy.visible_rounds),
     "decisions": Table(Decision, lambda v: scoring_policy.visible_decisions(v).order_by("pk")),
@@ -160,7 +180,8 @@ def restore(user: User, file: "File[bytes]", slug: str = "") -> Member:
     except _DAMAGE as error:
         cause = " ".join(error.messages) if isinstance(error, ValidationError) else repr(error)
         raise InputError(f"The export is damaged: {cause}", source=f"{name}, {place}") from None
-    _let_members_in(chair)
+    for member in chair.conference.members.filter(status=Member.Status.ADDED):
+        accounts.let_in(member)
     audit.record(chair, "conference.imported")
     digests.refresh_all(chair.conference)
     return chair
@@ -212,28 +233,36 @@ def _settled(row: models.Model, chair: Member) -> models.Model:
             chair.save()
             return chair
         if row.status == Member.Status.JOINED:
-            row.status = Member.Status.INVITED
+            row.status = Member.Status.ADDED
     elif isinstance(row, Document):
         if not row.identifier.isprintable():
             raise ValueError("an identifier holds a control character")
         row.sort_key = Document.sort_key_of(row.identifier)
     elif isinstance(row, Review):
-        row.score = reviews.on_scale("score", row.score, conference.scale)
-        row.expertise = reviews.on_scale("expertise", row.expertise, conference.expertise_scale)
-        if any(isinstance(v, str) or finite(v) is None for v in row.criteria.values()):
-            raise ValueError("a criterion is not a number")
+        row.score = answers.on_scale("score", row.score, conference.scale)
+        row.expertise = answers.on_scale("expertise", row.expertise, conference.expertise_scale)
+        _check_answers(row.answers)
+    elif isinstance(row, Revision):
+        _check_answers(row.answers)
     elif isinstance(row, Run):
         with zipfile.ZipFile(io.BytesIO(row.data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
                 raise ValueError("a ranking is too large")
-        storage.load(bytes(row.data)).to_dict()
+        ranked = {each["document"] for each in storage.load(bytes(row.data)).to_dict()["documents"]}
+        row.inputs = [
+            pk
+            for pk, name in conference.documents.values_list("pk", "identifier")
+            if name in ranked
+        ]
         row.scope = row.pk.hex  # kept for its decisions, and never served as the current ranking
     return row
 
 
-def _let_members_in(chair: Member) -> None:
-    members = chair.conference.members
-    for member in members.filter(status=Member.Status.INVITED):
-        holder = accounts.holder_of(member.email)
-        if holder and not members.filter(user=holder).exists():
-            accounts.join(member, holder)
+def _check_answers(given: dict[str, Any]) -> None:
+    numbers = [*given["criteria"].values(), given["score"] or 0, given["expertise"] or 0]
+    if any(isinstance(value, str) or finite(value) is None for value in numbers):
+        raise ValueError("a score is not a number")
+    if not all(
+        isinstance(v, str) for v in [*given["texts"].values(), given["text"], given["confidential"]]
+    ):
+        raise ValueError("an answer is not text")

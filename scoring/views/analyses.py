@@ -17,6 +17,7 @@ from fairchair.formats import results
 from scoring.charts import named, scatter
 from scoring.forms import PlanForm
 from scoring.labels import ORDER_NAMES
+from scoring.policy import published_leniency
 from scoring.views.base import Screen, chairs_ranking_page, ranking_page
 
 MOVERS = 12
@@ -60,6 +61,9 @@ def referees(screen: Screen) -> HttpResponseBase:
         kind=int((ranking.tendencies > 0).sum()),
         fewest=FEWEST_SHARED_FOR_A_LABEL,
         default_sort="offset",
+        published=published_leniency(screen.viewer).only("at").first()
+        if screen.viewer.is_chair
+        else None,
     )
 
 

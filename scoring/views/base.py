@@ -10,7 +10,7 @@ from django.http.response import HttpResponseBase
 
 from conference import policy
 from conference.models import Document, Member
-from conference.views.base import View, chair_required, member_required, paged, show
+from conference.views.base import View, leader_required, member_required, paged, show
 from fairchair.core.arrays import Ints
 from fairchair.core.errors import InputError
 from fairchair.core.lists import SHORTLISTS, sizes_of
@@ -68,7 +68,7 @@ class Screen(NamedTuple):
         return {
             "filters": filters,
             "options": OptionsForm(viewer.conference, options),
-            "is_default": options == questions.options_for(viewer.conference, {}),
+            "is_default": options == questions.about(self.answer.question.scope, {}).options,
             "sizes": sizes,
             "lists": [
                 (name, SHORTLISTS[name].label, size)
@@ -116,4 +116,4 @@ def ranking_page(view: View) -> View:
 
 
 def chairs_ranking_page(view: View) -> View:
-    return chair_required(_with_run(view))
+    return leader_required(_with_run(view))

@@ -1,16 +1,22 @@
-from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from conference.models import Member
-from conference.views.base import back, chair_required, paged, refusal_as_message, refusal_in, show
+from conference.views.base import (
+    back,
+    manager_required,
+    paged,
+    refusal_as_message,
+    refusal_in,
+    show,
+)
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted
-from scoring import history, listing
+from scoring import history, listing, policy
 from scoring.forms import WishForm
 from scoring.models import Run
 from scoring.services import decisions, runs
@@ -19,14 +25,15 @@ CHANGES_SHOWN = 500
 
 
 @require_POST
-@chair_required
+@manager_required
 def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Preview a wish and, once it is confirmed, carry it out."""
     form = WishForm(request.POST)
     with refusal_as_message(request):
         if not form.is_valid():
             raise InputError("Give a number of papers to accept, or choose papers and a decision.")
-        run = _seen_run(viewer, form.cleaned_data["run"])
+        seen, names = form.cleaned_data["run"], form.wish([]).documents
+        run = decisions.run_to_decide_on(viewer, seen, names) if seen else None
         wish = form.wish(_whole_list(request, viewer, run))
         proposal = decisions.propose(viewer, run, wish)
         # One paper that follows the ranking needs no preview: it is as quickly undone.
@@ -51,23 +58,15 @@ def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
     return back(request, viewer)
 
 
-def _seen_run(viewer: Member, run_id: UUID | None) -> Run | None:
-    if run_id is None:
-        return None
-    with suppress(Http404):
-        return runs.open_run(viewer, run_id)
-    raise InputError("The ranking has changed since you saw it. Look at it again.")
-
-
 def _whole_list(request: HttpRequest, viewer: Member, run: Run | None) -> list[str]:
-    if run is None or request.POST.get("among") != "list":
+    if run is None or request.POST.get("among") != "list" or not policy.may_open(viewer, run):
         return []
     ranking = runs.ranking_of(run)
     chosen = listing.select(viewer, ranking, listing.Filters.of(request.GET))
     return [ranking.board.documents[index] for index in chosen.tolist()]
 
 
-@chair_required
+@manager_required
 def past(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paged(request, history.rounds(viewer), 20)
     rounds = history.described(viewer, page)
@@ -75,7 +74,7 @@ def past(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 
 @require_POST
-@chair_required
+@manager_required
 def undo(request: HttpRequest, viewer: Member, round_id: UUID) -> HttpResponse:
     undone, replaced = decisions.undo(
         viewer, get_object_or_404(history.rounds(viewer), pk=round_id)

@@ -9,25 +9,26 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from conference import policy, queries
+from conference import policy, queries, reading
 from conference.forms.reviews import ReasonForm
 from conference.models import Document, Member, Review
 from conference.services import reviews
 from conference.views.base import (
-    chair_required,
     document_or_404,
+    manager_required,
     member_required,
     posted,
     refusal_in,
     show,
 )
+from conference.views.discussion import discussion_of
 from fairchair.core.errors import InputError
 from fairchair.core.explanation import explain, pivotal_reviews
 from fairchair.core.opinion import Opinion
 from fairchair.core.ranking import RankedReferee, Ranking
 from scoring import history
 from scoring.charts import paper as charts
-from scoring.services import runs
+from scoring.services import questions, runs
 from scoring.views.base import Screen
 
 MOST_SUGGESTIONS = 500
@@ -38,41 +39,54 @@ class Line(NamedTuple):
 
     review: Review
     name: str  # empty where it is withheld
-    number: int | None  # in the charts; None unless the run has counted it
-    referee: RankedReferee | None
-    pivotal: bool
+    answers: list[reading.Answer]
+    number: int | None = None  # in the charts; None unless the run has counted it
+    referee: RankedReferee | None = None
+    pivotal: bool = False
 
 
 @member_required
 def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
-    found, context = document_or_404(viewer, document), {}
-    ranking = None
-    if policy.may_see_ranking(viewer):
-        with suppress(
-            InputError
-        ):  # a paper's reviews stay readable whatever is wrong with the options
-            screen = Screen.of(request, viewer)
+    found, context, ranking = document_or_404(viewer, document), {}, None
+    with suppress(InputError):  # a paper's reviews stay readable whatever is wrong with the options
+        if question := questions.placing(viewer, found, request.GET):
+            screen = Screen(request, viewer, runs.answer(question))
             if screen.is_unchanged:
                 return HttpResponse(status=204)
             context = screen.context
             if screen.answer.run and document in screen.ranking.board.index_of:
                 ranking = screen.ranking
-    context |= standing_of(viewer, found, ranking)
-    if viewer.is_chair:
+    context |= standing_of(viewer, found, ranking) | discussion_of(viewer, found)
+    if context["manages"]:
         context |= _for_chairs(viewer, found)
     own = policy.own_reviews(viewer).filter(document=found).first()
     return show(request, viewer, "scoring/paper.html", paper=found, own=own, **context)
 
 
 def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> dict[str, Any]:
-    readable = list(queries.reviews_of(viewer, document))
-    context: dict[str, Any] = {"lines": _lines(viewer, readable, ranking, document)}
+    form = list(viewer.conference.questions.all())
+    readable = [
+        Line(
+            review,
+            str(review.referee) if policy.may_name_referee(viewer, review) else "",
+            reading.answers(viewer, review, form),
+        )
+        for review in queries.reviews_of(viewer, document)
+    ]
+    # A handler sees one place in a ranking whose referees are not theirs to know.
+    sees_leniency = policy.may_see_leniency(viewer) and not policy.handlers_scope(viewer, document)
+    context: dict[str, Any] = {
+        "lines": readable,
+        "manages": policy.manages(viewer, document),
+        "sees_leniency": sees_leniency,
+    }
     if ranking is None:
         return context
+    context["lines"] = _as_counted(readable, ranking, document, sees_leniency)
     position = ranking.board.index_of[document.identifier]
     row = ranking.document_rows(np.array([position]))[0]
     context |= {"ranking": ranking, "row": row}
-    if policy.may_see_leniency(viewer):
+    if sees_leniency:
         context["explanation"] = explain(ranking, [position])[0]
     if readable and row.reviews:
         context |= {
@@ -84,35 +98,30 @@ def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> 
     return context
 
 
-def _lines(
-    viewer: Member, readable: list[Review], ranking: Ranking | None, document: Document
+def _as_counted(
+    lines: list[Line], ranking: Ranking, document: Document, sees_leniency: bool
 ) -> list[Line]:
-    def name(review: Review) -> str:
-        return str(review.referee) if policy.may_name_referee(viewer, review) else ""
-
-    if ranking is None:
-        return [Line(review, name(review), None, None, False) for review in readable]
+    """Number the reviews as the charts do. Those that the run has not counted come last."""
     board = ranking.board
     own = board.graph.reviews_of(board.index_of[document.identifier])
     at = {board.referees[board.graph.referee[k]]: k for k in range(own.start, own.stop)}
-    counted = [(at[r.referee.identifier], r) for r in readable if r.referee.identifier in at]
+    counted = [(at[name], line) for line in lines if (name := line.review.referee.identifier) in at]
     counted.sort(key=lambda pair: charts.best_first(board, pair[0]))
-    sees = policy.may_see_leniency(viewer)
-    pivotal = pivotal_reviews(ranking)
     referees = ranking.referee_rows(board.graph.referee[[k for k, _ in counted]])
-    lines = [
-        Line(review, name(review), number, referee if sees else None, sees and bool(pivotal[k]))
-        for number, ((k, review), referee) in enumerate(zip(counted, referees, strict=True), 1)
-    ]
-    rest = [review for review in readable if review.referee.identifier not in at]
-    return lines + [Line(review, name(review), None, None, False) for review in rest]
+    pivotal, numbered = pivotal_reviews(ranking), []
+    for number, ((k, line), referee) in enumerate(zip(counted, referees, strict=True), start=1):
+        line = line._replace(number=number)
+        numbered.append(
+            line._replace(referee=referee, pivotal=bool(pivotal[k])) if sees_leniency else line
+        )
+    return numbered + [line for line in lines if line.review.referee.identifier not in at]
 
 
 def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
     assigned = (
         policy.visible_assignments(viewer).filter(document=document).select_related("referee")
     )
-    invited = policy.visible_members(viewer).exclude(status=Member.Status.LISTED)
+    invited = policy.visible_members(viewer).exclude(status__in=["listed", "declined"])
     return {
         "pending": assigned.exclude(state=Review.State.SUBMITTED).order_by("referee__identifier"),
         "conflicts": policy.visible_conflicts(viewer)
@@ -120,13 +129,16 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
         .select_related("member"),
         "members": invited[:MOST_SUGGESTIONS],
         "rounds": history.described(viewer, history.rounds(viewer, document), document),
+        "revisions": policy.visible_revisions(viewer)
+        .filter(review__document=document)
+        .select_related("review__referee"),
         "choices": Document.DECISIONS,
     }
 
 
-@chair_required
+@manager_required
 def leave_out(request: HttpRequest, viewer: Member, review: UUID) -> HttpResponse:
-    found = get_object_or_404(policy.visible_reviews(viewer), pk=review)
+    found = get_object_or_404(policy.managed_reviews(viewer).submitted(), pk=review)
     form = ReasonForm(posted(request))
     if form.is_valid():
         with refusal_in(form):

@@ -2,6 +2,7 @@ from uuid import UUID
 
 import numpy as np
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -10,8 +11,14 @@ from django.views.decorators.http import require_POST
 from conference import policy
 from conference.downloads import attachment
 from conference.models import Member
-from conference.services import conferences
-from conference.views.base import PAGE_SIZE, chair_required, refusal_as_message, show
+from conference.services import conferences, tracks
+from conference.views.base import (
+    PAGE_SIZE,
+    chair_required,
+    leader_required,
+    refusal_as_message,
+    show,
+)
 from fairchair.core.arrays import Ints
 from fairchair.core.ranking import Ranking
 from scoring import exports, history, listing
@@ -80,10 +87,15 @@ def chart(screen: Screen, name: str) -> HttpResponse:
 def save_options(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Make the options in the address the conference's own."""
     with refusal_as_message(request):
-        chosen = questions.chosen_options(viewer.conference, request.GET)
-        accept = questions.options_for(viewer.conference, request.GET).accept
+        question = questions.asked_by(viewer, request.GET)
+        chosen = questions.chosen_options(question.scope, request.GET)
         del chosen["accept"]
-        conferences.update(viewer, accept=accept, ranking_options=chosen)
+        with transaction.atomic():
+            conferences.update(viewer, ranking_options=chosen)
+            if track := policy.visible_tracks(viewer).filter(pk__in=question.scope.tracks).first():
+                tracks.save(viewer, track, accept=question.options.accept)
+            else:
+                conferences.update(viewer, accept=question.options.accept)
         messages.success(request, "These options are now the conference’s own.")
     return redirect("desk" if "desk" in request.POST else "ranking", viewer.conference.slug)
 
@@ -93,7 +105,7 @@ def report(screen: Screen) -> HttpResponse:
     return _report(screen.request, screen.viewer, screen.answer.found, screen.selection())
 
 
-@chair_required
+@leader_required
 def kept_report(request: HttpRequest, viewer: Member, run: UUID) -> HttpResponse:
     found = runs.open_run(viewer, run)
     return _report(request, viewer, found, runs.ranking_of(found).order)
@@ -101,7 +113,7 @@ def kept_report(request: HttpRequest, viewer: Member, run: UUID) -> HttpResponse
 
 def _report(request: HttpRequest, viewer: Member, run: Run, chosen: Ints) -> HttpResponse:
     found = runs.ranking_of(run)
-    left_out = policy.visible_reviews(viewer).exclude(left_out_because="")
+    left_out = policy.managed_reviews(viewer).exclude(left_out_because="")
     return show(
         request,
         viewer,

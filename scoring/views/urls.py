@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scoring.views import analyses, decisions, desk, papers, rankings, transfer
+from scoring.views import analyses, decisions, desk, leniency, papers, rankings, transfer
 
 inside = [
     path("charts/<slug:name>.svg", rankings.chart, name="chart"),
@@ -11,6 +11,8 @@ inside = [
     path("decisions/<uuid:round_id>/undo/", decisions.undo, name="undo-decisions"),
     path("desk/", desk.desk, name="desk"),
     path("export/", transfer.export, name="export-conference"),
+    path("leniency/", leniency.own, name="own-leniency"),
+    path("leniency/publish/", leniency.publish, name="publish-leniency"),
     path("meeting/", desk.meeting, name="meeting"),
     path("papers/<paper:document>/", papers.paper, name="paper"),
     path("plan/", analyses.plan, name="plan"),

@@ -82,3 +82,8 @@ function announceNewer() {
   notice.role = "status";
   notice.textContent = "The scores have changed. Reload when you are ready.";
 }
+
+for (const time of document.querySelectorAll("time[datetime]")) {
+  const local = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  time.append(`, which is ${local} for you`);
+}

@@ -51,7 +51,7 @@ function follow(dot) {
     return;
   }
   const address = new URL(window.location);
-  for (const name of ["page", "q", "list", "decision", "track"]) address.searchParams.delete(name);
+  for (const name of ["page", "q", "list", "decision"]) address.searchParams.delete(name);
   address.searchParams.set("dot", dot.dataset.dot);
   address.hash = "";
   window.location.assign(address);

@@ -33,7 +33,7 @@ def chromium():
 
 @pytest.fixture
 def open_page(chromium):
-    """Open a page for one more person. A script's error, or a refusal by the CSP, fails the test."""
+    """Open a page for one more person. A script's error or a CSP refusal fails the test."""
     contexts, errors = [], []
 
     def opened(size="desktop", **options):

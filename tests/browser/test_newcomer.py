@@ -51,7 +51,7 @@ def test_a_newcomer_ranks_a_conference(fresh_site, open_page, tmp_path, size, fi
 
     tab(chair, "Committee")
     chair.get_by_label("Email address").first.fill("ada@example.org")
-    press(chair, "Add to the committee")
+    press(chair, "Invite")
     invitation = chair.get_by_label("Invitation link").input_value()
     tab(chair, "Papers")
     follow(chair, "Add a paper")

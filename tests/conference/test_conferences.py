@@ -81,7 +81,7 @@ def test_saving_the_settings_page_untouched_changes_nothing(world):
 
 def test_a_chair_adds_a_paper_and_a_referee_and_assigns_in_the_browser(world):
     assertContains(world.chair.post("add-paper", title="<b>Bold</b>"), "&lt;b&gt;Bold")
-    assertContains(world.chair.post("committee", email="new@example.org"), "/enter/")
+    assertContains(world.chair.post("committee", people="new@example.org"), "/enter/")
     world.chair.post("assign", document="7", referee="NEW@example.org")
     assert world.document("7").reviews.get().referee.email == "new@example.org"
 

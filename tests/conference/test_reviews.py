@@ -111,8 +111,12 @@ def test_a_conflict_stops_a_review_counting_until_it_is_lifted(world):
 
 def test_unassigning_never_loses_a_review_or_a_draft(world):
     world.ada.rest("put", OWN, {"text": "Half done", "draft": True})
-    for review in (world.review("6", world.ada), world.review("1", world.ada)):
-        assert world.chair.rest("delete", f"assignments/{review.pk}/").status_code == 400
+    drafted, submitted = (f"assignments/{world.review(n, world.ada).pk}/" for n in "61")
+    assert world.chair.rest("delete", submitted).status_code == 400
+    assert world.chair.rest("delete", drafted).status_code == 204
+    assert world.ada.rest("get", OWN).status_code == 404
+    world.assign("6", world.ada)
+    assert world.ada.rest("get", OWN).json()["text"] == "Half done"
 
 
 def test_a_score_its_log_entry_and_its_job_commit_together_or_not_at_all(world, monkeypatch):

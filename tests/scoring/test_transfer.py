@@ -16,6 +16,14 @@ def exported(world):
     world.conflict("2", world.bob)
     reviews.leave_out(world.chair.member, world.review("4", world.bob), "Off topic")
     reviews.save_draft(world.ada.member, world.review("6", world.ada), {"text": "Private draft"})
+    world.chair.rest(
+        "patch", f"tracks/{world.document('7').track_id}/", {"chairs": [world.cy.email]}
+    )
+    world.chair.rest("post", "form/questions/", {"kind": "text", "label": "Ethics"})
+    world.chair.rest("put", "mail/templates/message/", {"subject": "S", "body": "B"})
+    first = world.ada.rest("post", "documents/1/comments/", {"text": "First"}).json()
+    world.bob.rest("post", "documents/1/comments/", {"text": "Second", "reply_to": first["id"]})
+    world.chair.rest("put", "documents/1/meta-review/", {"text": "In sum"})
     world.chair.rest("post", "decisions/", {"top": 2})
     return body_of(world.chair.rest("get", "export/"))
 
@@ -29,7 +37,8 @@ def restore(world, text, slug="copy"):
 def resolved(export):
     """An export's tables with each reference replaced by its row, so that order does not matter."""
     tables = {"track": "tracks", "document": "documents", "round": "rounds", "run": "runs"}
-    tables |= dict.fromkeys(["member", "referee", "actor"], "members")
+    tables |= dict.fromkeys(["member", "referee", "actor", "author"], "members")
+    tables |= {"review": "reviews", "parent": "comments"}
 
     def whole(row):
         return {

@@ -8,7 +8,7 @@ from itertools import product
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from conference.models import Conflict, Member, Review, Upload
+from conference.models import Conflict, Mail, Member, Question, Review, Track, Upload
 from scoring.models import Round, Run
 from tests.world import body_of, run_jobs
 
@@ -17,7 +17,7 @@ LISTINGS = [
     {"q": "Secret"},
     {"q": "3", "sort": "-mean", "method": "combined", "decision": "undecided"},
     {"list": "borderline", "paper": "3", "document": "3", "budget": 3, "format": "csv"},
-    {"paper": "1", "document": "1", "budget": 3},
+    {"paper": "1", "document": "1", "budget": 3, "track": "Theory", "download": ""},
 ]
 WRITES = [
     {"document": "3", "referee": "bob@example.org"},
@@ -25,6 +25,8 @@ WRITES = [
     {"top": 2, "dry_run": True},
     {"scale": "2..10"},
     {"reason": "Why not"},
+    {"kind": "reminder", "audience": "due", "dry_run": True},
+    {"email": "bob@example.org"},
 ]
 _CHANGING = re.compile(r'name="csrfmiddlewaretoken" value="\w+"|"last_used_at":[^,}]+')
 
@@ -56,6 +58,10 @@ def addresses(world):
         "round_id": keys(Round.objects),
         "run": keys(Run.objects.exclude(rounds=None)),
         "token": [world.bob.token.pk],
+        "question": keys(Question.objects)[:1],
+        "track": keys(Track.objects),
+        "mail_id": keys(Mail.objects),
+        "kind": ["reminder"],
         "secret": ["unknown"],
         "name": ["triangle", "scatter", "square", "opinions"],
         "form": ["csv", "json", "xlsx", "hotcrp"],
@@ -112,7 +118,8 @@ def try_writes(person, places):
                     transaction.set_rollback(True)
                 person.browser.cookies.pop("messages", None)
                 told = [str(m) for m in getattr(response.wsgi_request, "_messages", [])]
-                detail = body_of(response) if is_api and response.status_code >= 400 else ""
+                is_telling = response.status_code >= 400 or data.get("dry_run")
+                detail = body_of(response) if is_api and is_telling else ""
                 answers[method, address, str(data)] = response.status_code, detail, told
                 if response.status_code in (403, 404, 405) or method == "delete":
                     break

@@ -4,12 +4,23 @@ from difflib import unified_diff
 from itertools import islice
 
 import pytest
+from django.core import mail
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from conference import policy
 from conference.models import Job
-from conference.services import assignments, documents, reviews
+from conference.scope import Scope
+from conference.services import (
+    assignments,
+    discussion,
+    documents,
+    members,
+    reviews,
+    subreviews,
+    tracks,
+)
+from conference.services import questions as form
 from scoring.services import decisions, questions, runs
 from tests.site.routes import addresses, read_all, try_writes
 from tests.world import run_jobs
@@ -22,42 +33,61 @@ def decide(world, **wish):
 
 
 @pytest.fixture
-def places(world):
+def places(world, settings):
     """Paper 3 is the secret. The co-chair is in conflict with it, and Ada is not assigned to it."""
-    world.upload("paper,referee,score\n3,secret-name,4\n")
+    settings.EMAIL_HOST, chair = "localhost", world.chair.member
+    world.upload("paper,referee,score,track\n3,secret-name,4,Systems\n1,r,8,Theory\n4,r,4,Theory\n")
     world.conflict("3", world.cochair)
     world.conflict("2", world.bob)
     world.assign("6", world.bob)
+    form.add(chair, kind="text", label="Ethics", audience="chairs")
+    discussion.comment(world.bob.member, world.document("1"), "An open remark")
+    discussion.comment(world.bob.member, world.document("3"), "A remark on paper three")
     decide(world, top=2, reject_rest=True)
     return addresses(world)
 
 
 def change_paper_3(world):
     chair, paper = world.chair.member, world.document("3")
-    world.score("3", world.bob, 10, expertise=5, text="Secret words", confidential="Secret remark")
-    world.score("3", world.chair, 1)
+    secrets = {"text": "Secret", "confidential": "Secret", "texts": {"Ethics": "Secret"}}
+    world.score("3", world.bob, 10, expertise=5, **secrets)
     world.upload("paper,referee,score\n3,secret-name,10\n3,another-secret-name,1\n")
     reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
-    documents.update(chair, paper, title="Secret title", abstract="Secret", track="Secret track")
+    documents.update(chair, paper, title="Secret title", abstract="Secret", authors="Secret")
+    discussion.comment(world.bob.member, paper, "Secret comment")
+    discussion.write_meta_review(chair, paper, text="Secret summary")
+    subreviews.request(chair, world.assign("3", world.chair), email="secret-sub@example.org")
+    subreviews.approve(chair, world.review("3", world.chair))
     assignments.declare_conflict(chair, "3", world.cy.member)
     decide(world, decision="accept", documents=["3"])
     decide(world, decision="withdrawn", documents=["3"])
 
 
 def change_all_that_ada_cannot_see(world):
+    chair, bob = world.chair.member, world.bob.member
     change_paper_3(world)
     world.score("6", world.bob, 1, text="Secret, until Ada has submitted")
+    discussion.comment(bob, world.document("6"), "Secret, until Ada has submitted")
     world.score("5", world.cy, 10)
-    reviews.save_draft(world.bob.member, world.review("1", world.bob), {"text": "Secret draft"})
-    reviews.leave_out(world.chair.member, world.review("1", world.bob), "Secret reason")
+    reviews.submit(bob, world.review("1", world.bob), {"texts": {"Ethics": "Secret, for chairs"}})
+    reviews.save_draft(bob, world.review("1", world.bob), {"text": "Secret draft"})
+    reviews.leave_out(chair, world.review("1", world.bob), "Secret reason")
+    documents.update(chair, world.document("1"), authors="Secret, in a double-blind conference")
     decide(world, decision="reject", documents=["1"])
-    world.bob.member.conference.members.filter(user=world.bob.user).update(name="Secret name")
+    members.update(chair, bob, name="Secret name")
+
+
+def mail_to(person):
+    run_jobs()
+    return [message.message().as_string() for message in mail.outbox if person.email in message.to]
 
 
 def differences(person, places, change, writes=True):
     before = read_all(person, places) | (try_writes(person, places) if writes else {})
+    before["mail"] = mail_to(person)
     change()
     after = read_all(person, places, settle=False) | (try_writes(person, places) if writes else {})
+    after["mail"] = mail_to(person)
     return {
         key: next(
             islice(
@@ -77,6 +107,17 @@ def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
 
 def test_a_referee_learns_nothing_beyond_their_own_papers(world, places):
     assert differences(world.ada, places, lambda: change_all_that_ada_cannot_see(world)) == {}
+
+
+def test_a_tracks_chair_learns_nothing_of_another_track(world, places):
+    tracks.save(world.chair.member, world.document("1").track, accept=1, chairs=[world.ada.email])
+
+    def change_other_tracks():
+        change_paper_3(world)
+        world.score("5", world.cy, 10)
+        decide(world, decision="accept", documents=["2"])  # which Ada reviews, as a mere referee
+
+    assert differences(world.ada, places, change_other_tracks) == {}
 
 
 def test_an_open_ranking_leaves_out_a_referees_conflict(world, places):
@@ -109,7 +150,7 @@ def test_every_route_but_a_few_needs_a_sign_in_or_a_token(world, places):
 
 
 def test_the_comparison_catches_a_leak_put_in_on_purpose(world, places, monkeypatch):
-    monkeypatch.setattr(policy, "ranking_scope", lambda viewer: policy.Scope(viewer.conference))
+    monkeypatch.setattr(policy, "ranking_scope", lambda viewer, track="": Scope(viewer.conference))
     ranking = [address for address in places if address.endswith("ranking/")]
     leaks = differences(world.cochair, ranking, lambda: change_paper_3(world), writes=False)
     assert {address for address, _ in leaks} == set(ranking)

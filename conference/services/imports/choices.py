@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from conference import policy
 from conference.models import Member
-from conference.services.conferences import SCALED_FIELDS, check_scale_fits
+from conference.services.conferences import SCALED_FIELDS, check_scale_fits, may_have_scores
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.core.scoreboard import check_on_scale
@@ -51,8 +50,7 @@ def hints_from(member: Member, choices: Mapping[str, Any]) -> Hints:
 def settle_scales(member: Member, choices: Mapping[str, Any], reading: Reading) -> Scales:
     """Choose the scales, and check the file's values against them."""
     conference, reviews = member.conference, reading.reviews
-    # A hidden paper may have scores, and whether it does is not for this chair to learn.
-    in_use = bool(policy.hidden_identifiers(member)) or policy.visible_reviews(member).exists()
+    in_use = may_have_scores(member)
     scales = Scales({}, [])
     for name, field in SCALED_FIELDS.items():
         values = np.array([getattr(review, field) for review in reviews], float)

@@ -133,5 +133,6 @@ def _values(read: core.Review, confidential: str, before: Values) -> Values:
         "expertise": before.get("expertise") if read.expertise is None else read.expertise,
         "criteria": dict(read.criteria) or before.get("criteria", {}),
         "text": read.text or before.get("text", ""),
+        "texts": before.get("texts", {}),
         "confidential": confidential or before.get("confidential", ""),
     }

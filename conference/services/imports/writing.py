@@ -80,11 +80,12 @@ def take_back(actor: Member, record: Mapping[str, Any]) -> int:
         elif pk:
             kept += 1
     unused = policy.visible_documents(actor).filter(
-        reviews=None, conflicts=None, decided_here=False
+        reviews=None, conflicts=None, comments=None, meta_review=None, decided_here=False
     )
     for batch in _batches(record["new_documents"]):
         unused.filter(identifier__in=batch).delete()
-    conference.members.filter(status=Member.Status.LISTED, reviews=None, conflicts=None).delete()
+    listed = conference.members.filter(status=Member.Status.LISTED)
+    listed.filter(reviews=None, conflicts=None, comments=None, meta_reviews=None).delete()
     touched = (*record["documents"], *record["new_reviews"], *record["reviews"])
     _log(actor, "import.taken_back", {row[0]: {} for row in touched})
     digests.refresh_all(conference)

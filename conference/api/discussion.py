@@ -1,0 +1,77 @@
+from typing import Any
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy, reading
+from conference.api.base import ConferenceView, Strict
+from conference.models import MetaReview
+from conference.services import discussion
+
+
+class CommentSerializer(Strict):
+    id = serializers.UUIDField(read_only=True)
+    reply_to = serializers.UUIDField(required=False, allow_null=True)
+    author = serializers.CharField(read_only=True)
+    at = serializers.DateTimeField(read_only=True)
+    text = serializers.CharField(help_text="Markdown.")
+
+    def to_representation(self, post: reading.Post) -> dict[str, Any]:
+        known = {"reply_to": post.comment.parent_id, "author": post.author}
+        return super().to_representation(vars(post.comment) | known)
+
+
+class Comments(ConferenceView):
+    serializer_class = CommentSerializer
+
+    @extend_schema(responses=CommentSerializer(many=True))
+    def get(self, request: Request, slug: str, document: str) -> Response:
+        posts: Any = reading.posts(self.viewer, self.document)
+        return self.page_of(posts)
+
+    @extend_schema(responses={201: CommentSerializer})
+    def post(self, request: Request, slug: str, document: str) -> Response:
+        paper, given, parent = self.document, self.given(), None
+        if given.get("reply_to"):
+            parent = get_object_or_404(policy.visible_comments(self.viewer), pk=given["reply_to"])
+        made = discussion.comment(self.viewer, paper, given["text"], parent)
+        return self.one(reading.Post(made, str(self.viewer), []), 201)
+
+
+class MetaReviewSerializer(Strict):
+    author = serializers.SerializerMethodField()
+    text = serializers.CharField(allow_blank=True, help_text="Markdown, meant for the authors.")
+    recommendation = serializers.CharField(default="", allow_blank=True, max_length=200)
+    version = serializers.IntegerField(required=False, help_text="If stale, the answer is 412.")
+
+    def get_author(self, meta: MetaReview) -> str | None:
+        named = policy.may_name(self.context["viewer"], meta.document, meta.author)
+        return meta.author.identifier if named else None
+
+
+class WriterSerializer(Strict):
+    referee = serializers.CharField()
+
+
+class MetaReviewDetail(ConferenceView):
+    serializer_class = MetaReviewSerializer
+
+    def get(self, request: Request, slug: str, document: str) -> Response:
+        meta = policy.visible_meta_reviews(self.viewer).filter(document=self.document).first()
+        if meta is None:
+            raise Http404
+        return self.one(meta)
+
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Write the meta-review. It is never counted as a score."""
+        return self.one(discussion.write_meta_review(self.viewer, self.document, **self.given()))
+
+    @extend_schema(request=WriterSerializer)
+    def post(self, request: Request, slug: str, document: str) -> Response:
+        """Name the member who writes it."""
+        paper, name = self.document, self.given(WriterSerializer)["referee"]
+        return self.one(discussion.assign_meta_review(self.viewer, paper, name))

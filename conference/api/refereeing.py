@@ -1,0 +1,103 @@
+"""What a referee can do with a paper besides reviewing it, and their forms as a file."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Strict
+from conference.api.invitations import InvitedSerializer
+from conference.api.reviews import OwnReviewView
+from conference.downloads import forms_download
+from conference.services import offline, reviews, subreviews
+
+
+class DeclineSerializer(Strict):
+    reason = serializers.CharField(default="", allow_blank=True)
+
+
+class Decline(OwnReviewView):
+    serializer_class = DeclineSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request, slug: str, document: str) -> Response:
+        reviews.decline(self.viewer, self.review, **self.given())
+        return Response(status=204)
+
+
+class SubreviewerSerializer(Strict):
+    email = serializers.EmailField()
+    name = serializers.CharField(default="", allow_blank=True, max_length=200)
+
+
+class PassOn(OwnReviewView):
+    serializer_class = SubreviewerSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request, slug: str, document: str) -> Response:
+        """Ask to pass the paper to a subreviewer. A chair approves."""
+        subreviews.request(self.viewer, self.review, **self.given())
+        return Response(status=204)
+
+
+class Approval(ConferenceView):
+    serializer_class = InvitedSerializer
+
+    @extend_schema(request=None)
+    def put(self, request: Request, slug: str, review: UUID) -> Response:
+        """Approve the subreviewer that this assignment's referee has asked for."""
+        found = get_object_or_404(policy.managed_reviews(self.viewer), pk=review)
+        return self.one(subreviews.approve(self.viewer, found))
+
+    def delete(self, request: Request, slug: str, review: UUID) -> Response:
+        """Refuse them."""
+        subreviews.refuse(
+            self.viewer, get_object_or_404(policy.managed_reviews(self.viewer), pk=review)
+        )
+        return Response(status=204)
+
+
+class RevisionSerializer(serializers.Serializer[Any]):
+    at = serializers.DateTimeField()
+    answers = serializers.DictField()
+
+
+class History(ConferenceView):
+    serializer_class = RevisionSerializer
+
+    @extend_schema(responses=RevisionSerializer(many=True))
+    def get(self, request: Request, slug: str, review: UUID) -> Response:
+        """Each submitted version of a review, for its referee and for chairs."""
+        found = get_object_or_404(policy.visible_assignments(self.viewer), pk=review)
+        return self.page_of(policy.visible_revisions(self.viewer).filter(review=found))
+
+
+class FilledFormsSerializer(Strict):
+    file = serializers.FileField()
+    replace_newer = serializers.BooleanField(default=False)
+
+
+class TakenSerializer(serializers.Serializer[Any]):
+    submitted = serializers.ListField(child=serializers.CharField())
+    drafts = serializers.ListField(child=serializers.CharField())
+
+
+class OfflineForms(ConferenceView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses={(200, "text/plain"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        """All the caller's forms, as a text file."""
+        return forms_download(slug, offline.download(self.viewer))
+
+    @extend_schema(request=FilledFormsSerializer, responses=TakenSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        return Response(offline.upload(self.viewer, **self.given(FilledFormsSerializer)))

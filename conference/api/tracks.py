@@ -1,0 +1,53 @@
+from typing import Any
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import policy
+from conference.api.base import ConferenceView, Moment, Strict
+from conference.models import Track
+from conference.services import tracks
+
+
+class TrackSerializer(Strict):
+    id = serializers.UUIDField(read_only=True)
+    name = serializers.CharField(max_length=200)
+    accept = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=10**9, help_text="Its quota."
+    )
+    review_deadline = Moment(required=False, allow_null=True)
+    chairs = serializers.ListField(child=serializers.CharField(), required=False)
+
+    def to_representation(self, track: Track) -> dict[str, Any]:
+        chairs = [chair.identifier for chair in track.chairs.all()]
+        return super().to_representation(vars(track) | {"chairs": chairs})
+
+
+class TrackList(ConferenceView):
+    serializer_class = TrackSerializer
+
+    @extend_schema(operation_id="tracks_list", responses=TrackSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page_of(policy.visible_tracks(self.viewer).prefetch_related("chairs"))
+
+    @extend_schema(responses={201: TrackSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        return self.one(tracks.save(self.viewer, **self.given()), 201)
+
+
+class TrackDetail(ConferenceView):
+    serializer_class = TrackSerializer
+
+    def _track(self, pk: UUID) -> Track:
+        return get_object_or_404(policy.visible_tracks(self.viewer), pk=pk)
+
+    def patch(self, request: Request, slug: str, track: UUID) -> Response:
+        return self.one(tracks.save(self.viewer, self._track(track), **self.given(partial=True)))
+
+    def delete(self, request: Request, slug: str, track: UUID) -> Response:
+        tracks.remove(self.viewer, self._track(track))
+        return Response(status=204)

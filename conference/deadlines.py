@@ -1,0 +1,54 @@
+"""When a review is due, and how to write that."""
+
+from datetime import datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.db.models import F, QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from conference.models import Conference, Review
+from conference.models.conferences import ANYWHERE_ON_EARTH
+
+
+@cache
+def zones() -> dict[str, str]:
+    places = sorted(z for z in available_timezones() if "/" in z and not z.startswith("Etc/"))
+    named = {zone: zone.replace("_", " ") for zone in places}
+    return {ANYWHERE_ON_EARTH: "Anywhere on Earth", "UTC": "UTC"} | named
+
+
+def written(moment: datetime | None, conference: Conference) -> str:
+    if moment is None:
+        return "no deadline"
+    local = moment.astimezone(ZoneInfo(conference.time_zone))
+    return f"{local.day} {local:%B %Y, %H:%M} ({zones()[conference.time_zone]})"
+
+
+def of(review: Review) -> datetime | None:
+    """The track's deadline or else the conference's, unless the referee has a later one."""
+    document, extension = review.document, review.referee.extension
+    usual = (
+        document.track and document.track.review_deadline
+    ) or document.conference.review_deadline
+    return max(usual, extension) if usual and extension else usual or None
+
+
+def late(reviews: QuerySet[Review], conference: Conference) -> QuerySet[Review]:
+    """Pick the reviews whose deadline has passed: `of`, as a query."""
+    now = timezone.now()
+    usual = Coalesce(
+        F("document__track__review_deadline"), Value(conference.review_deadline or now)
+    )
+    return reviews.alias(usual=usual).filter(usual__lt=now).exclude(referee__extension__gte=now)
+
+
+def has_passed(review: Review) -> bool:
+    deadline = of(review)
+    return deadline is not None and deadline < timezone.now()
+
+
+def is_closed(review: Review) -> bool:
+    is_first = review.state == Review.State.ASSIGNED
+    return has_passed(review) and not (is_first and review.document.conference.late_reviews)

@@ -1,0 +1,35 @@
+from django.db import models
+from django.utils import timezone
+
+from conference.models.base import Opaque
+from conference.models.conferences import Member
+from conference.models.documents import Document
+
+
+class Comment(Opaque):
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="comments")
+    author = models.ForeignKey(Member, models.RESTRICT, related_name="comments")
+    parent = models.ForeignKey(
+        "self", models.RESTRICT, null=True, blank=True, related_name="replies"
+    )
+    text = models.TextField()  # Markdown
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["at", "id"]
+
+    def __str__(self) -> str:
+        return f"{self.author} on {self.document}"
+
+
+class MetaReview(Opaque):
+    """A summary of a document's reviews. It has no score, so no ranking can count it."""
+
+    document = models.OneToOneField(Document, models.RESTRICT, related_name="meta_review")
+    author = models.ForeignKey(Member, models.RESTRICT, related_name="meta_reviews")
+    text = models.TextField(blank=True)  # Markdown, meant for the authors
+    recommendation = models.CharField(max_length=200, blank=True)
+    version = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.author} on {self.document}"

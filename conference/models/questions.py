@@ -1,0 +1,38 @@
+from django.db import models
+
+from conference.models.base import Opaque
+from conference.models.conferences import Audience, Conference
+
+
+class Question(Opaque):
+    """A field that the chair has added to the review form. It is retired, and never deleted."""
+
+    class Kind(models.TextChoices):
+        CRITERION = "criterion", "A criterion, on the score scale"
+        TEXT = "text", "Text"
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="questions")
+    key = models.CharField(max_length=100)  # its first label: answers are kept under it for good
+    kind = models.CharField(max_length=10, choices=Kind)
+    label = models.CharField(max_length=100)
+    help = models.CharField(max_length=500, blank=True)
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.COMMITTEE)
+    weight = models.FloatField(default=1)
+    required = models.BooleanField(default=False)
+    position = models.PositiveSmallIntegerField(default=0)
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["kind", "position", "key"]
+        constraints = [
+            models.UniqueConstraint(fields=["conference", "key"], name="one_question_a_key"),
+            models.CheckConstraint(name="no_negative_weight", condition=models.Q(weight__gte=0)),
+        ]
+
+    def __str__(self) -> str:
+        return self.label
+
+    @property
+    def store(self) -> str:
+        """The field of a review that holds the answer."""
+        return "criteria" if self.kind == self.Kind.CRITERION else "texts"

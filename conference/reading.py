@@ -1,0 +1,69 @@
+"""Reviews and discussion as one viewer reads them: only the answers and names that they may see."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from conference import policy
+from conference.models import Audience, Comment, Document, Member, Question, Review
+
+
+class Answer(NamedTuple):
+    label: str
+    value: str
+    audience: str
+    is_text: bool
+
+
+def visible_texts(viewer: Member, review: Review, questions: Iterable[Question]) -> dict[str, str]:
+    return {
+        question.key: review.texts[question.key]
+        for question in questions
+        if question.key in review.texts and policy.may_read_answer(viewer, review, question)
+    }
+
+
+def answers(
+    viewer: Member,
+    review: Review,
+    questions: list[Question],
+    given: Mapping[str, Any] | None = None,
+) -> list[Answer]:
+    """List a review's answers beyond its score, or else those `given` in another version of it."""
+    given, scale = given or review.answers, viewer.conference.scale
+    by_key = {question.key: question for question in questions}
+    found = []
+    for key, value in sorted(given["criteria"].items()):  # a file's criteria have no question
+        question = by_key.get(key, Question(label=key))
+        found.append(Answer(question.label, scale.label_of(value), question.audience, False))
+    found.append(Answer("Review", given["text"], Audience.AUTHORS, True))
+    found += [
+        Answer(question.label, given["texts"].get(question.key, ""), question.audience, True)
+        for question in questions
+        if question.kind == Question.Kind.TEXT and policy.may_read_answer(viewer, review, question)
+    ]
+    found.append(Answer("Remarks", given["confidential"], Audience.COMMITTEE, True))
+    return [answer for answer in found if answer.value]
+
+
+class Post(NamedTuple):
+    comment: Comment
+    author: str
+    replies: list["Post"]
+
+
+def posts(viewer: Member, document: Document) -> list[Post]:
+    """A discussion in the order of writing. Withheld names are numbered by their first comment."""
+    comments = policy.visible_comments(viewer).filter(document=document).select_related("author")
+    numbers: dict[Member, int] = {}
+    found = {}
+    for comment in comments:
+        author = comment.author
+        if policy.may_name(viewer, document, author):
+            name = str(author)
+        else:
+            name = f"Member {numbers.setdefault(author, len(numbers) + 1)}"
+        found[comment.pk] = Post(comment, name, [])
+    for post in found.values():
+        if post.comment.parent_id in found:
+            found[post.comment.parent_id].replies.append(post)
+    return list(found.values())

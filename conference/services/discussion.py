@@ -1,0 +1,100 @@
+"""Comments on a document, and its meta-review."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q
+
+from conference import letters, policy
+from conference.models import Comment, Document, Mail, Member, MetaReview
+from conference.services import audit, checks, mail, members
+from conference.services.locks import lock, lock_as_manager
+from conference.services.reviews import StaleVersionError
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+LONGEST = 50_000
+
+
+def _check_length(text: str) -> None:
+    if len(text) > LONGEST:
+        raise InputError(f"Keep it under {LONGEST:,} characters.", option="text")
+
+
+@transaction.atomic
+def comment(actor: Member, document: Document, text: str, parent: Comment | None = None) -> Comment:
+    """Add a comment. A reply to a reply joins the same thread."""
+    actor = lock(actor)
+    if not policy.open_documents(actor).filter(pk=document.pk).exists():
+        raise PermissionDenied("The discussion opens once your own review is in.")
+    if not text.strip():
+        raise InputError("Write something first.", option="text")
+    _check_length(text)
+    if parent:
+        parent = checks.still_among(document.comments.all(), parent)
+    made = document.comments.create(
+        author=actor, text=text, parent=parent and (parent.parent or parent)
+    )
+    audit.record(actor, "comment.added", document)
+    if mail.can_send():
+        _notify(made)
+    return made
+
+
+def _notify(made: Comment) -> None:
+    document = made.document
+    involved = (
+        Q(pk__in=document.reviews.values("referee"))
+        | Q(pk__in=document.comments.values("author"))
+        | Q(pk__in=MetaReview.objects.filter(document=document).values("author"))
+        | Q(pk=document.handler_id)
+    )
+    letter = letters.template(document.conference, Mail.Kind.COMMENT)
+    joined = document.conference.members.filter(involved, status=Member.Status.JOINED)
+    for member in joined.exclude(pk=made.author_id):
+        if policy.open_documents(member).filter(pk=document.pk).exists():
+            mail.queue(letter, member, [document], made)
+
+
+@transaction.atomic
+def assign_meta_review(actor: Member, document: Document, name: str) -> MetaReview:
+    """Name the member who writes it. They can then read the document's reviews."""
+    actor = lock_as_manager(actor)
+    document = checks.still_among(policy.managed_documents(actor), document)
+    author = members.on_committee(actor, name)
+    if document.conflicts.filter(member=author).exists():
+        raise InputError(
+            f"{author} is in conflict with paper {quoted(document)}.", option="referee"
+        )
+    audit.record(actor, "meta_review.assigned", document, referee=author.identifier)
+    return MetaReview.objects.update_or_create(document=document, defaults={"author": author})[0]
+
+
+def may_write_meta_review(viewer: Member, document: Document, meta: MetaReview | None) -> bool:
+    return policy.manages(viewer, document) or bool(meta and meta.author_id == viewer.pk)
+
+
+@transaction.atomic
+def write_meta_review(
+    actor: Member,
+    document: Document,
+    *,
+    text: str,
+    recommendation: str = "",
+    version: int | None = None,
+) -> MetaReview:
+    actor = lock(actor)
+    document = checks.still_among(policy.visible_documents(actor), document)
+    meta = policy.visible_meta_reviews(actor).filter(document=document).first()
+    if not may_write_meta_review(actor, document, meta):
+        raise PermissionDenied("A chair writes the meta-review, or names who does.")
+    meta = meta or MetaReview(document=document, author=actor)
+    if version is not None and version != meta.version:
+        raise StaleVersionError
+    _check_length(text)
+    audit.record(
+        actor, "meta_review.written", document, before=meta.text, recommendation=recommendation
+    )
+    meta.text, meta.recommendation, meta.version = text, recommendation, meta.version + 1
+    checks.validate(meta)
+    meta.save()
+    return meta

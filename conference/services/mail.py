@@ -1,0 +1,171 @@
+"""The outbox. A mail is queued with the change that causes it, and filled in as it is sent."""
+
+import smtplib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db import transaction
+from django.utils import timezone
+
+from conference import letters, policy, progress
+from conference.models import Comment, Document, Job, Mail, MailTemplate, Member
+from conference.models.mail import Letter
+from conference.services import access, audit, checks, jobs
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+
+Kind, State = Mail.Kind, Mail.State
+RETRY_MINUTES = (1, 5, 20, 60, 240)
+AUDIENCES = {
+    "due": "Referees with reviews to do",
+    "late": "Referees who are late",
+    "everyone": "The whole committee",
+}
+
+
+def can_send() -> bool:
+    return bool(settings.EMAIL_HOST)
+
+
+def queue(
+    letter: Letter,
+    recipient: Member,
+    about: Sequence[Document] = (),
+    comment: Comment | None = None,
+) -> None:
+    """For other services, inside their own transaction."""
+    mail = _addressed(letter, recipient)
+    mail.comment = comment
+    mail.save(force_insert=True)
+    mail.documents.set(about)
+    _schedule(mail)
+
+
+def _addressed(letter: Letter, recipient: Member) -> Mail:
+    return Mail(recipient=recipient, kind=letter.kind, subject=letter.subject, body=letter.body)
+
+
+def _schedule(mail: Mail, minutes: float = 0) -> None:
+    key = f"mail:{mail.pk}:{mail.attempts}"
+    jobs.enqueue(
+        "conference.send_mail", key, lane=Job.Lane.MAIL, delay=60 * minutes, mail_id=str(mail.pk)
+    )
+
+
+def letter_from(actor: Member, kind: str, subject: str = "", body: str = "") -> MailTemplate:
+    """A template with a chair's changes, checked and not saved."""
+    letter = letters.template(actor.conference, kind)
+    letter.subject, letter.body = subject or letter.subject, body or letter.body
+    checks.validate(letter)
+    letters.check(letter)
+    return letter
+
+
+@transaction.atomic
+def save_template(actor: Member, kind: str, *, subject: str, body: str) -> MailTemplate:
+    actor = lock_as_chair(actor)
+    letter = letter_from(actor, kind, subject, body)
+    letter.save()
+    audit.record(actor, "mail.template_changed", kind=kind)
+    return letter
+
+
+def recipients(actor: Member, audience: str) -> dict[Member, list[Document]]:
+    """Who a mailing reaches, and for which documents. A hidden review puts nobody on the list."""
+    policy.require_chair(actor)
+    joined = policy.visible_members(actor).filter(status=Member.Status.JOINED)
+    due = defaultdict(list)
+    for review in progress.due_reviews(actor, late=audience == "late").select_related("document"):
+        due[review.referee_id].append(review.document)
+    if audience == "everyone":
+        return {member: due[member.pk] for member in joined.filter(is_subreviewer=False)}
+    return {member: due[member.pk] for member in joined if member.pk in due}
+
+
+def preview(actor: Member, letter: Letter, audience: str) -> list[letters.Rendered]:
+    drafts = (
+        letters.render(_addressed(letter, m), about)
+        for m, about in recipients(actor, audience).items()
+    )
+    return [draft for draft in drafts if draft]
+
+
+@transaction.atomic
+def send(actor: Member, letter: Letter, audience: str) -> int:
+    """Queue a reminder or a message. Return how many people it goes to."""
+    actor = lock_as_chair(actor)
+    if not can_send():
+        raise InputError("This site has no mail server. Its operator can set one with EMAIL_HOST.")
+    count = 0
+    for member, about in recipients(actor, audience).items():
+        if about or letter.kind == Kind.MESSAGE:
+            # Being on a list of late referees is itself about those documents.
+            is_general = audience == "everyone" and letter.kind == Kind.MESSAGE
+            queue(letter, member, [] if is_general else about)
+            count += 1
+    audit.record_privately(actor, "mail.queued", kind=letter.kind, audience=audience, count=count)
+    return count
+
+
+@transaction.atomic
+def retry(actor: Member, mail: Mail) -> Mail:
+    mail = checks.still_among(policy.visible_mail(lock_as_chair(actor)), mail)
+    if mail.state not in (State.FAILED, State.WAITING):
+        raise InputError("This mail needs no second try.")
+    mail.state, mail.attempts = State.WAITING, 0
+    mail.save()
+    _schedule(mail)
+    return mail
+
+
+def deliver(mail_id: str) -> None:
+    """Send one mail. This is the work of a Celery task."""
+    mail = Mail.objects.filter(pk=mail_id, state=State.WAITING).first()
+    if mail is None:
+        return
+    rendered = _rendered_now(mail)
+    mail.attempts += 1
+    try:
+        if rendered:
+            message_id = (
+                f"<{mail.pk.hex}@fairchair>"  # the same each time, so a repeat is seen as one
+            )
+            EmailMessage(
+                rendered.subject,
+                rendered.body,
+                to=[rendered.to],
+                headers={"Message-ID": message_id},
+            ).send()
+    except OSError as error:  # which every SMTP error is
+        _note_failure(mail, error)
+    else:
+        mail.state = State.SENT if rendered else State.DROPPED
+        mail.error, mail.sent_at = "", timezone.now() if rendered else None
+        mail.save()
+
+
+def give_up(mail_id: str, error: str) -> None:
+    Mail.objects.filter(pk=mail_id, state=State.WAITING).update(state=State.FAILED, error=error)
+
+
+def _rendered_now(mail: Mail) -> letters.Rendered | None:
+    member = mail.recipient
+    if mail.kind == Kind.INVITATION:
+        is_open = member.status == Member.Status.INVITED
+        return letters.render(mail, [], access.link_for_mail(member)) if is_open else None
+    return letters.render(mail, list(mail.documents.all())) if member.user_id else None
+
+
+@transaction.atomic
+def _note_failure(mail: Mail, error: OSError) -> None:
+    is_refusal = isinstance(error, smtplib.SMTPRecipientsRefused) and all(
+        code >= 500 for code, _ in error.recipients.values()
+    )
+    mail.error = f"{type(error).__name__}: {error}"[:500]
+    if is_refusal or mail.attempts > len(RETRY_MINUTES):
+        mail.state = State.FAILED
+    else:
+        _schedule(mail, RETRY_MINUTES[mail.attempts - 1])
+    mail.save()

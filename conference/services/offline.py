@@ -1,0 +1,114 @@
+"""A referee's forms as one text file, to fill in with no connection."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+
+from conference import policy
+from conference.models import Conference, Member, Question, Review
+from conference.services import reviews
+from conference.services.locks import lock
+from fairchair.core.errors import InputError
+from fairchair.core.scales import Scale
+from fairchair.core.wording import listed, number, quoted
+from fairchair.formats import review_forms
+from fairchair.formats.review_forms import Field, Form
+
+MOST_BYTES = 10_000_000
+BUILT_IN = {"Score": "score", "Expertise": "expertise", "Review": "text", "Remarks": "confidential"}
+READY = "Submit"
+_YES, _NO = ("yes", "y"), ("no", "n", "")
+
+
+def download(viewer: Member) -> str:
+    own = policy.own_reviews(viewer).exclude(state=Review.State.PASSED).select_related("document")
+    questions = list(viewer.conference.questions.filter(retired=False))
+    forms = [
+        _form(viewer.conference, review, questions) for review in own.order_by("document__sort_key")
+    ]
+    return review_forms.write(viewer.conference.slug, forms)
+
+
+def _heading(question: Question) -> str:
+    return f"{question.kind.capitalize()}: {question.key}"
+
+
+def _steps(scale: Scale) -> str:
+    labelled = [f"{number(step.value)} {step.label}" for step in scale.levels if step.label]
+    return f"One of: {', '.join(labelled)}." if labelled else f"From {scale.describe()}."
+
+
+def _form(conference: Conference, review: Review, questions: list[Question]) -> Form:
+    given = review.latest_answers
+
+    def written(value: Any) -> str:
+        return number(value) if isinstance(value, float | int) else value or ""
+
+    hints = {
+        "Score": _steps(conference.scale),
+        "Expertise": _steps(conference.expertise_scale),
+        "Review": "For the authors.",
+        "Remarks": "For the committee.",
+    }
+    fields = {name: Field(written(given[key]), hints[name]) for name, key in BUILT_IN.items()}
+    for q in questions:
+        scale = hints["Score"] if q.kind == Question.Kind.CRITERION else ""
+        hint = f"{q.label}. {q.help} {scale} Read by: {q.get_audience_display().lower()}."
+        fields[_heading(q)] = Field(written(given[q.store].get(q.key)), hint)
+    is_in = review.state == Review.State.SUBMITTED and not review.draft
+    fields[READY] = Field("yes" if is_in else "no", "yes submits it; no keeps it as a draft.")
+    return Form(review.document.identifier, review.version, fields, review.document.title)
+
+
+@transaction.atomic
+def upload(
+    actor: Member, file: "File[bytes]", *, replace_newer: bool = False
+) -> dict[str, list[str]]:
+    """Take filled forms in, all or none. Return the papers `submitted` and the `drafts`."""
+    actor, name = lock(actor), file.name or ""
+    if file.size > MOST_BYTES:
+        raise InputError("The file is too large to be review forms.", source=name)
+    done: dict[str, list[str]] = {"submitted": [], "drafts": []}
+    for form in review_forms.read(file.read(), name, actor.conference.slug):
+        if not form.is_edited:
+            continue
+        try:
+            done[_take(actor, form, replace_newer)].append(form.document)
+        except InputError as error:
+            cause = f"Paper {quoted(form.document)}: {error.cause} Nothing was saved."
+            raise InputError(cause, source=f"{name}, line {form.line}") from None
+    return done
+
+
+def _take(actor: Member, form: Form, replace_newer: bool) -> str:
+    review = policy.own_reviews(actor).filter(document__identifier=form.document).first()
+    if review is None:
+        raise InputError("It is not one of yours.")
+    if review.version != form.version and not replace_newer:
+        raise InputError(
+            "Its review has changed since you downloaded this file. Look at it, and if the file "
+            "should win, upload it again and say so."
+        )
+    values = {heading: field.value for heading, field in form.fields.items()}
+    ready = values.pop(READY, "").casefold()
+    if ready not in (*_YES, *_NO):
+        raise InputError(f"Under {READY}, write yes or no, not {quoted(ready)}.")
+    save = reviews.submit if ready in _YES else reviews.save_draft
+    save(actor, review, _answers(actor.conference, values))
+    return "submitted" if ready in _YES else "drafts"
+
+
+def _answers(conference: Conference, values: Mapping[str, str]) -> dict[str, Any]:
+    questions = {_heading(q): q for q in conference.questions.filter(retired=False)}
+    answers: dict[str, Any] = {"criteria": {}, "texts": {}}
+    for heading, value in values.items():
+        if question := questions.get(heading):
+            answers[question.store][question.key] = value
+        elif heading in BUILT_IN:
+            answers[BUILT_IN[heading]] = value
+        elif value:
+            known = listed([*BUILT_IN, *questions], most=20)
+            raise InputError(f"The form has no field {quoted(heading)}. It has {known}.")
+    return answers

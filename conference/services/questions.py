@@ -1,0 +1,144 @@
+"""Building the review form. No change here alters or drops an answer that was given."""
+
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Q
+
+from conference import policy
+from conference.models import Audience, Member, Question
+from conference.services import audit, checks, conferences
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+from fairchair.core.numbers import in_range
+from fairchair.core.scales import Scale
+from fairchair.core.wording import quoted
+
+Kind = Question.Kind
+
+
+class Preset(NamedTuple):
+    label: str
+    scale: str
+    expertise_scale: str
+    criteria: tuple[str, ...] = ()
+
+
+PRESETS = {
+    "ten": Preset("1 to 10, with expertise 1 to 5", "1..10", "1..5"),
+    "five": Preset(
+        "Five steps, from reject to strong accept",
+        "reject, weak reject, weak accept, accept, strong accept",
+        "none, some, knowledgeable, expert",
+    ),
+    "seven": Preset(
+        "−3 to 3, with borderline at 0",
+        "-3: strong reject, -2: reject, -1: weak reject, 0: borderline, 1: weak accept, "
+        "2: accept, 3: strong accept",
+        "none, low, medium, high, expert",
+    ),
+    "champion": Preset("Nierstrasz’s letters: A to D, with X to Z", "A-D", "X-Z"),
+    "criteria": Preset(
+        "1 to 5, with originality, soundness and clarity",
+        "1..5",
+        "1..5",
+        ("Originality", "Soundness", "Clarity"),
+    ),
+}
+
+
+@transaction.atomic
+def apply_preset(actor: Member, name: str) -> None:
+    actor, preset = lock_as_chair(actor), PRESETS[name]
+    if conferences.may_have_scores(actor):
+        raise InputError(
+            "A preset would change the meaning of the scores given. Edit the scales instead."
+        )
+    conferences.update(
+        actor, scale=Scale.of(preset.scale), expertise_scale=Scale.of(preset.expertise_scale)
+    )
+    for label in preset.criteria:
+        if not actor.conference.questions.filter(key__iexact=label).exists():
+            add(actor, kind=Kind.CRITERION, label=label, audience=Audience.AUTHORS)
+
+
+@transaction.atomic
+def add(actor: Member, *, kind: str, label: str, **fields: Any) -> Question:
+    actor = lock_as_chair(actor)
+    conference, label = actor.conference, " ".join(label.split())
+    # A criterion that came with a file keeps its answers when the form takes it up.
+    key = next((name for name in conference.criteria if name.casefold() == label.casefold()), label)
+    if any(key.casefold() == other.key.casefold() for other in conference.questions.all()):
+        raise InputError(f"The form has, or once had, a field {quoted(label)}.", option="label")
+    fields = {"position": conference.questions.count() + 1} | fields
+    return _saved(actor, Question(conference=conference, kind=kind, key=key, label=label, **fields))
+
+
+@transaction.atomic
+def update(actor: Member, question: Question, **fields: Any) -> Question:
+    actor = lock_as_chair(actor)
+    question = checks.still_among(actor.conference.questions.all(), question)
+    if fields.pop("kind", question.kind) != question.kind:
+        raise InputError("A field keeps its kind. Retire it, and add another.", option="kind")
+    circles = Audience.values
+    is_wider = circles.index(fields.get("audience", question.audience)) < circles.index(
+        question.audience
+    )
+    if is_wider and _may_be_answered(actor, question):
+        raise InputError(
+            "Referees may have answered this in confidence, so it cannot be shown more widely. "
+            "Retire it, and add another.",
+            option="audience",
+        )
+    for name, value in fields.items():
+        setattr(question, name, value)
+    return _saved(actor, question)
+
+
+def _may_be_answered(actor: Member, question: Question) -> bool:
+    answered = Q(**{f"{question.store}__has_key": question.key}) | Q(draft__isnull=False)
+    return (
+        bool(policy.hidden_identifiers(actor))
+        or policy.managed_reviews(actor).filter(answered).exists()
+    )
+
+
+def _saved(actor: Member, question: Question) -> Question:
+    question.weight = in_range("weight", question.weight, 0, 1000)
+    checks.validate(question)
+    if set(question.label) & set(",=") and question.kind == Kind.CRITERION:
+        raise InputError(
+            "A criterion’s name cannot hold a comma or an equals sign.", option="label"
+        )
+    if question.kind == Kind.CRITERION and question.audience == Audience.CHAIRS:
+        raise InputError(
+            "A criterion can move the ranking, so the committee must see it.", option="audience"
+        )
+    question.save()
+    shown = {name: getattr(question, name) for name in ("label", "audience", "weight", "retired")}
+    audit.record(actor, "form.field_saved", key=question.key, **shown)
+    if question.kind == Kind.CRITERION:
+        conference = conferences.update(
+            actor, criteria=sorted({*actor.conference.criteria, question.key})
+        )
+        if "weights" in conference.ranking_options:
+            rank_on_criteria(actor, True)
+    return question
+
+
+@transaction.atomic
+def rank_on_criteria(actor: Member, wanted: bool) -> None:
+    """Order the ranking by the form's weighted criteria, or else by the overall score."""
+    actor = lock_as_chair(actor)
+    conference = actor.conference
+    options = {
+        k: v for k, v in conference.ranking_options.items() if k not in ("weights", "criterion")
+    }
+    if wanted:
+        criteria = conference.questions.filter(kind=Kind.CRITERION, retired=False, weight__gt=0)
+        options["weights"] = dict(criteria.values_list("key", "weight"))
+        if not options["weights"]:
+            raise InputError(
+                "Ranking on criteria needs one with a weight above 0.", option="weight"
+            )
+    conferences.update(actor, ranking_options=options)

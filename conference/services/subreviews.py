@@ -1,0 +1,69 @@
+"""Passing a paper to a subreviewer.
+
+A chair approves each request. Checking it at once would tell a referee who else reviews the
+paper, and would let them show it to anyone.
+"""
+
+from django.db import transaction
+
+from conference import policy
+from conference.models import Member, Review
+from conference.services import audit, checks, invitations, members
+from conference.services.locks import lock, lock_as_manager
+from fairchair.core.errors import InputError
+
+
+@transaction.atomic
+def request(actor: Member, review: Review, *, email: str, name: str = "") -> None:
+    actor = lock(actor)
+    review = checks.still_among(policy.own_reviews(actor), review)
+    if review.state != Review.State.ASSIGNED or review.passed_by_id:
+        raise InputError(
+            "Only a paper that a chair gave you, and that is still to do, can be passed on."
+        )
+    review.subreviewer_email, review.subreviewer_name = checks.address(email), name[:200]
+    review.save(update_fields=["subreviewer_email", "subreviewer_name"])
+    audit.record(actor, "subreviewer.requested", review.document, email=review.subreviewer_email)
+
+
+def _requested(actor: Member, review: Review) -> Review:
+    review = checks.still_among(policy.managed_reviews(actor), review)
+    if review.state != Review.State.ASSIGNED or not review.subreviewer_email:
+        raise InputError("This referee is not asking for a subreviewer.")
+    return review
+
+
+@transaction.atomic
+def approve(actor: Member, review: Review) -> invitations.Invited:
+    actor = lock_as_manager(actor)
+    review = _requested(actor, review)
+    document = review.document
+    member = members.subreviewer(actor, review.subreviewer_email, review.subreviewer_name)
+    if (
+        document.conflicts.filter(member=member).exists()
+        or document.reviews.filter(referee=member).exists()
+    ):
+        raise InputError(f"{member} has this paper already, or is in conflict with it.")
+    Review.objects.create(document=document, referee=member, passed_by=review.referee)
+    review.state = Review.State.PASSED
+    review.save(update_fields=["state"])
+    audit.record(
+        actor,
+        "subreviewer.approved",
+        document,
+        email=member.email,
+        referee=review.referee.identifier,
+    )
+    return (
+        invitations.send(member, [document])
+        if member.is_subreviewer
+        else invitations.Invited(member, "")
+    )
+
+
+@transaction.atomic
+def refuse(actor: Member, review: Review) -> None:
+    actor = lock_as_manager(actor)
+    review = _requested(actor, review)
+    audit.record(actor, "subreviewer.refused", review.document, email=review.subreviewer_email)
+    Review.objects.filter(pk=review.pk).update(subreviewer_email="", subreviewer_name="")

@@ -1,0 +1,40 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from conference import policy
+from conference.models import Member, Track
+from conference.services import audit, checks, members
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+
+@transaction.atomic
+def save(
+    actor: Member, track: Track | None = None, *, chairs: Sequence[str] | None = None, **fields: Any
+) -> Track:
+    """Add a track, or change one. `chairs` are members' addresses."""
+    actor = lock_as_chair(actor)
+    tracks = policy.visible_tracks(actor)
+    track = checks.still_among(tracks, track) if track else Track(conference=actor.conference)
+    for name, value in fields.items():
+        setattr(track, name, value)
+    checks.validate(track)
+    if tracks.exclude(pk=track.pk).filter(name=track.name).exists():
+        raise InputError(f"There is a track {quoted(track.name)} already.", option="name")
+    track.save()
+    if chairs is not None:
+        track.chairs.set([members.on_committee(actor, name, option="chairs") for name in chairs])
+    audit.record(actor, "track.saved", None, **fields | {"name": track.name}, chairs=chairs)
+    return track
+
+
+@transaction.atomic
+def remove(actor: Member, track: Track) -> None:
+    """Remove a track. Its documents stay, without one."""
+    actor = lock_as_chair(actor)
+    track = checks.still_among(policy.visible_tracks(actor), track)
+    audit.record(actor, "track.removed", name=track.name)
+    track.delete()

@@ -1,0 +1,63 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from conference import policy, reading
+from conference.forms.reviews import CommentForm, MetaReviewForm
+from conference.models import Document, Member
+from conference.services import discussion
+from conference.services.reviews import StaleVersionError
+from conference.views.base import document_or_404, member_required, posted, refusal_in, show
+
+
+def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
+    """The context of a paper's discussion and meta-review."""
+    meta = policy.visible_meta_reviews(viewer).filter(document=document).first()
+    return {
+        "is_open": policy.open_documents(viewer).filter(pk=document.pk).exists(),
+        "threads": [post for post in reading.posts(viewer, document) if not post.comment.parent_id],
+        "meta": meta,
+        "meta_author": meta.author
+        if meta and policy.may_name(viewer, document, meta.author)
+        else "",
+        "writes_meta": discussion.may_write_meta_review(viewer, document, meta),
+    }
+
+
+@member_required
+def comment(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    """Take a comment. Only a refusal needs a page, which keeps what was typed."""
+    paper, form = document_or_404(viewer, document), CommentForm(posted(request))
+    if form.is_valid():
+        reply_to = form.cleaned_data["reply_to"]
+        parent = (
+            get_object_or_404(policy.visible_comments(viewer), pk=reply_to) if reply_to else None
+        )
+        with refusal_in(form):
+            made = discussion.comment(viewer, paper, form.cleaned_data["text"], parent)
+            return redirect(f"{paper.get_absolute_url()}#comment-{made.pk}")
+    return show(request, viewer, "conference/comment_form.html", paper=paper, form=form)
+
+
+@member_required
+def meta_review(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    paper = document_or_404(viewer, document)
+    context = discussion_of(viewer, paper)
+    if not context["writes_meta"]:
+        raise PermissionDenied("A chair writes the meta-review, or names who does.")
+    meta = context["meta"]
+    form = MetaReviewForm(posted(request), initial=vars(meta) if meta else {"version": 0})
+    if form.is_valid():
+        try:
+            with refusal_in(form):
+                discussion.write_meta_review(viewer, paper, **form.cleaned_data)
+                return redirect(paper)
+        except StaleVersionError:
+            context = discussion_of(viewer, paper) | {"is_stale": True}
+            version = context["meta"].version if context["meta"] else 0
+            form = MetaReviewForm(request.POST.dict() | {"version": version})
+    return show(
+        request, viewer, "conference/meta_review_form.html", paper=paper, form=form, **context
+    )

@@ -1,0 +1,86 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from conference import letters, policy
+from conference.forms.mail import LetterForm, MailingForm
+from conference.models import Mail, Member
+from conference.services import mail
+from conference.views.base import (
+    chair_required,
+    paged,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    show,
+)
+from fairchair.core.wording import counted
+
+COPIES_SHOWN = 20
+
+
+@chair_required
+def compose(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
+    if kind not in (Mail.Kind.REMINDER, Mail.Kind.MESSAGE):
+        raise Http404
+    usual = letters.template(viewer.conference, kind)
+    audience = request.GET.get("audience") or ("due" if kind == Mail.Kind.REMINDER else "everyone")
+    form, copies = MailingForm(posted(request), initial=vars(usual) | {"audience": audience}), None
+    if form.is_valid():
+        with refusal_in(form):
+            audience = form.cleaned_data.pop("audience")
+            letter = mail.letter_from(viewer, kind, **form.cleaned_data)
+            if "send" in request.POST:
+                count = mail.send(viewer, letter, audience)
+                messages.success(request, f"{counted(count, 'mail')} on the way.")
+                return redirect("outbox", viewer.conference.slug)
+            copies = mail.preview(viewer, letter, audience)
+    return show(
+        request,
+        viewer,
+        "conference/compose.html",
+        form=form,
+        kind=kind,
+        copies=copies,
+        shown=(copies or [])[:COPIES_SHOWN],
+        placeholders=letters.PLACEHOLDERS[kind],
+    )
+
+
+@chair_required
+def template(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
+    if kind not in Mail.Kind.values:
+        raise Http404
+    form = LetterForm(posted(request), initial=vars(letters.template(viewer.conference, kind)))
+    if form.is_valid():
+        with refusal_in(form):
+            mail.save_template(viewer, kind, **form.cleaned_data)
+            messages.success(request, "The template is saved.")
+            return redirect(request.path)
+    context = {
+        "form": form,
+        "kind": kind,
+        "kinds": Mail.Kind.choices,
+        "placeholders": letters.PLACEHOLDERS[kind],
+    }
+    return show(request, viewer, "conference/mail_template.html", **context)
+
+
+@chair_required
+def outbox(request: HttpRequest, viewer: Member) -> HttpResponse:
+    page = paged(request, policy.visible_mail(viewer).select_related("recipient"))
+    return show(request, viewer, "conference/outbox.html", page=page)
+
+
+@chair_required
+def one_mail(request: HttpRequest, viewer: Member, mail_id: UUID) -> HttpResponse:
+    found = get_object_or_404(policy.visible_mail(viewer), pk=mail_id)
+    if request.method == "POST":
+        with refusal_as_message(request):
+            mail.retry(viewer, found)
+        return redirect("outbox", viewer.conference.slug)
+    return show(
+        request, viewer, "conference/mail.html", mail=found, copy=letters.as_read_by(viewer, found)
+    )

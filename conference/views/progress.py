@@ -1,0 +1,54 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from conference import policy, progress
+from conference.models import Member
+from conference.services import subreviews
+from conference.views.base import (
+    back,
+    leader_required,
+    manager_required,
+    paged,
+    refusal_as_message,
+    show,
+)
+from conference.views.committee import show_links
+
+
+@leader_required
+def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
+    debts = progress.debts(viewer)
+    needing = (
+        policy.in_need_of_a_handler(viewer).select_related("handler") if viewer.is_chair else []
+    )
+    return show(
+        request,
+        viewer,
+        "conference/progress.html",
+        debts=debts,
+        submitted=policy.managed_reviews(viewer).submitted().count(),
+        due=sum(debt.due for debt in debts),
+        late=sum(debt.late for debt in debts),
+        page=paged(request, progress.short_of_reviews(viewer)),
+        requests=progress.subreviewer_requests(viewer),
+        lifted=progress.own_conflicts_lifted(viewer),
+        needing=needing,
+    )
+
+
+@require_POST
+@manager_required
+def answer_request(request: HttpRequest, viewer: Member, review: UUID) -> HttpResponse:
+    found = get_object_or_404(policy.managed_reviews(viewer), pk=review)
+    with refusal_as_message(request):
+        if "approve" not in request.POST:
+            subreviews.refuse(viewer, found)
+        elif (invited := subreviews.approve(viewer, found)).path:
+            return show_links(request, viewer, [invited])
+        else:
+            messages.success(request, f"Paper {found.document} has passed to {invited.member}.")
+    return back(request, viewer)

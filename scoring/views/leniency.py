@@ -1,0 +1,27 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from conference.models import Member
+from conference.views.base import back, chair_required, member_required, refusal_as_message, show
+from scoring import policy
+from scoring.services import leniency
+
+
+@member_required
+def own(request: HttpRequest, viewer: Member) -> HttpResponse:
+    return show(request, viewer, "scoring/own_leniency.html", own=policy.own_leniency(viewer))
+
+
+@require_POST
+@chair_required
+def publish(request: HttpRequest, viewer: Member) -> HttpResponse:
+    with refusal_as_message(request):
+        if "withdraw" in request.POST:
+            leniency.withdraw(viewer)
+        else:
+            leniency.publish(viewer)
+            messages.success(
+                request, "Each referee can now see their own leniency, as it is today."
+            )
+    return back(request, viewer)

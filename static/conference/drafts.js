@@ -1,0 +1,148 @@
+// Saves a review as it is typed: at once in this browser, and a moment later on the server.
+// The browser's copy lasts only until the server has the same words.
+"use strict";
+
+(() => {
+  const PAUSE = 800;
+  const RETRY = 3000;
+  const form = document.getElementById("review");
+  const status = form.querySelector(".saving");
+  const version = form.elements.version;
+  const key = `fairchair-draft-${form.dataset.review}`;
+
+  const answers = () =>
+    Object.fromEntries([...new FormData(form)].filter(([name]) => !/^(csrf|version)/.test(name)));
+  const same = (a, b) => Object.keys({ ...a, ...b }).every((n) => (a[n] ?? "").trim() === (b[n] ?? "").trim());
+  // Signing in again, in another tab, changes the token.
+  const token = () => document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? "";
+
+  let onServer = "unsaved" in form.dataset ? null : answers();
+  let timer;
+  let saving = Promise.resolve();
+  let submitting = false;
+
+  function stored(value) {
+    try {
+      if (value === undefined) return JSON.parse(localStorage.getItem(key));
+      if (value === null) localStorage.removeItem(key);
+      else localStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      // Storage may be full or forbidden. The server's copy still works.
+    }
+    return null;
+  }
+
+  function say(words, isTrouble = false) {
+    status.textContent = words;
+    status.className = isTrouble ? "saving notice warning" : "saving";
+  }
+
+  function keep() {
+    stored({ answers: answers(), version: version.value });
+  }
+
+  function schedule(delay) {
+    clearTimeout(timer);
+    timer = setTimeout(save, delay);
+  }
+
+  /** Resolve to whether the server can be reached. Saves take turns, as each needs the last version. */
+  function save() {
+    saving = saving.then(send);
+    return saving;
+  }
+
+  async function send() {
+    const sent = answers();
+    if (onServer && same(sent, onServer)) return settle();
+    form.elements.csrfmiddlewaretoken.value = token();
+    const request = { method: "POST", body: new FormData(form), redirect: "manual" };
+    const response = await fetch(form.dataset.autosave, request).catch(() => null);
+    if (response?.ok) {
+      version.value = (await response.json()).version;
+      onServer = sent;
+      return settle();
+    }
+    if (response?.status === 409) {
+      leave(form.querySelector('[value="draft"]')); // and the server shows both versions
+      return false;
+    }
+    if (response?.status === 400) {
+      say(`Not saved: ${(await response.json()).detail}`, true);
+      return true;
+    }
+    explain(response);
+    schedule(RETRY);
+    return false;
+  }
+
+  function settle() {
+    if (same(answers(), onServer)) stored(null);
+    else keep();
+    say("Draft saved. Only you can see it until you submit.");
+    return true;
+  }
+
+  function explain(response) {
+    if (response?.type === "opaqueredirect" || response?.status === 403) {
+      say("You have been signed out. Your text is safe in this browser. ", true);
+      status.append(Object.assign(document.createElement("a"), { href: "/accounts/login/", target: "_blank", text: "Sign in again" }));
+    } else if (response?.status === 404) {
+      say("This paper is no longer assigned to you. Copy your text if you want to keep it.", true);
+    } else {
+      say("No connection. Your text is safe in this browser, and will be saved when it is back.", true);
+    }
+  }
+
+  function leave(button) {
+    clearTimeout(timer);
+    form.elements.csrfmiddlewaretoken.value = token();
+    submitting = true;
+    setTimeout(() => {
+      form.requestSubmit(button); // which a browser ignores while the first submission is under way
+      submitting = false;
+    });
+  }
+
+  function fill(values) {
+    for (const [name, value] of Object.entries(values)) {
+      if (form.elements[name]) form.elements[name].value = value;
+    }
+    keep();
+    schedule(0);
+  }
+
+  function offer(copy) {
+    const panel = document.getElementById("unsaved");
+    panel.querySelector(".prose").textContent = Object.values(copy.answers).filter(Boolean).join("\n\n");
+    panel.hidden = false;
+    form.inert = true; // typing would overwrite the copy before its owner has chosen
+    panel.addEventListener("click", ({ target }) => {
+      if (!target.value) return;
+      panel.hidden = true;
+      form.inert = false;
+      if (target.value === "use") fill(copy.answers);
+      else stored(null);
+    });
+  }
+
+  form.addEventListener("input", () => {
+    if ("stale" in form.dataset) return stored({ answers: answers(), version: null }); // saving is their choice
+    keep();
+    say("Saving…");
+    schedule(PAUSE);
+  });
+
+  form.addEventListener("submit", async (event) => {
+    if (submitting) return;
+    event.preventDefault();
+    if (await save()) leave(event.submitter);
+  });
+
+  const copy = stored();
+  if (onServer && copy) {
+    if (same(copy.answers, onServer)) stored(null);
+    else if (copy.version === version.value) fill(copy.answers);
+    else offer(copy);
+  }
+})();

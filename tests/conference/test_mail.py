@@ -1,0 +1,143 @@
+import csv
+import io
+import socket
+from datetime import timedelta
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.core import mail
+from django.utils import timezone
+from pytest_django.asserts import assertContains, assertNotContains
+
+from conference.models import Job, Mail
+from conference.services import jobs, members
+from conference.services.mail import RETRY_MINUTES
+from tests.world import body_of, run_jobs
+
+REMINDER = {"kind": "reminder", "audience": "due"}
+
+
+def test_a_reminder_is_previewed_and_lists_each_referees_own_papers(mailing):
+    mailing.assign("3", mailing.ada)
+    mailing.assign("2", mailing.bob)
+    preview = mailing.chair.rest("post", "mail/", REMINDER | {"dry_run": True}).json()["preview"]
+    assert not Mail.objects.exists()
+    mailing.chair.rest("post", "mail/", REMINDER)
+    run_jobs()
+    assert {m.to[0]: m.body for m in mail.outbox} == {copy["to"]: copy["body"] for copy in preview}
+    assert "- 3 Title-3\n- 6 Title-6\n" in preview[0]["body"]
+    assert "Title-6" not in preview[1]["body"]
+
+
+def test_only_the_late_get_a_reminder_for_the_late(mailing):
+    late = REMINDER | {"audience": "late"}
+    assert mailing.chair.rest("post", "mail/", late).json() == {"count": 0}
+    mailing.configure(review_deadline=timezone.now() - timedelta(hours=1))
+    assert mailing.chair.rest("post", "mail/", late).json() == {"count": 1}
+
+
+def test_the_outbox_shows_a_mail_without_what_its_reader_may_not_see(mailing):
+    mailing.assign("3", mailing.ada)
+    mailing.conflict("3", mailing.cochair)
+    mailing.chair.rest("post", "mail/", REMINDER)
+    assertContains(mailing.chair.page("mail", Mail.objects.get().pk), "Title-3")
+    assertContains(mailing.cochair.page("mail", Mail.objects.get().pk), "Title-6")
+    assertNotContains(mailing.cochair.page("mail", Mail.objects.get().pk), "Title-3")
+
+
+def test_a_template_is_checked_and_then_used(mailing):
+    path = "mail/templates/reminder/"
+    refusal = mailing.chair.rest("put", path, {"subject": "S", "body": "Hi {nmae}"})
+    assert "no placeholder {nmae}" in refusal.json()["detail"]
+    mailing.chair.post("mail-template", "reminder", subject="Psst, {name}", body="{papers}")
+    page = mailing.chair.page("compose", "reminder")
+    mailing.chair.post(
+        "compose", "reminder", **{f.name: f.value() for f in page.context["form"]}, send=""
+    )
+    run_jobs()
+    assert (mail.outbox[0].subject, mail.outbox[0].body) == ("Psst, Ada Person", "- 6 Title-6")
+
+
+def test_a_name_stays_text_in_a_header_and_in_a_template(mailing):
+    members.update(mailing.chair.member, mailing.ada.member, name="A\nBcc: x@example.org {link}")
+    mailing.chair.rest("post", "mail/", REMINDER | {"subject": "{name}"})
+    run_jobs()
+    message = mail.outbox[0].message()
+    assert (message["Subject"], message["Bcc"]) == ("A Bcc: x@example.org {link}", None)
+
+
+def test_without_a_mail_server_sending_is_refused(world):
+    assert "no mail server" in world.chair.rest("post", "mail/", REMINDER).json()["detail"]
+
+
+def test_mail_has_a_lane_of_its_own(mailing):
+    mailing.chair.rest("post", "mail/", REMINDER)
+    assert [job.task for job in jobs.take_due(["mail"])] == ["conference.send_mail"]
+
+
+class Inbox:
+    def __init__(self):
+        self.received, self.refusal = [], None
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        envelope.rcpt_tos.append(address)
+        return self.refusal or "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        self.received.append(envelope.rcpt_tos)
+        return "250 OK"
+
+
+@pytest.fixture
+def inbox(mailing, settings):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", port, False
+    server = Controller(Inbox(), hostname="127.0.0.1", port=port)
+    server.start()
+    yield server.handler
+    server.stop()
+
+
+def after_the_pause():
+    Job.objects.update(due_at=timezone.now())
+    run_jobs()
+    return Mail.objects.get()
+
+
+def test_a_mail_is_tried_again_after_a_pause_and_sent_once(mailing, inbox):
+    inbox.refusal = "451 Try later"
+    mailing.chair.rest("post", "mail/", REMINDER)
+    for _ in range(2):
+        run_jobs()
+    assert (Mail.objects.get().state, Mail.objects.get().attempts) == ("waiting", 1)
+    inbox.refusal = None
+    assert [after_the_pause().state for _ in range(2)] == ["sent", "sent"]
+    assert inbox.received == [[mailing.ada.email]]
+
+
+@pytest.mark.parametrize(
+    ("refusal", "attempts"), [("550 No such user", 1), ("451 Later", len(RETRY_MINUTES) + 1)]
+)
+def test_a_failed_mail_shows_its_error_and_can_be_retried(mailing, inbox, refusal, attempts):
+    inbox.refusal = refusal
+    mailing.chair.rest("post", "mail/", REMINDER)
+    assert [after_the_pause().state for _ in range(attempts)][-2:] in (
+        ["failed"],
+        ["waiting", "failed"],
+    )
+    assertContains(mailing.chair.page("outbox"), refusal[4:])
+    inbox.refusal = None
+    mailing.chair.post("mail", Mail.objects.get().pk)
+    assert after_the_pause().state == "sent"
+
+
+def test_the_log_is_filtered_and_exported_alike(world):
+    query = {"actor": "ada", "action": "review", "document": "2", "since": timezone.now().date()}
+    (row,) = csv.DictReader(io.StringIO(body_of(world.chair.page("log", **query, format="csv"))))
+    assert (row["actor"], row["action"]) == (world.ada.email, "review.submitted")
+    assert '"after": [8.0, 3.0]' in row["details"]
+    assert len(world.chair.page("log", **query).context["page"]) == 1
+    assert world.chair.rest("get", "log/", query).json()["count"] == 1
+    assert world.chair.rest("get", "log/", {"until": "2001-01-01"}).json()["count"] == 0
