@@ -1,7 +1,7 @@
 """A whole conference as one JSON file, for moving it to another installation.
 
 The file has one list of rows for each table. A row refers to another by its position in that
-table's list, so no database key leaves the installation. docs/files.md describes the format.
+table's list, so no database key leaves the installation.
 """
 
 import base64

@@ -53,6 +53,7 @@ def code_for(secret):
 def test_two_factor_codes_guard_the_password(user, client, settings):
     settings.MFA_TOTP_TOLERANCE = 1  # the clock may tick over during the test
     client.post("/accounts/login/", LOGIN)
+    client.post("/accounts/reauthenticate/", LOGIN)
     secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
     client.post("/accounts/2fa/totp/activate/", {"code": code_for(secret)})
     again = Client()

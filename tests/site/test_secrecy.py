@@ -79,7 +79,9 @@ def change_all_that_ada_cannot_see(world):
 
 def mail_to(person):
     run_jobs()
-    return [message.message().as_string() for message in mail.outbox if person.email in message.to]
+    return [
+        (message.subject, message.body) for message in mail.outbox if person.email in message.to
+    ]
 
 
 def differences(person, places, change, writes=True):
