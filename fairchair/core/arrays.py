@@ -39,4 +39,7 @@ def ratio(numerator: Floats, denominator: Floats, otherwise: float = np.nan) -> 
 
 def nullable(values: Floats) -> list[float | None]:
     """Turn an array into a list for JSON, with None for NaN."""
-    return [None if value != value else value for value in values.tolist()]
+    cells: list[float | None] = values.tolist()
+    for index in np.flatnonzero(np.isnan(values)).tolist():
+        cells[index] = None
+    return cells

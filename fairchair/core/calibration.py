@@ -8,6 +8,8 @@ Everything here is in positions u, from 0 for the worst score to 1 for the best.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import cg
 
 from fairchair.core.arrays import Floats, sum_by
 from fairchair.core.graph import ReviewGraph
@@ -23,7 +25,8 @@ NOISE_TAILS = 10.0  # Student's ν: a score far from its co-referees' counts for
 # Fixed counts, not a stopping rule, so that a result never jumps with a small change of input.
 ROUNDS = 24
 SWEEPS_A_ROUND = 3
-FINAL_SWEEPS = 20
+PRECISION = 1e-13  # of the final solve, well inside the tolerance for ties
+MOST_ITERATIONS = 5000
 
 
 @dataclass(frozen=True)
@@ -48,15 +51,7 @@ class Calibration:
 
 def calibrate(graph: ReviewGraph, position: Floats, expertise: Floats) -> Calibration:
     """Fit the model by empirical Bayes. `expertise` is NaN where unstated."""
-    fit = _Fit(graph, position, _standardised(expertise))
-    if len(position):
-        for _ in range(ROUNDS):
-            fit.solve(SWEEPS_A_ROUND)
-            fit.pass_messages()
-            fit.learn()
-        fit.solve(FINAL_SWEEPS)
-        fit.pass_messages()
-    return fit.result()
+    return Fit(graph, position, expertise).run()
 
 
 def _standardised(expertise: Floats) -> Floats:
@@ -67,11 +62,11 @@ def _standardised(expertise: Floats) -> Floats:
     return np.asarray(np.clip(np.nan_to_num((expertise - stated.mean()) / stated.std()), -3, 3))
 
 
-class _Fit:
-    """Alternates between the effects, their uncertainty and the variances. Each step is O(reviews)."""
+class Fit:
+    """Alternates between the effects, their uncertainty and the variances, each in linear time."""
 
     def __init__(self, graph: ReviewGraph, position: Floats, expertise: Floats) -> None:
-        self.graph, self.position, self.expertise = graph, position, expertise
+        self.graph, self.position, self.expertise = graph, position, _standardised(expertise)
         self.centre = float(position.mean()) if len(position) else 0.5
         squares = ((position - self.centre) ** 2).sum()
         self.prior = PRIOR_SHARES * (squares + TYPICAL_SD**2) / (len(position) + 1)
@@ -83,6 +78,16 @@ class _Fit:
         self.quality_doubt = np.full(len(position), self.quality_variance)
         self.offset_doubt = np.full(len(position), self.offset_variance)
 
+    def run(self) -> Calibration:
+        if len(self.position):
+            for _ in range(ROUNDS):
+                self.sweep(SWEEPS_A_ROUND)
+                self.pass_messages()
+                self.learn()
+            self.solve()
+            self.pass_messages()
+        return self.result()
+
     def _by_document(self, values: Floats) -> Floats:
         return sum_by(self.graph.document, values, self.graph.documents)
 
@@ -93,7 +98,7 @@ class _Fit:
         effects = self.quality[self.graph.document] + self.offset[self.graph.referee]
         return self.position - self.centre - effects
 
-    def solve(self, sweeps: int) -> None:
+    def sweep(self, sweeps: int) -> None:
         """Move the effects towards their posterior means, by Gauss–Seidel."""
         graph, precision = self.graph, self.precision
         reviewed = graph.document_reviews > 0
@@ -110,9 +115,35 @@ class _Fit:
             self.offset -= drift[1]
             self.centre += float(np.average(self._residual(), weights=precision))
 
+    def solve(self) -> None:
+        """Solve the mixed-model equations for centre and effects, by conjugate gradients.
+
+        Sweeps alone stop short where referees agree closely and few of them link the committee.
+        """
+        graph, reviews = self.graph, len(self.position)
+        sizes = [1, graph.documents, graph.referees]
+        unknowns = [np.zeros(reviews, np.int64), 1 + graph.document, sum(sizes[:2]) + graph.referee]
+        design = sparse.csr_array(
+            (np.ones(3 * reviews), np.column_stack(unknowns).ravel(), 3 * np.arange(reviews + 1)),
+            shape=(reviews, sum(sizes)),
+        )
+        weighted = design.T @ sparse.diags_array(self.precision)
+        prior = np.repeat([0, 1 / self.quality_variance, 1 / self.offset_variance], sizes)
+        system = (weighted @ design + sparse.diags_array(prior)).tocsr()
+        effects, _ = cg(
+            system,
+            weighted @ (self.position - self.centre),
+            np.concatenate([[0.0], self.quality, self.offset]),
+            rtol=PRECISION,
+            maxiter=MOST_ITERATIONS,
+            M=sparse.diags_array(1 / system.diagonal()),
+        )
+        self.centre += float(effects[0])
+        self.quality, self.offset = np.split(effects[1:].astype(np.float64), [graph.documents])
+
     def _evidence(self, doubt: Floats) -> Floats:
         """A review's precision about one of its ends, given the doubt about the other."""
-        return self.precision / (1 + self.precision * doubt)
+        return np.asarray(self.precision / (1 + self.precision * doubt))
 
     def pass_messages(self) -> None:
         """Estimate posterior variances by Gaussian belief propagation, with no matrix inverse."""

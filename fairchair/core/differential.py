@@ -26,6 +26,7 @@ class Outcome(IntEnum):
     UNDERDETERMINED = 2  # case 2
     INCONSISTENT = 3  # case 3
     UNSETTLED = 4  # too near case 3 to tell
+    ZERO = 5  # case 1 with α = 1, where X vanishes and so does every quality
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ class _System:
         quality = np.zeros_like(self.mean)
         outcome = np.where(self.reviewed, Outcome.UNSETTLED, Outcome.SOLVED).astype(np.int64)
         singular = Outcome.UNDERDETERMINED if self.alpha == 1 else Outcome.INCONSISTENT
+        divergent = Outcome.ZERO if self.alpha == 1 else Outcome.NEGATIVE
         for _ in range(MOST_ITERATIONS):
             open_ = outcome == Outcome.UNSETTLED
             if not open_.any():
@@ -119,17 +121,16 @@ class _System:
             least, most = (self._over_group(f, growth) for f in (np.minimum, np.maximum))
             shrinks = most < 1 - _SINGULAR
             low, high = (total + term / np.where(shrinks, 1 - g, 1) for g in (least, most))
-            solved = (
-                open_
-                & shrinks
-                & (self._over_group(np.maximum, ratio(high - low, low, 0)) < PRECISION)
-            )
+            enclosed = self._over_group(np.maximum, ratio(high - low, low, 0)) < PRECISION
+            # Along a chain of referees, some term can go on growing long after all are negligible.
+            faded = self._over_group(np.maximum, ratio(term, self.mean, 0)) < PRECISION
+            solved = open_ & (shrinks & enclosed | faded)
             grows = (least > 1 + _SINGULAR) | (self._over_group(np.maximum, term) > _RUNAWAY)
 
             quality[solved] = (1 - self.alpha) * low[solved]
-            outcome[solved] = Outcome.SOLVED
             outcome[open_ & ~shrinks & (most - least < _SINGULAR)] = singular
-            outcome[open_ & grows] = Outcome.NEGATIVE
+            outcome[open_ & grows] = divergent
+            outcome[solved] = Outcome.SOLVED
             total = total + term
             term = np.where(outcome == Outcome.UNSETTLED, np.maximum(following, 1e-300), 0.0)
         return quality, outcome

@@ -33,6 +33,12 @@ def rank_with(reviews: ReviewsLike, asked: Options) -> Ranking:
     if not collected and not collected.documents:
         raise InputError("There are no reviews to rank.", source=collected.source)
     board = Scoreboard.of(collected, asked)
+    if not len(board.score) and any(review.criteria for review in collected) and not asked.weights:
+        raise InputError(
+            "The reviews score criteria but have no overall score. Give weights or a criterion.",
+            source=collected.source,
+            option="weights",
+        )
     ranking = rank_board(board, board.settled(asked))
     return replace(ranking, warnings=[*notices.assumed(board, asked), *ranking.warnings])
 

@@ -50,15 +50,16 @@ def evaluate(reviews: ReviewsLike, **options: Any) -> Evaluation:
     asked = Options.of(**options)
     collected = collect(reviews, asked.scale, asked.expertise_scale)
     decisions = {name: known.decision for name, known in collected.documents.items()}
+    ranking = rank_with(collected, asked)
     try:
-        return compare(rank_with(collected, asked), decisions)
+        return compare(ranking, decisions)
     except InputError as error:
-        raise InputError(error.cause, source=collected.source, row=error.row) from None
+        raise InputError(error.cause, source=collected.source) from None
 
 
 def compare(ranking: Ranking, decisions: Mapping[str, str]) -> Evaluation:
     """Give each method as many places as the committee gave, among the documents it decided."""
-    decision = np.array([decisions.get(name, "") for name in ranking.board.documents])
+    decision = np.array([decisions.get(name, "") for name in ranking.board.documents], str)
     decided = np.flatnonzero(
         ranking.board.competing & ~np.isin(decision, ["", *OUT_OF_THE_RUNNING])
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from fairchair.core.arrays import Floats, Mask, sum_by
 from fairchair.core.ranking import Ranking
+from fairchair.core.ranks import TIE_TOLERANCE
 from fairchair.core.wording import counted, listed, percent
 
 DIGITS = 2
@@ -36,7 +37,7 @@ class Explanation:
 def pivotal_reviews(ranking: Ranking) -> Mask:
     """Find the reviews without which their document would cross the cut in the calibrated order.
 
-    The other documents are held where they are.
+    The other documents are held where they are. One that is tied at the cut can cross either way.
     """
     board, fit, accept = ranking.board, ranking.calibration, ranking.options.accept
     document = board.graph.document
@@ -48,8 +49,9 @@ def pivotal_reviews(ranking: Ranking) -> Mask:
     corrected = board.position - fit.correction
     now = fit.quality[document]
     without = (now * precision - fit.weight * corrected) / (precision - fit.weight)
-    crosses = np.where(now >= last_in, without < first_out, without > last_in)
-    return np.asarray(crosses & board.competing[document])
+    falls = (now > last_in - TIE_TOLERANCE) & (without < first_out - TIE_TOLERANCE)
+    rises = (now < first_out + TIE_TOLERANCE) & (without > last_in + TIE_TOLERANCE)
+    return np.asarray((falls | rises) & board.competing[document])
 
 
 def hangs_on_one_review(ranking: Ranking) -> Mask:

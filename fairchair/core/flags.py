@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from fairchair.core.arrays import Ints, Mask
+from fairchair.core.ranks import last_places
 
 HALF_THE_SCALE = 0.5
 
@@ -34,9 +35,10 @@ def names_of(packed: int) -> tuple[str, ...]:
 def methods_disagree(ranks: Ints, accept: int | None) -> Mask:
     """Find where the methods, a row of ranks each, fall on different sides of the cut.
 
-    Without a cut, they disagree when they lie more than a quarter of the list apart.
+    Without a cut, they disagree when they lie more than a quarter of the list apart. A tie counts
+    as whichever of its places agrees best, so one that spans the cut is on neither side.
     """
-    best, worst = ranks.min(axis=0), ranks.max(axis=0)
+    best, worst = np.min([last_places(row) for row in ranks], axis=0), ranks.max(axis=0)
     if accept is None:
         return np.asarray(worst - best > max(2, np.count_nonzero(best) / 4))
     return np.asarray((best <= accept) & (accept < worst))

@@ -59,7 +59,7 @@ SHORTLISTS = {
 
 
 def members_of(ranking: Ranking, name: str) -> Mask:
-    """Pick a list's documents. Withdrawn ones need no attention, so only their own list has them."""
+    """Pick a list's documents. Withdrawn ones need no attention, so only their list has them."""
     members = SHORTLISTS[name].members(ranking)
     return members if name == "withdrawn" else members & ~ranking.board.withdrawn
 

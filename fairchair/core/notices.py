@@ -17,6 +17,7 @@ _WHY_UNUSABLE = {
     Outcome.UNDERDETERMINED: "it has infinitely many solutions",
     Outcome.INCONSISTENT: "it has no solution",
     Outcome.UNSETTLED: "it is too close to having no solution",
+    Outcome.ZERO: "it makes every quality zero",
 }
 
 

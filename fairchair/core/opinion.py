@@ -6,6 +6,7 @@ conference's at once.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, Self
@@ -52,6 +53,11 @@ def _same(a: float, b: float) -> bool:
     return abs(a - b) <= TOLERANCE
 
 
+def _check_in_unit_square(quality: float, expertise: float) -> None:
+    if not (0 <= quality <= 1 and 0 <= expertise <= 1):
+        raise InputError(f"The score ({quality}, {expertise}) is outside the unit square.")
+
+
 class Opinion(NamedTuple):
     """A point of the opinion triangle, or the inconsistent opinion z. `a * b` is a ⊗ b."""
 
@@ -62,9 +68,18 @@ class Opinion(NamedTuple):
     @classmethod
     def from_score(cls, quality: float, expertise: float) -> Self:
         """Δ, eq. 13. Both parts lie in [0, 1]."""
-        if not (0 <= quality <= 1 and 0 <= expertise <= 1):
-            raise InputError(f"The score ({quality}, {expertise}) is outside the unit square.")
+        _check_in_unit_square(quality, expertise)
         return cls(expertise * quality, expertise * (1 - quality), 1 - expertise)
+
+    @classmethod
+    def from_scores(cls, scores: Iterable[tuple[float, float]]) -> Self:
+        """Eq. 14's ⊗ over any number of (quality, expertise) pairs, without underflow."""
+        pairs = list(scores)
+        for pair in pairs:
+            _check_in_unit_square(*pair)
+        quality, expertise = np.array(pairs, float).reshape(-1, 2).T
+        combined = Opinions.combine(np.zeros(len(pairs), np.int64), quality, expertise, 1)
+        return cls(*combined.masses[:, 0].tolist())
 
     def combine(self, other: "Opinion") -> "Opinion":
         """Dempster's rule, eq. 9. A certain accept and a certain reject give z, which absorbs."""
@@ -76,7 +91,8 @@ class Opinion(NamedTuple):
         agreement = sum(parts)
         return Opinion(*(part / agreement for part in parts)) if agreement else INCONSISTENT
 
-    __mul__ = combine  # type: ignore[assignment]  # replaces a tuple's repetition on purpose
+    def __mul__(self, other: "Opinion") -> "Opinion":  # type: ignore[override]  # not repetition
+        return self.combine(other)
 
     def transformed(self, transform: Transform = "belief") -> "Opinion":
         """Project onto the Bayesian base. As footnote 9 allows, z goes to u, and so does g(e)."""
@@ -103,7 +119,7 @@ class Opinion(NamedTuple):
 
     @property
     def is_inconsistent(self) -> bool:
-        return self.ignorance < 0
+        return self.ignorance < -TOLERANCE  # 1 − b − d can round to just below zero
 
     @property
     def is_neutral(self) -> bool:

@@ -101,13 +101,14 @@ def _settle_scale(given: dict[str, Any], prefix: str) -> None:
     reversed_ = given.get(direction, False)
     if reversed_ not in (True, False):
         raise InputError(f"{direction} must be true or false.", option=direction)
+    given[direction] = bool(reversed_)
     sigma = given.pop(f"{prefix}sigma", None)
     if name not in given:
         if sigma is not None:
             raise InputError(f"{prefix}sigma needs {name} too.", option=f"{prefix}sigma")
         return
     with _blaming(name):
-        scale = Scale.of(given[name], bool(reversed_))
+        scale = Scale.of(given[name], given[direction])
     if sigma is not None:
         with _blaming(f"{prefix}sigma"):
             scale = scale.with_sigma(sigma.split(",") if isinstance(sigma, str) else sigma)
@@ -150,6 +151,8 @@ def _weights(value: Any) -> tuple[tuple[str, float], ...]:
             str(name): in_range(f"The weight of {quoted(name)}", weight, 0, LARGEST)
             for name, weight in value.items()
         }
+    if len({name.casefold() for name in weights}) < len(weights):
+        raise InputError("A criterion is weighted twice.", option="weights")
     if weights and not math.fsum(weights.values()):
         raise InputError("At least one criterion needs a weight above 0.", option="weights")
     return tuple(sorted(weights.items()))

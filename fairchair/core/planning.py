@@ -79,12 +79,13 @@ def plan_for(
         raise InputError("A plan needs the number of papers to accept.", option="accept")
 
     board = ranking.board
-    gains = _gains(ranking, accept, max_reviews)
-    rates = _best_rates(gains)
     reviews = board.graph.document_reviews
-    rates[reviews == 0, 0] = np.inf  # a document has no rank at all until its first review
-    room = np.where(board.withdrawn, 0, max_reviews - reviews)
-    rates[np.arange(max_reviews) >= room[:, None]] = 0
+    room = np.where(board.withdrawn, 0, np.maximum(max_reviews - reviews, 0))
+    # Looking ahead must not count on reviews that the cap forbids.
+    allowed = np.minimum(np.arange(max_reviews + 1), room[:, None])
+    gains = np.take_along_axis(_gains(ranking, accept, max_reviews), allowed, axis=1)
+    rates = _best_rates(gains)
+    rates[(reviews == 0) & (room > 0), 0] = np.inf  # no rank at all until the first review
     extra = _spend(rates, budget, ranking.options.seed)
 
     # Each wrong accept displaces one document, so two misplaced documents make one of them.
@@ -106,8 +107,8 @@ def plan_for(
     warnings = [notice for notice in ranking.warnings if notice.code == "scale_assumed"]
     if left := budget - int(extra.sum()):
         message = (
-            f"{counted(left, 'review')} of the budget left over: every paper whose side of the cut "
-            f"is in doubt would have {counted(max_reviews, 'review')} already."
+            f"{counted(left, 'review')} of the budget left over: no paper with fewer than "
+            f"{counted(max_reviews, 'review')} would still be in doubt."
         )
         warnings.append(Notice("budget_left", message))
     now = ranking.expected_wrong_accepts or 0.0

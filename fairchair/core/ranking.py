@@ -1,8 +1,9 @@
 """The result of a ranking: columns for speed, and typed rows for whoever asks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,13 +122,14 @@ class Ranking:
     def above_cut(self) -> Mask:
         """The documents that have a place, however the ties fall."""
         last = last_places(self.columns.rank)
-        return (last != UNRANKED) & (last <= (self.options.accept or 0))
+        return np.asarray((last != UNRANKED) & (last <= (self.options.accept or 0)))
 
     @cached_property
     def tied_at_cut(self) -> Mask:
         """The documents of a tie that has fewer places left than members."""
         rank = self.columns.rank
-        return (rank != UNRANKED) & (rank <= (self.options.accept or 0)) & ~self.above_cut
+        reaches = (rank != UNRANKED) & (rank <= (self.options.accept or 0))
+        return np.asarray(reaches & ~self.above_cut)
 
     @cached_property
     def bands(self) -> Ints:
@@ -180,27 +182,26 @@ class Ranking:
         )
         return [RankedReferee._make(row) for row in zip(*columns, strict=True)]
 
-    def _document_dicts(self, chosen: Ints) -> Iterator[dict[str, Any]]:
+    def _document_dicts(self, chosen: Ints) -> list[dict[str, Any]]:
         found = self.columns
         opinions = zip(*map(nullable, found.opinion[:, chosen]), strict=True)
         ranks = zip(*map(_nullable_ranks, found.ranks[: len(METHODS), chosen]), strict=True)
-        intervals = np.column_stack([found.best_rank, found.worst_rank])[chosen].tolist()
+        best, worst = found.best_rank[chosen].tolist(), found.worst_rank[chosen].tolist()
         columns = (
             [self.board.documents[index] for index in chosen.tolist()],
             _nullable_ranks(found.rank[chosen]),
             nullable(self.scores_by(self.method)[chosen]),
             self.board.graph.document_reviews[chosen].tolist(),
             nullable(self.scores_by("mean")[chosen]),
-            [dict(zip(CombinedOpinion._fields, row, strict=True)) for row in opinions],
+            _dicts(CombinedOpinion._fields, opinions),
             nullable(self.scores_by("differential")[chosen]),
             nullable(found.accept_chance[chosen]),
-            [interval if interval[0] else None for interval in intervals],
+            [[first, last] if first else None for first, last in zip(best, worst, strict=True)],
             [list(names_of(packed)) for packed in found.flags[chosen].tolist()],
             [(*BANDS, None)[band] for band in self.bands[chosen].tolist()],
-            [dict(zip(METHODS, row, strict=True)) for row in ranks],
+            _dicts(METHODS, ranks),
         )
-        for row in zip(*columns, strict=True):
-            yield dict(zip(RankedDocument._fields, row, strict=True))
+        return _dicts(RankedDocument._fields, zip(*columns, strict=True))
 
     def to_dict(self, chosen: Ints | None = None) -> dict[str, Any]:
         """The ranking as JSON: all of it, or the `chosen` documents and their referees."""
@@ -209,10 +210,15 @@ class Ranking:
         return {
             "method": self.method,
             "options": self.options.to_dict(),
-            "documents": list(self._document_dicts(self.order if chosen is None else chosen)),
-            "referees": [row._asdict() for row in self.referee_rows(referees)],
+            "documents": self._document_dicts(self.order if chosen is None else chosen),
+            "referees": _dicts(RankedReferee._fields, self.referee_rows(referees)),
             "warnings": [notice._asdict() for notice in self.warnings],
         }
+
+
+def _dicts(keys: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[dict[str, Any]]:
+    # With map, the loop over a long list runs in C.
+    return list(map(dict, map(zip, repeat(keys), rows)))
 
 
 def _nullable_ranks(ranks: Ints) -> list[int | None]:

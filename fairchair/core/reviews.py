@@ -1,5 +1,6 @@
 """Reviews as they come in: from a file, from the database or from a caller's own mappings."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,7 +19,7 @@ NO_CRITERIA: Mapping[str, float] = {}
 
 
 class Review(NamedTuple):
-    """One referee's verdict on one document. With no score and no criteria it is an abstention."""
+    """One referee's verdict on one document. With nothing to rank on, it is an abstention."""
 
     document: str
     referee: str
@@ -95,7 +96,8 @@ def collect(reviews: ReviewsLike, scale: Scale | None, expertise_scale: Scale | 
         return reviews
     if isinstance(reviews, str | bytes | Mapping) or not isinstance(reviews, Iterable):
         raise InputError("Pass a list of reviews. To rank a file, use rank(read(path)).")
-    items, documents = [], {}
+    items: list[Review] = []
+    documents: dict[str, Document] = {}
     for row, given in enumerate(reviews, start=1):
         entry = given._asdict() if isinstance(given, Review) else given
         try:
@@ -103,8 +105,14 @@ def collect(reviews: ReviewsLike, scale: Scale | None, expertise_scale: Scale | 
         except InputError as error:
             raise InputError(error.cause, row=row) from None
         items.append(review)
-        if decision := entry.get("decision"):
-            documents[review.document] = Document(decision=decision_of(str(decision)))
+        if decision := _text(entry.get("decision")):
+            stated = Document(decision=decision_of(decision))
+            if (known := documents.setdefault(review.document, stated)) != stated:
+                raise InputError(
+                    f"paper {quoted(review.document)} has the decision {quoted(stated.decision)} "
+                    f"here and {quoted(known.decision)} in an earlier row.",
+                    row=row,
+                )
     return Reviews(items, documents)
 
 
@@ -129,8 +137,14 @@ def _review(entry: Any, row: int, scale: Scale | None, expertise_scale: Scale | 
     )
 
 
+def _text(given: Any) -> str:
+    """Read a cell as text. A data frame leaves NaN in an empty one."""
+    empty = given is None or (isinstance(given, float) and math.isnan(given))
+    return "" if empty else str(given).strip()
+
+
 def _name(what: str, given: Any) -> str:
-    name = "" if given is None or given != given else str(given).strip()
+    name = _text(given)
     if not name:
         raise InputError(f"the review names no {what}.")
     return name if name.isascii() else unicodedata.normalize("NFC", name)
@@ -163,11 +177,14 @@ def decision_of(text: str) -> str:
 
 def natural_key(name: str) -> str:
     """Sort "p2" before "p10"."""
+    if name.isdigit() and name.isascii():
+        return name.zfill(_WIDTH)
     return _DIGITS.sub(_padded, name.casefold())
 
 
 _DIGITS = re.compile(r"[0-9]+")
+_WIDTH = 12
 
 
 def _padded(digits: re.Match[str]) -> str:
-    return digits[0].zfill(12)
+    return digits[0].zfill(_WIDTH)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Self
@@ -18,8 +18,9 @@ MOST_STEPS = 10
 # Lauw's equation 3.1 divides by the score, so zero needs "an appropriately small" stand-in.
 SMALLEST_SHARE = 0.1
 _USUAL_TOPS = (3, 4, 5, 6, 7, 10, 20, 100)
-_RANGE = re.compile(r"([-+]?[\d.]*\d)\s*(?:\.\.|to|–|-|:)\s*([-+]?[\d.]*\d)")
-_NUMBERED = re.compile(r"([-+]?[\d.]*\d)(?:\s*[:=]\s*(.+))?")
+_NUMBER = r"([-+]?(?:\d*\.)?\d+)"
+_RANGE = re.compile(rf"{_NUMBER}\s*(?:\.\.\.?|…|to|–|-|:)\s*{_NUMBER}")
+_NUMBERED = re.compile(rf"{_NUMBER}(?:\s*[:=]\s*(.+))?")
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ class Scale:
         """Attach σ: a value for each step from lowest to highest, or a mapping of step to value."""
         if not isinstance(sigma, Mapping):
             values = [level.value for level in self.choices]
-            if len(values) != len(sigma):
+            if not isinstance(sigma, Sized) or len(values) != len(sigma):
                 raise InputError(f"The scale {self} needs one σ for each of its steps.")
             sigma = dict(zip(values, sigma, strict=True))
         labels = {level.value: level.label for level in self.levels}
@@ -191,8 +192,8 @@ class Scale:
 
     def count_steps(self, values: Floats) -> int:
         """Return n: the number of steps, which is 10 for a long or a continuous scale."""
-        continuous = not self.levels and bool(np.any(values % 1))
-        if continuous or self.span % 1:
+        possible = np.array([level.value for level in self.levels]) if self.levels else values
+        if np.any(possible % 1) or self.span % 1:
             return MOST_STEPS
         return min(int(self.span) + 1, MOST_STEPS)
 

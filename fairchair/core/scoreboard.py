@@ -1,6 +1,7 @@
 """Reviews laid out as arrays, checked against their scales and put in one fixed order."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from fairchair.core.arrays import Floats, Ints, Mask, extremes_by, ratio
 from fairchair.core.errors import InputError
 from fairchair.core.graph import ReviewGraph
+from fairchair.core.numbers import LARGEST, finite
 from fairchair.core.options import Options
 from fairchair.core.reviews import Reviews, natural_key
 from fairchair.core.scales import Scale
@@ -44,7 +46,7 @@ class Scoreboard:
             check_on_scale(reviews, name, values, scale)
         score = _weighted(parts, weights) if weights else parts["score"]
 
-        expertise = np.array([review.expertise for review in reviews], float)
+        expertise = _column(reviews, "expertise", [review.expertise for review in reviews])
         expertise_scale = options.expertise_scale
         if not np.isnan(expertise).all():
             expertise_scale = expertise_scale or _implied(
@@ -145,20 +147,33 @@ def check_on_scale(reviews: Reviews, what: str, values: Floats, scale: Scale) ->
 def _score_columns(reviews: Reviews, weights: Mapping[str, float]) -> dict[str, Floats]:
     """Return the overall score, or else each weighted criterion, with NaN for a gap."""
     if not weights:
-        return {"score": np.array([review.score for review in reviews], float)}
-    known = {name.casefold(): name for review in reviews for name in review.criteria}
+        return {"score": _column(reviews, "score", [review.score for review in reviews])}
+    criteria = [{name.casefold(): v for name, v in review.criteria.items()} for review in reviews]
+    known = set().union(*criteria)
     for name in weights:
         if name.casefold() not in known:
-            hint = f"They have {listed(sorted(known.values()))}." if known else "They have none."
+            hint = f"They have {listed(sorted(known))}." if known else "They have none."
             raise InputError(
                 f"The reviews have no criterion {quoted(name)}. {hint}",
                 source=reviews.source,
                 option="weights",
             )
     return {
-        name: np.array([review.criteria.get(known[name.casefold()]) for review in reviews], float)
+        name: _column(reviews, name, [scores.get(name.casefold()) for scores in criteria])
         for name in weights
     }
+
+
+def _column(reviews: Reviews, what: str, given: list[float | None]) -> Floats:
+    """Lay out one value for each review, with NaN for None and for nothing else."""
+    with suppress(TypeError, ValueError, OverflowError):
+        values = np.array(given, float)
+        if np.count_nonzero(np.abs(values) <= LARGEST) + given.count(None) == len(given):
+            return values
+    row = next(
+        row for row, value in enumerate(given) if value is not None and finite(value) is None
+    )
+    raise reviews.error(reviews[row], f"the {what} {quoted(given[row])} is not a number.")
 
 
 def _weighted(parts: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
@@ -171,7 +186,7 @@ def _weighted(parts: Mapping[str, Floats], weights: Mapping[str, float]) -> Floa
 
 
 def _given(columns: Iterable[Floats]) -> Floats:
-    values = np.concatenate(list(columns))
+    values: Floats = np.concatenate(list(columns))
     return values[~np.isnan(values)]
 
 
