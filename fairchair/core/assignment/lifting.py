@@ -1,0 +1,117 @@
+"""Lift the worst-served paper, again and again, by passing referees along chains of papers."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fairchair.core.arrays import Ints, count_by
+from fairchair.core.assignment.market import Links, Market
+
+_NEVER = 2**60
+_MOST_WORK = 1_000_000_000  # pairs examined; a count, so that the answer is the same anywhere
+_WORK_PER_STEP = 50_000
+_LONGEST_CHAIN = 12
+
+
+def ceilings(market: Market, chosen: Links) -> Ints:
+    """Find the sum that each paper would have with the first pick of referees."""
+    places = count_by(chosen.document, len(market.documents))
+    best = market.sums(chosen.only(np.zeros(0, np.int64)))
+    for rows in market.blocks(np.flatnonzero(places)):
+        most = int(places[rows].max())
+        gains = np.where(market.allowed[rows] & (market.room > 0), market.gain[rows], -(2**31) + 1)
+        leading = -np.sort(np.partition(-gains, most - 1)[:, :most]).astype(np.int64)
+        best[rows] += np.where(np.arange(most) < places[rows, None], leading, 0).sum(axis=1)
+    return best
+
+
+def lifted(
+    market: Market, chosen: Links, ceiling: Ints, progress: Callable[[float], None]
+) -> Links:
+    """Stop at the first paper that could be lifted only by leaving another as badly off.
+
+    A paper that has the best it could ever have is passed over, so that one paper on which
+    nobody bid does not end the search for all.
+    """
+    search = _Search(market, chosen)
+    while search.work < _MOST_WORK:
+        below = np.flatnonzero(search.sums < ceiling)
+        if not len(below) or not search.lift(int(below[search.sums[below].argmin()])):
+            break
+        progress(min(1, search.work / _MOST_WORK))
+    return search.chosen
+
+
+class _Search:
+    def __init__(self, market: Market, chosen: Links) -> None:
+        self._market = market
+        self.chosen = chosen.copy()
+        self.sums = market.sums(chosen)
+        self.work = 0
+        self._room = market.room - count_by(chosen.referee, len(market.referees))
+        self._untaken = market.allowed & (market.room > 0)
+        self._untaken[chosen] = False
+
+    def lift(self, paper: int) -> bool:
+        """Replace one of the paper's referees, at the least loss to the total that is found."""
+        links = np.flatnonzero(self.chosen.document == paper)
+        for link in links[np.argsort(self._market.gains(self.chosen.only(links)), kind="stable")]:
+            if moves := self._chain(int(link), int(self.sums[paper]) + 1):
+                for move in moves:
+                    self._move(*move)
+                return True
+        return False
+
+    def _chain(self, first: int, floor: int) -> list[tuple[int, int]]:
+        """Search outwards for moves (link, new referee) that keep all papers at the floor.
+
+        A referee without room hands over a paper, which takes another referee in turn. The chain
+        ends at one who has room, or at the one whom the first paper let go.
+        """
+        document, referee = self.chosen
+        has_room = self._room > 0
+        has_room[referee[first]] = True
+        loss = np.zeros(len(has_room), np.int64)
+        via = np.full(len(has_room), -1)
+        links = np.array([first])
+        for _ in range(_LONGEST_CHAIN):
+            reached = self._extend(links, floor, loss, via)
+            ends = reached[has_room[reached]]
+            for end in ends[np.lexsort((-self._room[ends], loss[ends]))].tolist():
+                moves = [(int(via[end]), end)]
+                while moves[-1][0] != first:
+                    needed = int(referee[moves[-1][0]])
+                    moves.append((int(via[needed]), needed))
+                # Each move was checked alone, so no paper may make two.
+                if len({document[link] for link, _ in moves}) == len(moves):
+                    return moves
+            full = reached[~has_room[reached]]
+            links = np.flatnonzero(np.isin(referee, full) & (document != document[first]))
+            if not len(links):
+                break
+        return []
+
+    def _extend(self, links: Ints, floor: int, loss: Ints, via: Ints) -> Ints:
+        """Note the cheapest of these links for each new referee, and return those referees."""
+        market, new = self._market, via < 0
+        least = np.full(len(via), _NEVER)
+        for block in market.blocks(links):
+            given = self.chosen.only(block)
+            drop = market.gains(given)[:, None] - market.gain[given.document]
+            slack = self.sums[given.document, None] - floor
+            fits = self._untaken[given.document] & new & (drop <= slack)
+            cost = np.where(fits, drop + loss[given.referee, None], _NEVER)
+            cheapest = cost.min(axis=0)
+            better = cheapest < least
+            least[better], via[better] = cheapest[better], block[cost[:, better].argmin(axis=0)]
+            self.work += cost.size + _WORK_PER_STEP
+        reached = np.flatnonzero(least < _NEVER)
+        loss[reached] = least[reached]
+        return reached
+
+    def _move(self, link: int, new: int) -> None:
+        paper, old = self.chosen.document[link], self.chosen.referee[link]
+        self.sums[paper] += int(self._market.gain[paper, new]) - int(self._market.gain[paper, old])
+        self._untaken[paper, [old, new]] = True, False
+        self._room[[old, new]] += 1, -1
+        self.chosen.referee[link] = new
