@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fairchair.core.assignment import assign
     from fairchair.core.engine import rank
     from fairchair.core.errors import InputError
     from fairchair.core.evaluation import Evaluation, evaluate
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from fairchair.core.ranking import Ranking
     from fairchair.core.reviews import Review, Reviews
     from fairchair.core.scales import Scale
+    from fairchair.formats.bids import read_bids
     from fairchair.formats.scores import read
 
 __version__ = "0.1.0"
@@ -30,10 +32,12 @@ __all__ = [
     "Review",
     "Reviews",
     "Scale",
+    "assign",
     "evaluate",
     "plan",
     "rank",
     "read",
+    "read_bids",
 ]
 
 _HOMES = {
@@ -45,10 +49,12 @@ _HOMES = {
     "Review": "core.reviews",
     "Reviews": "core.reviews",
     "Scale": "core.scales",
+    "assign": "core.assignment",
     "evaluate": "core.evaluation",
     "plan": "core.planning",
     "rank": "core.engine",
     "read": "formats.scores",
+    "read_bids": "formats.bids",
 }
 
 

@@ -8,6 +8,7 @@ import click
 
 import fairchair
 from fairchair.cli import methods, site
+from fairchair.cli.assign import assign
 from fairchair.cli.pull import pull
 from fairchair.cli.reading import convert
 from fairchair.core.errors import InputError
@@ -40,6 +41,7 @@ class Commands(click.Group):
         methods.rank,
         methods.plan,
         methods.evaluate,
+        assign,
         convert,
         pull,
     ],

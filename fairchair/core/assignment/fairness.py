@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from fairchair.core.assignment.lifting import ceilings, lifted
+from fairchair.core.assignment import proving
+from fairchair.core.assignment.lifting import ceilings, evened, lifted
 from fairchair.core.assignment.market import Links, Market
 
 _MOST_PAIRS_FOR_PROOF = 25_000
@@ -20,9 +21,11 @@ def fairest(market: Market, best: Links, progress: Callable[[float], None]) -> t
     # The worst can beat neither its own first pick nor the mean of the best total.
     mean = int(market.sums(best)[served].sum()) // int(served.sum())
     bound = min(int(ceiling[served].min()), mean)
-    chosen = lifted(market, best, ceiling, lambda share: progress(share / 2))
-    if market.sums(chosen)[served].min() < bound and market.gain.size <= _MOST_PAIRS_FOR_PROOF:
-        from fairchair.core.assignment.proving import best_worst  # CP-SAT is slow to load
-
-        return best_worst(market, chosen, bound, lambda share: progress((1 + share) / 2))
-    return chosen, bound
+    chosen = lifted(market, best, bound, lambda share: progress(0.4 * share))
+    if market.gain.size <= _MOST_PAIRS_FOR_PROOF:
+        if market.sums(chosen)[served].min() < bound:
+            chosen, bound = proving.best_worst(market, chosen, bound)
+            progress(0.6)
+        if market.gains(chosen).sum() < market.gains(best).sum():
+            chosen = proving.best_total(market, chosen)
+    return evened(market, chosen, ceiling, lambda share: progress(0.8 + 0.2 * share)), bound

@@ -5,18 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from fairchair.core.arrays import Ints, count_by
-from fairchair.core.assignment.market import Links, Market
+from fairchair.core.assignment.market import NO_LINKS, Links, Market
 
 _NEVER = 2**60
 _MOST_WORK = 1_000_000_000  # pairs examined; a count, so that the answer is the same anywhere
-_WORK_PER_STEP = 50_000
+_MOST_FREE_WORK = 200_000_000
+_WORK_PER_STEP = 20_000
 _LONGEST_CHAIN = 12
 
 
 def ceilings(market: Market, chosen: Links) -> Ints:
     """Find the sum that each paper would have with the first pick of referees."""
     places = count_by(chosen.document, len(market.documents))
-    best = market.sums(chosen.only(np.zeros(0, np.int64)))
+    best = market.sums(NO_LINKS)
     for rows in market.blocks(np.flatnonzero(places)):
         most = int(places[rows].max())
         gains = np.where(market.allowed[rows] & (market.room > 0), market.gain[rows], -(2**31) + 1)
@@ -25,32 +26,50 @@ def ceilings(market: Market, chosen: Links) -> Ints:
     return best
 
 
-def lifted(
-    market: Market, chosen: Links, ceiling: Ints, progress: Callable[[float], None]
-) -> Links:
-    """Stop at the first paper that could be lifted only by leaving another as badly off.
-
-    A paper that has the best it could ever have is passed over, so that one paper on which
-    nobody bid does not end the search for all.
-    """
-    search = _Search(market, chosen)
+def lifted(market: Market, chosen: Links, bound: int, progress: Callable[[float], None]) -> Links:
+    """Stop at the bound, or at a paper that only leaving another as badly off would lift."""
+    search = _Search(market, chosen, most_loss=_NEVER)
+    served = np.flatnonzero(market.wanted)
     while search.work < _MOST_WORK:
-        below = np.flatnonzero(search.sums < ceiling)
-        if not len(below) or not search.lift(int(below[search.sums[below].argmin()])):
+        worst = search.worst_of(served)
+        if search.sums[worst] >= bound or not search.lift(worst):
             break
         progress(min(1, search.work / _MOST_WORK))
     return search.chosen
 
 
+def evened(
+    market: Market, chosen: Links, ceiling: Ints, progress: Callable[[float], None]
+) -> Links:
+    """Lift the next worst papers too, but only where the total loses nothing.
+
+    Without this, one paper on which nobody bid would end the search for all.
+    """
+    search = _Search(market, chosen, most_loss=0)
+    hopeful = np.ones(len(ceiling), bool)
+    while search.work < _MOST_FREE_WORK:
+        below = np.flatnonzero(hopeful & (search.sums < ceiling))
+        if not len(below):
+            break
+        worst = search.worst_of(below)
+        hopeful[worst] = search.lift(worst)
+        progress(min(1, search.work / _MOST_FREE_WORK))
+    return search.chosen
+
+
 class _Search:
-    def __init__(self, market: Market, chosen: Links) -> None:
+    def __init__(self, market: Market, chosen: Links, most_loss: int) -> None:
         self._market = market
+        self._most_loss = most_loss
         self.chosen = chosen.copy()
         self.sums = market.sums(chosen)
         self.work = 0
         self._room = market.room - count_by(chosen.referee, len(market.referees))
         self._untaken = market.allowed & (market.room > 0)
         self._untaken[chosen] = False
+
+    def worst_of(self, papers: Ints) -> int:
+        return int(papers[self.sums[papers].argmin()])
 
     def lift(self, paper: int) -> bool:
         """Replace one of the paper's referees, at the least loss to the total that is found."""
@@ -102,7 +121,7 @@ class _Search:
             fits = self._untaken[given.document] & new & (drop <= slack)
             cost = np.where(fits, drop + loss[given.referee, None], _NEVER)
             cheapest = cost.min(axis=0)
-            better = cheapest < least
+            better = (cheapest < least) & (cheapest <= self._most_loss)
             least[better], via[better] = cheapest[better], block[cost[:, better].argmin(axis=0)]
             self.work += cost.size + _WORK_PER_STEP
         reached = np.flatnonzero(least < _NEVER)

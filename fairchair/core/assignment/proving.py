@@ -1,7 +1,6 @@
 """Close the gap between a fair answer and its bound with an integer program, on small problems."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -12,23 +11,24 @@ from fairchair.core.assignment.market import NO_LINKS, Links, Market
 _EFFORT = 2.0  # in CP-SAT's deterministic seconds, so that the answer is the same anywhere
 
 
-def best_worst(
-    market: Market, chosen: Links, bound: int, progress: Callable[[float], None]
-) -> tuple[Links, int]:
+def best_worst(market: Market, chosen: Links, bound: int) -> tuple[Links, int]:
     """Return an answer at least as fair as `chosen`, and a bound at least as tight."""
-    progress(0)
-    served = market.wanted > 0
-    reached = int(market.sums(chosen)[served].min())
-    program = _Program(market, chosen, reached + 1, bound)
+    program = _Program(market, chosen, _worst(market, chosen) + 1, bound)
     fairer, limit = program.maximise(program.worst)
-    if fairer is None:
-        return chosen, min(bound, max(reached, limit))
-    progress(0.5)
-    reached = int(market.sums(fairer)[served].min())
-    program = _Program(market, fairer, reached, reached)
-    program.start_from(fairer)
+    return fairer or chosen, min(bound, limit)
+
+
+def best_total(market: Market, chosen: Links) -> Links:
+    """Win back what total can be had while the worst-served paper stays as well off."""
+    worst = _worst(market, chosen)
+    program = _Program(market, chosen, worst, worst)
+    program.start_from(chosen)
     richer, _ = program.maximise(program.total)
-    return richer or fairer, min(bound, limit)
+    return max(chosen, richer or chosen, key=lambda links: int(market.gains(links).sum()))
+
+
+def _worst(market: Market, chosen: Links) -> int:
+    return int(market.sums(chosen)[market.wanted > 0].min())
 
 
 class _Program:

@@ -18,7 +18,7 @@ def solve(problem: Problem, progress: Progress | None = None) -> Assignment:
     `progress` is told the share done, from 0 to 1. It cancels the work by raising an exception.
     """
     # OR-Tools and SciPy are slow to load, and most users of this package only need its types.
-    from fairchair.core.assignment import fairness, joining, pricing, shortage
+    from fairchair.core.assignment import joining, pricing, shortage
 
     def stage(start: float, end: float) -> Progress:
         def report(share: float) -> None:
@@ -33,7 +33,9 @@ def solve(problem: Problem, progress: Progress | None = None) -> Assignment:
     fair = problem.objective == "fair"
     chosen, bound = pricing.best_total(market, stage(0.1, 0.4 if fair else 0.8)), None
     if fair:
-        chosen, bound = fairness.fairest(market, chosen, stage(0.4, 0.8))
+        from fairchair.core.assignment.fairness import fairest  # this adds CP-SAT
+
+        chosen, bound = fairest(market, chosen, stage(0.4, 0.8))
     chosen = joining.joined(market, chosen, stage(0.8, 0.9), keep_sums=fair)
     unfilled, advice = shortage.explain(market, chosen, stage(0.9, 1))
     pairs = _named(market, chosen.plus(market.locked))
