@@ -103,15 +103,14 @@ def _record(known: dict[Pair, float], entry: Bid, value: float, what: str) -> No
 
 def _checked(entry: object, row: int | None) -> Bid:
     if isinstance(entry, Bid):
-        document, referee, bid, affinity, row = *entry[:4], entry.row or row
-    elif isinstance(entry, Mapping):
-        document, referee = entry.get("document", entry.get("paper")), entry.get("referee")
-        bid, affinity = entry.get("bid"), entry.get("affinity")
-        if "bid" not in entry and "affinity" not in entry:
-            raise InputError("there is neither a bid nor an affinity.", row=row)
-    else:
+        entry, row = entry._asdict(), entry.row or row
+    if not isinstance(entry, Mapping):
         raise InputError("a bid must be a mapping with document, referee and bid.", row=row)
-    document, referee, word = _name(document), _name(referee), _name(bid).casefold()
+    if "bid" not in entry and "affinity" not in entry:
+        raise InputError("there is neither a bid nor an affinity.", row=row)
+    document = _name(entry.get("document", entry.get("paper")))
+    referee, bid, affinity = _name(entry.get("referee")), entry.get("bid"), entry.get("affinity")
+    word = _name(bid).casefold()
     if not (document and referee):
         raise InputError(f"the {'referee' if document else 'paper'} is missing.", row=row)
     if word not in BID_VALUES and word != CONFLICT:

@@ -94,11 +94,11 @@ class Market:
 
     @property
     def need(self) -> Ints:
-        return np.maximum(self.wanted - self.held, 0)
+        return (self.wanted - self.held).clip(min=0)
 
     @property
     def room(self) -> Ints:
-        return np.maximum(self.quota - self.load, 0)
+        return (self.quota - self.load).clip(min=0)
 
     def gains(self, links: Links) -> Ints:
         return self.gain[links].astype(np.int64)
