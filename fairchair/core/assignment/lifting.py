@@ -1,6 +1,8 @@
 """Lift the worst-served paper, again and again, by passing referees along chains of papers."""
 
 from collections.abc import Callable
+from heapq import nlargest
+from itertools import repeat
 
 import numpy as np
 
@@ -12,6 +14,7 @@ _MOST_WORK = 1_000_000_000  # pairs examined; a count, so that the answer is the
 _MOST_FREE_WORK = 200_000_000
 _WORK_PER_STEP = 20_000
 _LONGEST_CHAIN = 12
+_MOST_SWAPS_TRIED = 30
 
 
 def ceilings(market: Market, chosen: Links) -> Ints:
@@ -32,7 +35,7 @@ def lifted(market: Market, chosen: Links, bound: int, progress: Callable[[float]
     served = np.flatnonzero(market.wanted)
     while search.work < _MOST_WORK:
         worst = search.worst_of(served)
-        if search.sums[worst] >= bound or not search.lift(worst):
+        if search.sums[worst] >= bound or not (search.lift(worst) or search.barge(worst)):
             break
         progress(min(1, search.work / _MOST_WORK))
     return search.chosen
@@ -71,18 +74,60 @@ class _Search:
     def worst_of(self, papers: Ints) -> int:
         return int(papers[self.sums[papers].argmin()])
 
-    def lift(self, paper: int) -> bool:
-        """Replace one of the paper's referees, at the least loss to the total that is found."""
+    def lift(self, paper: int, floor: int | None = None) -> bool:
+        """Replace one of the paper's referees, at the least loss to the total that is found.
+
+        Other papers that change end at `floor` or higher: by default, above this one's sum now.
+        """
+        floor = int(self.sums[paper]) + 1 if floor is None else floor
         links = np.flatnonzero(self.chosen.document == paper)
         for link in links[np.argsort(self._market.gains(self.chosen.only(links)), kind="stable")]:
-            if moves := self._chain(int(link), int(self.sums[paper]) + 1):
+            if moves := self._chain(int(link), floor):
                 for move in moves:
                     self._move(*move)
                 return True
         return False
 
+    def barge(self, paper: int) -> bool:
+        """Take a referee from a paper that then needs several lifts to recover, or undo it all."""
+        floor = int(self.sums[paper]) + 1
+        document, referee = self.chosen
+        before = referee.copy()
+        for link, other in self._swaps(paper):
+            self._move(link, before[other])
+            self._move(other, before[link])
+            victim = int(document[other])
+            while self.sums[victim] < floor and self.lift(victim, floor):
+                pass
+            if self.sums[victim] >= floor:
+                return True
+            self._restore(before)
+            if self.work > _MOST_WORK:
+                break
+        return False
+
+    def _swaps(self, paper: int) -> list[tuple[int, int]]:
+        """List pairs of links whose swap lifts this paper, those kindest to the other first."""
+        gain, (document, referee) = self._market.gain, self.chosen
+        swaps: list[tuple[int, int, int]] = []
+        for link in np.flatnonzero(document == paper).tolist():
+            own = referee[link]
+            better = self._untaken[paper, referee] & (gain[paper, referee] > gain[paper, own])
+            others = np.flatnonzero(better & self._untaken[document, own])
+            theirs = self.chosen.only(others)
+            left = self.sums[theirs.document] - gain[theirs] + gain[theirs.document, own]
+            swaps += zip(left.tolist(), repeat(link), others.tolist())
+        return [swap[1:] for swap in nlargest(_MOST_SWAPS_TRIED, swaps)]
+
+    def _restore(self, referees: Ints) -> None:
+        changed = np.flatnonzero(self.chosen.referee != referees)
+        for link in changed.tolist():
+            self._move(link, referees[link])
+        # A referee who had passed between two links of one paper was freed by the later move.
+        self._untaken[self.chosen.only(changed)] = False
+
     def _chain(self, first: int, floor: int) -> list[tuple[int, int]]:
-        """Search outwards for moves (link, new referee) that keep all papers at the floor.
+        """Search outwards for moves (link, new referee) that keep other papers at the floor.
 
         A referee without room hands over a paper, which takes another referee in turn. The chain
         ends at one who has room, or at the one whom the first paper let go.
@@ -92,9 +137,9 @@ class _Search:
         has_room[referee[first]] = True
         loss = np.zeros(len(has_room), np.int64)
         via = np.full(len(has_room), -1)
-        links = np.array([first])
+        links, least_sum = np.array([first]), int(self.sums[document[first]]) + 1
         for _ in range(_LONGEST_CHAIN):
-            reached = self._extend(links, floor, loss, via)
+            reached = self._extend(links, least_sum, loss, via)
             ends = reached[has_room[reached]]
             for end in ends[np.lexsort((-self._room[ends], loss[ends]))].tolist():
                 moves = [(int(via[end]), end)]
@@ -106,6 +151,7 @@ class _Search:
                     return moves
             full = reached[~has_room[reached]]
             links = np.flatnonzero(np.isin(referee, full) & (document != document[first]))
+            least_sum = floor
             if not len(links):
                 break
         return []
