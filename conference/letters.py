@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from django.conf import settings
@@ -75,7 +76,7 @@ def render(mail: Mail, about: Sequence[Document], invitation: str = "") -> Rende
     values = {
         "name": str(member),
         "conference": conference.name,
-        "deadline": deadlines.written(conference.review_deadline, conference),
+        "deadline": deadlines.written(_next_deadline(member, about), conference),
         "link": site_url() + conference.get_absolute_url(),
     }
     if mail.kind == Kind.INVITATION:
@@ -93,6 +94,13 @@ def render(mail: Mail, about: Sequence[Document], invitation: str = "") -> Rende
         for text in (mail.subject, mail.body)
     )
     return Rendered(member.email, " ".join(subject.split())[:200], body)
+
+
+def _next_deadline(member: Member, about: Sequence[Document]) -> datetime | None:
+    due = policy.own_reviews(member).due().filter(document__in=about)
+    usual = member.conference.review_deadline
+    own = max(usual, member.extension) if usual and member.extension else usual
+    return min(filter(None, map(deadlines.of, due)), default=own)
 
 
 def _still_due(member: Member, about: Sequence[Document]) -> str:

@@ -12,6 +12,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from conference.models import (
     Audience,
     AuditEntry,
+    Bid,
+    Clearance,
     Comment,
     Conference,
     Conflict,
@@ -29,6 +31,7 @@ from conference.models import (
 from conference.models.reviews import ReviewQuerySet
 from conference.scope import Scope
 from fairchair.core.errors import InputError
+from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import quoted
 
 ReviewAccess = Conference.ReviewAccess
@@ -130,11 +133,13 @@ def hidden_identifiers(viewer: Member) -> set[str]:
 
 
 def in_need_of_a_handler(viewer: Member) -> QuerySet[Document]:
-    """The documents that a chair is in conflict with. This tells only identifier and handler."""
+    """Those in a chair's conflict, or still handled. This tells only identifier and handler."""
     require_chair(viewer)
     conflicts = Conflict.objects.filter(document=OuterRef("pk"))
     of_a_chair = Q(member__is_chair=True) | Q(member__chaired_tracks=OuterRef("track"))
-    documents = viewer.conference.documents.filter(Exists(conflicts.filter(of_a_chair)))
+    documents = viewer.conference.documents.filter(
+        Exists(conflicts.filter(of_a_chair)) | Q(handler__isnull=False)
+    )
     return documents.only("identifier", "conference", "handler")
 
 
@@ -152,6 +157,30 @@ def visible_tracks(viewer: Member) -> QuerySet[Track]:
     """The tracks whose ranking, quota and chairs the viewer may see."""
     tracks = viewer.conference.tracks.all()
     return tracks if viewer.is_chair else tracks.filter(pk__in=viewer.led_tracks)
+
+
+# Bids
+
+
+def may_bid(viewer: Member) -> bool:
+    return viewer.conference.bidding_open and not viewer.is_subreviewer
+
+
+def biddable_documents(viewer: Member) -> QuerySet[Document]:
+    """While bidding is open: every title, abstract and topic, and nothing else of the document."""
+    if not may_bid(viewer):
+        raise PermissionDenied("Bidding is not open.")
+    running = _not_in_conflict(viewer).exclude(decision__in=OUT_OF_THE_RUNNING)
+    return running.only("identifier", "conference", "title", "abstract", "topics")
+
+
+def visible_bids(viewer: Member) -> QuerySet[Bid]:
+    own = Q(member=viewer, document__in=_not_in_conflict(viewer))
+    return Bid.objects.filter(own | Q(document__in=managed_documents(viewer)))
+
+
+def visible_clearances(viewer: Member) -> QuerySet[Clearance]:
+    return Clearance.objects.filter(document__in=managed_documents(viewer))
 
 
 # Reviews and discussion
@@ -224,8 +253,28 @@ def visible_members(viewer: Member) -> QuerySet[Member]:
     if not manages_any(viewer):
         return members.filter(pk=viewer.pk)
     reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
-    for_one_paper = Q(status=Member.Status.LISTED) | Q(is_subreviewer=True)
-    return members.filter(~for_one_paper | Exists(reviewing))
+    for_one_paper = Q(status=Member.Status.LISTED, former_user=None) | Q(is_subreviewer=True)
+    commenting = visible_comments(viewer).filter(author=OuterRef("pk"))
+    return members.filter(
+        ~for_one_paper | Exists(reviewing) | Exists(commenting) | _has_bid(viewer)
+    )
+
+
+def _has_bid(viewer: Member) -> Q:
+    bids, conflicts = (
+        rows.filter(member=OuterRef("pk"))
+        for rows in (visible_bids(viewer), visible_conflicts(viewer))
+    )
+    return Q(is_subreviewer=False) & (Q(Exists(bids)) | Q(Exists(conflicts)))
+
+
+def assignable_members(viewer: Member) -> QuerySet[Member]:
+    """Whom a proposal may use: the committee's referees, and those whose bids came in a file."""
+    require_chair(viewer)
+    referees = viewer.conference.members.filter(is_referee=True, is_subreviewer=False)
+    return referees.exclude(status=Member.Status.DECLINED).filter(
+        ~Q(status=Member.Status.LISTED) | _has_bid(viewer)
+    )
 
 
 def visible_referees(viewer: Member) -> QuerySet[Member]:
@@ -246,7 +295,11 @@ def visible_log(viewer: Member) -> QuerySet[AuditEntry]:
     )
     if not viewer.is_chair:
         return entries.filter(document__in=managed_documents(viewer))
-    return entries.exclude(document__in=viewer.conflicts.values("document"))
+    # Declaring a conflict for a chair must hide neither who did so, nor a conflict lifted.
+    always = Q(action="conflict.lifted_own") | Q(
+        action="conflict.declared", details__member=viewer.identifier
+    )
+    return entries.filter(always | ~Q(document__in=viewer.conflicts.values("document")))
 
 
 def visible_mail(viewer: Member) -> QuerySet[Mail]:

@@ -1,7 +1,11 @@
 """Reviews and discussion as one viewer reads them: only the answers and names that they may see."""
 
 from collections.abc import Iterable, Mapping
+from string import ascii_uppercase
 from typing import Any, NamedTuple
+
+from django.db.models import Min
+from django.db.models.functions import Coalesce
 
 from conference import policy
 from conference.models import Audience, Comment, Document, Member, Question, Review
@@ -51,18 +55,29 @@ class Post(NamedTuple):
     replies: list["Post"]
 
 
+def names(viewer: Member, document: Document, writers: Iterable[Member] = ()) -> dict[Member, str]:
+    """Name a document's referees, and then these other writers, as far as the viewer may know them.
+
+    A withheld name becomes "Referee A", in the order of first submission, or else "Member 1".
+    """
+    reviews = policy.visible_reviews(viewer).filter(document=document).select_related("referee")
+    first = Coalesce(Min("revisions__at"), "submitted_at")
+    referees = [review.referee for review in reviews.alias(first=first).order_by("first", "pk")]
+    aliases = {
+        m: f"Referee {ascii_uppercase[n] if n < 26 else n + 1}" for n, m in enumerate(referees)
+    }
+    for writer in writers:
+        aliases.setdefault(writer, f"Member {len(aliases) - len(referees) + 1}")
+    return {
+        m: str(m) if policy.may_name(viewer, document, m) else alias for m, alias in aliases.items()
+    }
+
+
 def posts(viewer: Member, document: Document) -> list[Post]:
-    """A discussion in the order of writing. Withheld names are numbered by their first comment."""
+    """A discussion in the order of writing."""
     comments = policy.visible_comments(viewer).filter(document=document).select_related("author")
-    numbers: dict[Member, int] = {}
-    found = {}
-    for comment in comments:
-        author = comment.author
-        if policy.may_name(viewer, document, author):
-            name = str(author)
-        else:
-            name = f"Member {numbers.setdefault(author, len(numbers) + 1)}"
-        found[comment.pk] = Post(comment, name, [])
+    named = names(viewer, document, (comment.author for comment in comments))
+    found = {comment.pk: Post(comment, named[comment.author], []) for comment in comments}
     for post in found.values():
         if post.comment.parent_id in found:
             found[post.comment.parent_id].replies.append(post)

@@ -5,11 +5,13 @@ from django import forms
 
 from conference.forms.base import checkbox, textarea
 from conference.models import Conference, Document
+from fairchair.core.assignment import OBJECTIVES
 from fairchair.core.opinion import PIVOTS
 from fairchair.core.options import Options
 from fairchair.core.planning import DEFAULT_MAX_REVIEWS, HIGHEST_MAX_REVIEWS
 from fairchair.core.wording import number
 from scoring.labels import METHOD_NAMES
+from scoring.models import Proposal
 from scoring.services.decisions import TIE_BREAKS, Wish
 
 LARGEST = 10**9
@@ -111,3 +113,11 @@ class WishForm(forms.Form):
     @staticmethod
     def pack(wish: Wish) -> str:
         return json.dumps(list(wish.documents))
+
+
+class ProposalForm(forms.Form):
+    purpose = forms.ChoiceField(choices=Proposal.Purpose.choices)
+    objective = forms.ChoiceField(required=False, choices=[(name, name) for name in OBJECTIVES])
+    budget = forms.IntegerField(required=False, min_value=0, max_value=LARGEST)
+    max_reviews = forms.IntegerField(required=False, min_value=1, max_value=HIGHEST_MAX_REVIEWS)
+    referee = forms.CharField(required=False)

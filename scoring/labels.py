@@ -22,6 +22,6 @@ FLAG_NAMES = {
     "referees_disagree": "Referees disagree",
     "methods_disagree": "Methods disagree",
     "overcorrected": "Overcorrected",
-    "unreviewed": "No reviews",
+    "unreviewed": "No counted review",
     "pruned": "Pruned",
 }

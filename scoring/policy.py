@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
 from conference.models import Member
-from scoring.models import Decision, PublishedLeniency, Round, Run
+from scoring.models import Decision, Proposal, ProposedPair, PublishedLeniency, Round, Run
 
 
 def may_open(viewer: Member, run: Run) -> bool:
@@ -36,3 +36,14 @@ def published_leniency(viewer: Member) -> QuerySet[PublishedLeniency]:
 def visible_rounds(viewer: Member) -> QuerySet[Round]:
     decisions = visible_decisions(viewer).filter(round=OuterRef("pk"))
     return viewer.conference.rounds.filter(Exists(decisions))
+
+
+def own_proposals(viewer: Member) -> QuerySet[Proposal]:
+    """A proposal rests on what its maker could see, so no other chair reads it."""
+    policy.require_chair(viewer)
+    return viewer.proposals.defer("undo")
+
+
+def proposed_pairs(viewer: Member, proposal: Proposal) -> QuerySet[ProposedPair]:
+    pairs = proposal.pairs.filter(document__in=policy.managed_documents(viewer))
+    return pairs.exclude(origin=ProposedPair.Origin.REMOVED)

@@ -144,7 +144,7 @@ class World:
         return assignments.declare_conflict(person.member, name, person.member)
 
     def configure(self, **settings):
-        conferences.update(self.chair.member, **settings)
+        conferences.update(self.chair.member, reinterpret=True, **settings)
 
     def upload(self, text, confirmed=True, by=None, **choices):
         actor = (by or self.chair).member

@@ -43,12 +43,20 @@ class ConferenceSerializer(Strict):
     expertise_scale = ScaleField(required=False, allow_null=True)
     expertise_lower_is_better = serializers.BooleanField(required=False)
     expertise_sigma = serializers.JSONField(required=False, allow_null=True)
+    reinterpret = serializers.BooleanField(
+        required=False,
+        write_only=True,
+        help_text="Confirms a change of scale once there are scores.",
+    )
     decimal_scores = serializers.BooleanField(required=False)
     accept = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=10**9)
     ranking_options = serializers.DictField(required=False, help_text="The default method options.")
     score_audience = serializers.ChoiceField(SCORE_AUDIENCES, required=False)
     expertise_audience = serializers.ChoiceField(SCORE_AUDIENCES, required=False)
     reviews_wanted = serializers.IntegerField(required=False, min_value=1, max_value=100)
+    max_load = serializers.IntegerField(required=False, min_value=0, max_value=10**6)
+    topics = serializers.ListField(child=serializers.CharField(max_length=200), required=False)
+    bidding_open = serializers.BooleanField(required=False)
     review_deadline = Moment(required=False, allow_null=True)
     time_zone = serializers.CharField(required=False, help_text="Etc/GMT+12 is Anywhere on Earth.")
     late_reviews = serializers.BooleanField(required=False)
@@ -98,7 +106,9 @@ class ConferenceList(View):
     @extend_schema(responses={201: ConferenceSerializer})
     def post(self, request: Request) -> Response:
         """Create a conference, with the caller as its chair."""
-        return self.one(conferences.create(self.user, **_settings(self.given(), Conference())), 201)
+        given = self.given()
+        given.pop("reinterpret", None)
+        return self.one(conferences.create(self.user, **_settings(given, Conference())), 201)
 
 
 class ConferenceDetail(ConferenceView):
@@ -116,3 +126,8 @@ class ConferenceDetail(ConferenceView):
         settings = _settings(given, self.viewer.conference)
         self.viewer.conference = conferences.update(self.viewer, **settings)
         return self.one(self.viewer)
+
+    def delete(self, request: Request, slug: str) -> Response:
+        """Delete a conference that has no documents."""
+        conferences.delete(self.viewer)
+        return Response(status=204)

@@ -49,8 +49,8 @@ class MetaReviewSerializer(Strict):
     version = serializers.IntegerField(required=False, help_text="If stale, the answer is 412.")
 
     def get_author(self, meta: MetaReview) -> str | None:
-        named = policy.may_name(self.context["viewer"], meta.document, meta.author)
-        return meta.author.identifier if named else None
+        named = policy.may_name(self.context["viewer"], meta.document, meta.credited)
+        return meta.credited.identifier if named else None
 
 
 class WriterSerializer(Strict):

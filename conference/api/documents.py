@@ -22,6 +22,7 @@ class DocumentSerializer(Strict):
     authors = serializers.CharField(
         required=False, allow_blank=True, help_text="Empty if withheld."
     )
+    topics = serializers.ListField(child=serializers.CharField(), required=False)
     link = serializers.URLField(required=False, allow_blank=True, max_length=1000)
     decision = serializers.SerializerMethodField()
 

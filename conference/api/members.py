@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -11,7 +12,6 @@ from conference import policy, queries
 from conference.api.base import SEARCH, ConferenceView, Moment, Strict
 from conference.models import Member
 from conference.services import access, members
-from fairchair.core.errors import InputError
 
 
 class MemberSerializer(Strict):
@@ -21,6 +21,7 @@ class MemberSerializer(Strict):
     name = serializers.CharField(required=False, allow_blank=True, max_length=200)
     is_chair = serializers.BooleanField(required=False)
     extension = Moment(required=False, allow_null=True, help_text="A later deadline of their own.")
+    quota = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=10**6)
     is_subreviewer = serializers.BooleanField(read_only=True)
     status = serializers.ChoiceField(Member.Status.choices, read_only=True)
     reviews = serializers.IntegerField(source="submitted", read_only=True)
@@ -49,11 +50,12 @@ class RefereeList(MemberView):
     def post(self, request: Request, slug: str) -> Response:
         """Add a referee, or with `is_chair` a chair. The account with that address becomes them."""
         given = self.given()
-        if "extension" in given:
-            raise InputError(
-                "Add the member first, and then give an extension.", option="extension"
-            )
-        return self.one(self.member(members.add(self.viewer, **given).pk), 201)
+        further = {name: given.pop(name) for name in ("extension", "quota") if name in given}
+        with transaction.atomic():
+            member = members.add(self.viewer, **given)
+            if further:
+                members.update(self.viewer, member, **further)
+        return self.one(self.member(member.pk), 201)
 
 
 class MemberList(MemberView):

@@ -21,10 +21,14 @@ class TrackSerializer(Strict):
     )
     review_deadline = Moment(required=False, allow_null=True)
     chairs = serializers.ListField(child=serializers.CharField(), required=False)
+    referees = serializers.ListField(child=serializers.CharField(), required=False)
 
     def to_representation(self, track: Track) -> dict[str, Any]:
-        chairs = [chair.identifier for chair in track.chairs.all()]
-        return super().to_representation(vars(track) | {"chairs": chairs})
+        people = {
+            role: [m.identifier for m in getattr(track, role).all()]
+            for role in ("chairs", "referees")
+        }
+        return super().to_representation(vars(track) | people)
 
 
 class TrackList(ConferenceView):
@@ -32,7 +36,9 @@ class TrackList(ConferenceView):
 
     @extend_schema(operation_id="tracks_list", responses=TrackSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.page_of(policy.visible_tracks(self.viewer).prefetch_related("chairs"))
+        return self.page_of(
+            policy.visible_tracks(self.viewer).prefetch_related("chairs", "referees")
+        )
 
     @extend_schema(responses={201: TrackSerializer})
     def post(self, request: Request, slug: str) -> Response:

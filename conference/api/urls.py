@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from conference.api import (
     assignments,
+    bids,
     conferences,
     discussion,
     documents,
@@ -24,6 +25,12 @@ inside = [
     path(
         "assignments/<uuid:review>/", assignments.AssignmentDetail.as_view(), name="api-assignment"
     ),
+    path("bidding/", bids.Bidding.as_view(), name="api-bidding"),
+    path("bids/", bids.BidList.as_view(), name="api-bids"),
+    path("bids/lacking/", bids.Lacking.as_view(), name="api-lacking-bids"),
+    path("documents/<paper:document>/bid/", bids.OwnBid.as_view(), name="api-bid"),
+    path("profile/", bids.Profile.as_view(), name="api-profile"),
+    path("conflicts/suggested/", bids.Suggestions.as_view(), name="api-suggestions"),
     path("conflicts/", assignments.ConflictList.as_view(), name="api-conflicts"),
     path("conflicts/<uuid:conflict>/", assignments.ConflictDetail.as_view(), name="api-conflict"),
     path(

@@ -50,3 +50,24 @@ def in_zone(moment: datetime | None, zone: str) -> datetime | None:
 
 def on_clock(moment: datetime | None, zone: str) -> str:
     return f"{moment.astimezone(ZoneInfo(zone)):%Y-%m-%dT%H:%M}" if moment else ""
+
+
+class Lines(forms.CharField):
+    """A list, with one item on each line."""
+
+    def __init__(self, label: str, help_text: str = "", rows: int = 2) -> None:
+        widget = forms.Textarea({"rows": rows})
+        super().__init__(label=label, help_text=help_text, required=False, widget=widget)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
+
+
+def topics_field(topics: list[str], label: str = "Topics") -> forms.MultipleChoiceField:
+    choices = [(topic, topic) for topic in topics]
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
+    )

@@ -3,7 +3,15 @@ from typing import Any
 from django import forms
 
 from conference import deadlines
-from conference.forms.base import LocalMoment, checkbox, in_zone, on_clock, textarea
+from conference.forms.base import (
+    Lines,
+    LocalMoment,
+    checkbox,
+    in_zone,
+    on_clock,
+    textarea,
+    topics_field,
+)
 from conference.models import Conference, Member, Track
 
 CHAIR_HELP = "A chair sees and decides every paper, except in a conflict."
@@ -38,6 +46,13 @@ class WithDeadline(forms.Form):
 class MemberForm(WithDeadline):
     email = forms.EmailField(label="Email address", max_length=254, required=False)
     name = forms.CharField(label="Name", required=False, max_length=200)
+    quota = forms.IntegerField(
+        label="Most papers to review",
+        help_text="Empty for the conference’s.",
+        required=False,
+        min_value=0,
+        max_value=10**6,
+    )
     extension = LocalMoment("Extend their deadline to")
     is_chair = checkbox("Chair", CHAIR_HELP)
     moment = "extension"
@@ -53,23 +68,23 @@ class TrackForm(WithDeadline):
         label="Papers to accept", required=False, min_value=0, max_value=10**9
     )
     review_deadline = LocalMoment("Review deadline", "Empty for the conference’s.")
-    chairs = textarea("Its chairs", "Committee members’ addresses, one a line.", rows=2)
+    chairs = Lines("Its chairs", "Committee members’ addresses, one a line.")
+    referees = Lines("Its referees", "A referee named here is proposed for no other track.")
     moment = "review_deadline"
 
     def __init__(self, data: Any, conference: Conference, track: Track | None) -> None:
-        chairs = "\n".join(chair.identifier for chair in track.chairs.all()) if track else ""
-        super().__init__(data, conference, (vars(track) if track else {}) | {"chairs": chairs})
-
-    def clean_chairs(self) -> list[str]:
-        return list(self.cleaned_data["chairs"].replace(",", " ").split())
+        initial = dict(vars(track)) if track else {}
+        for role in ("chairs", "referees") if track else ():
+            initial[role] = [member.identifier for member in getattr(track, role).all()]
+        super().__init__(data, conference, initial)
 
 
 class DocumentForm(forms.Form):
     title = forms.CharField(label="Title", required=False)
-    authors = forms.CharField(
-        label="Authors",
-        help_text="Referees see them only in a single-blind conference.",
-        required=False,
+    authors = textarea(
+        "Authors",
+        "One a line, as Name <address> (Institution). Referees see them only if single-blind.",
+        rows=3,
     )
     abstract = textarea("Abstract", rows=6)
     link = forms.URLField(
@@ -78,6 +93,8 @@ class DocumentForm(forms.Form):
 
     def __init__(self, data: Any, viewer: Member, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, initial=initial)
+        if viewer.conference.topics:
+            self.fields["topics"] = topics_field(viewer.conference.topics)
         names = viewer.conference.tracks.values_list("name", flat=True) if viewer.is_chair else []
         if names:
             self.fields["track"] = forms.ChoiceField(
@@ -93,6 +110,34 @@ class NewDocumentForm(DocumentForm):
         required=False,
         max_length=200,
     )
+
+
+class ProfileForm(forms.Form):
+    institution = forms.CharField(label="Your institution", max_length=200, required=False)
+    collaborators = textarea(
+        "Recent collaborators",
+        "A name or an address on each line. Chairs use these to find conflicts.",
+        rows=3,
+    )
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data, initial=vars(member))
+        if member.conference.topics:
+            self.fields["topics"] = topics_field(member.conference.topics, "Your topics")
+            self.order_fields(["topics"])
+
+
+class BidsFileForm(forms.Form):
+    file = forms.FileField(
+        label="Bids, conflicts or affinities",
+        help_text="From HotCRP or EasyChair, or CSV with paper, referee, and bid or affinity.",
+    )
+    referees = forms.FileField(
+        label="EasyChair’s reviewer.csv",
+        help_text="Only for its files that give referees by number.",
+        required=False,
+    )
+    conflicts = checkbox("Every row is a conflict")
 
 
 class PairForm(forms.Form):

@@ -5,7 +5,7 @@ from django import forms
 from django.utils.text import slugify
 
 from conference import deadlines
-from conference.forms.base import LocalMoment, checkbox, in_zone, on_clock, suggesting
+from conference.forms.base import Lines, LocalMoment, checkbox, in_zone, on_clock, suggesting
 from conference.models import Conference
 from conference.models.conferences import SCORE_AUDIENCES
 from fairchair.core.errors import InputError
@@ -105,6 +105,13 @@ class SettingsForm(ConferenceForm):
     score_audience = forms.ChoiceField(label="Who reads the score", choices=SCORE_AUDIENCES)
     expertise_audience = forms.ChoiceField(label="Who reads the expertise", choices=SCORE_AUDIENCES)
     reviews_wanted = forms.IntegerField(label="Reviews for each paper", min_value=1, max_value=100)
+    max_load = forms.IntegerField(label="Most papers for a referee", min_value=0, max_value=10**6)
+    topics = Lines(
+        "Topics", "One a line. Referees choose theirs, and see matching papers first.", rows=4
+    )
+    bidding_open = checkbox(
+        "Bidding is open", "Referees then see every title and abstract, except in a conflict."
+    )
     review_deadline = LocalMoment("Review deadline", "Referees can revise until then.")
     time_zone = forms.ChoiceField(label="Time zone", choices=deadlines.zones)
     late_reviews = checkbox("Still take a first review after the deadline")
@@ -120,8 +127,8 @@ class SettingsForm(ConferenceForm):
         "This shows them every paper’s scores and decision, except in a conflict.",
     )
 
-    def __init__(self, data: Any, conference: Conference, *, has_scores: bool) -> None:
-        self.current, self.has_scores = conference, has_scores
+    def __init__(self, data: Any, conference: Conference) -> None:
+        self.current = conference
         initial = {name: getattr(conference, name, None) for name in self.base_fields}
         for prefix in ("", "expertise_"):
             scale: Scale = getattr(conference, f"{prefix}scale")
@@ -138,12 +145,6 @@ class SettingsForm(ConferenceForm):
         given["review_deadline"] = in_zone(
             given.get("review_deadline"), given.get("time_zone", "UTC")
         )
-        olds = {name: getattr(self.current, name) for name in ("scale", "expertise_scale")}
-        is_changed = any(given.get(name, old) != old for name, old in olds.items())
-        if not given.pop("reinterpret", False) and is_changed and self.has_scores:
-            self.add_error(
-                "reinterpret", "This changes what the scores already given mean. Tick to confirm."
-            )
         return given
 
 

@@ -48,7 +48,9 @@ class ReviewForm(forms.Form):
     def __init__(self, data: Any, conference: Conference, review: Review) -> None:
         super().__init__(data, initial={"version": review.version})
         self.conference, self.given = conference, review.latest_answers
-        self.questions = {f"q{q.pk.hex}": q for q in conference.questions.filter(retired=False)}
+        every = {f"q{question.pk.hex}": question for question in conference.questions.all()}
+        # A field retired while this page was open may hold words already.
+        self.questions = {n: q for n, q in every.items() if not q.retired or n in self.data}
         self._add_scale("score", "Score", self.given["score"], _READERS[conference.score_audience])
         self._add_scale(
             "expertise",

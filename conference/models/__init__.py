@@ -1,5 +1,6 @@
 from conference.models.accounts import AccessLink, ApiToken, User
 from conference.models.audit import AuditEntry
+from conference.models.bids import Bid, Clearance
 from conference.models.conferences import Audience, Conference, Member, Track
 from conference.models.discussion import Comment, MetaReview
 from conference.models.documents import Conflict, Document
@@ -14,6 +15,8 @@ __all__ = [
     "ApiToken",
     "Audience",
     "AuditEntry",
+    "Bid",
+    "Clearance",
     "Comment",
     "Conference",
     "Conflict",

@@ -58,6 +58,9 @@ class Conference(models.Model):
     )
 
     reviews_wanted = models.PositiveSmallIntegerField(default=3)
+    max_load = models.PositiveIntegerField(default=12)  # unless a member has a quota of their own
+    topics = models.JSONField(default=list, blank=True)
+    bidding_open = models.BooleanField(default=False)
     review_deadline = models.DateTimeField(null=True, blank=True)
     time_zone = models.CharField(max_length=60, default=ANYWHERE_ON_EARTH)
     late_reviews = models.BooleanField(default=True)  # a first submission, never a revision
@@ -109,6 +112,10 @@ class Track(Opaque):
     chairs: "models.ManyToManyField[Member, Any]" = models.ManyToManyField(
         "Member", related_name="chaired_tracks", blank=True
     )
+    # A member who is in some tracks is proposed for no others.
+    referees: "models.ManyToManyField[Member, Any]" = models.ManyToManyField(
+        "Member", related_name="reviewed_tracks", blank=True
+    )
 
     class Meta:
         ordering = ["name"]
@@ -134,6 +141,10 @@ class Member(Opaque):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="memberships"
     )
+    # Who held this place before it was ended. Its drafts are theirs, so nobody else may take it.
+    former_user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
     identifier = models.CharField(max_length=254)  # an email address, or a file's name for them
     name = models.CharField(max_length=200, blank=True)
     email = models.EmailField(blank=True)
@@ -141,6 +152,10 @@ class Member(Opaque):
     is_chair = models.BooleanField(default=False)
     is_referee = models.BooleanField(default=False)
     is_subreviewer = models.BooleanField(default=False)  # sees only the papers passed to them
+    quota = models.PositiveIntegerField(null=True, blank=True)
+    topics = models.JSONField(default=list, blank=True)
+    institution = models.CharField(max_length=200, blank=True)
+    collaborators = models.TextField(blank=True)  # a name or an address on each line
     extension = models.DateTimeField(null=True, blank=True)  # their own, later, deadline
 
     class Meta:

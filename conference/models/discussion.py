@@ -27,9 +27,15 @@ class MetaReview(Opaque):
 
     document = models.OneToOneField(Document, models.RESTRICT, related_name="meta_review")
     author = models.ForeignKey(Member, models.RESTRICT, related_name="meta_reviews")
+    written_by = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="+")
     text = models.TextField(blank=True)  # Markdown, meant for the authors
     recommendation = models.CharField(max_length=200, blank=True)
     version = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"{self.author} on {self.document}"
+
+    @property
+    def credited(self) -> Member:
+        """Who last wrote the text, or else who is asked to."""
+        return self.written_by or self.author

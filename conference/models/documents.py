@@ -26,7 +26,8 @@ class Document(models.Model):
     sort_key = models.CharField(max_length=SORT_KEY_LENGTH, editable=False)
     title = models.TextField(blank=True)
     abstract = models.TextField(blank=True)
-    authors = models.TextField(blank=True)
+    authors = models.TextField(blank=True)  # each on a line: Name <address> (Institution)
+    topics = models.JSONField(default=list, blank=True)
     link = models.URLField(max_length=1000, blank=True)  # to the paper itself
     # Stands in for a chair who is in conflict with the document.
     handler = models.ForeignKey(

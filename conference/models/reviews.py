@@ -43,7 +43,8 @@ class Review(Opaque):
     document = models.ForeignKey(Document, models.RESTRICT, related_name="reviews", db_index=False)
     referee = models.ForeignKey(Member, models.RESTRICT, related_name="reviews")
     state = models.CharField(max_length=10, choices=State, default=State.ASSIGNED)
-    imported = models.BooleanField(default=False)
+    imported = models.BooleanField(default=False)  # its present answers came from a file
+    made_by_import = models.BooleanField(default=False)  # and no chair assigned it
 
     score = models.FloatField(null=True, blank=True)
     expertise = models.FloatField(null=True, blank=True)

@@ -105,6 +105,8 @@ def accept_invitation(link: AccessLink, member: Member, user: User) -> None:
             f"You are in this conference already, as {user.email}. Sign out, or pass the link on "
             "to the person it is for."
         )
+    if member.former_user_id not in (None, user.pk) and not link.proves_address:
+        raise InputError("This place belonged to another account. Sign in with that one.")
     accounts.join(member, user)
 
 

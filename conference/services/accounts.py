@@ -4,7 +4,7 @@ from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.utils import timezone
 
-from conference.models import Member, Review, User
+from conference.models import Member, Review, Track, User
 from conference.services import assignments, audit, checks
 from fairchair.core.errors import InputError
 
@@ -41,9 +41,27 @@ def ensure_account(email: str, *, admin: bool = False, name: str = "") -> User:
     """Find or make an account for the server's operator, whose word counts as verification."""
     user = find(checks.address(email)) or create(email, name=name, verified=True)
     if admin and not user.may_create_conferences:
+        if not EmailAddress.objects.filter(user=user, verified=True).exists():
+            _hand_to_owner(user)
         user.may_create_conferences = True
         user.save(update_fields=["may_create_conferences"])
     return user
+
+
+def _hand_to_owner(user: User) -> None:
+    """Whoever held an invitation link may have made this account, so shut every old way in."""
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+    on_password_reset(user)
+    EmailAddress.objects.filter(user=user, primary=True).update(verified=True)
+
+
+def strip_roles(member: Member) -> None:
+    """For other services: a role must not wait for its holder's return in another one."""
+    Track.chairs.through.objects.filter(member=member).delete()
+    member.handled.clear()
+    member.is_chair = False
+    member.save(update_fields=["is_chair"])
 
 
 def join(member: Member, user: User) -> None:
@@ -58,6 +76,7 @@ def decline(member: Member) -> None:
     member.status = Member.Status.DECLINED
     member.save(update_fields=["status"])
     member.links.all().delete()
+    strip_roles(member)
     _log_answer(member, "member.declined")
     for review in member.reviews.exclude(passed_by=None).filter(state=Review.State.ASSIGNED):
         assignments.release(review)

@@ -28,14 +28,14 @@ def on_scale(name: str, given: Any, scale: Scale) -> float | None:
 
 
 def merged(conference: Conference, review: Review, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Lay new answers over the last saved ones. Answers to retired fields stay as they are."""
+    """Lay new answers over the last saved ones. A field retired meanwhile still takes one."""
     answers = review.latest_answers
     for name, scale in (("score", conference.scale), ("expertise", conference.expertise_scale)):
         if name in given:
             answers[name] = on_scale(name, given[name], scale)
     for name in given.keys() & {"text", "confidential"}:
         answers[name] = _lines(given[name])
-    questions = {(q.store, q.key): q for q in conference.questions.filter(retired=False)}
+    questions = {(q.store, q.key): q for q in conference.questions.all()}
     for store in given.keys() & {"criteria", "texts"}:
         answers[store] = dict(answers[store])
         for key, value in given[store].items():

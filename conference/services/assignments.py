@@ -71,6 +71,8 @@ def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict
     if member != actor:
         policy.require_manager(actor)
         member = checks.still_among(policy.visible_members(actor), member)
+        if member.is_chair:
+            policy.require_chair(actor)
         documents = policy.managed_documents(actor)
     document = documents.filter(identifier=identifier.strip()).first()
     if document is None:
@@ -87,11 +89,11 @@ def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict
 
 @transaction.atomic
 def lift_conflict(actor: Member, conflict: Conflict) -> None:
-    """Only a chair of the conference can lift their own, and the other chairs are shown that."""
+    """Only a chair lifts their own, or another chair's. The other chairs are shown the first."""
     actor = lock_as_manager(actor)
     conflict = checks.still_among(policy.visible_conflicts(actor), conflict)
     document, member = conflict.document, conflict.member
-    if member == actor:
+    if member == actor or member.is_chair:
         policy.require_chair(actor)
     conflict.delete()
     action = "conflict.lifted_own" if member == actor else "conflict.lifted"
@@ -105,11 +107,9 @@ def name_handler(actor: Member, identifier: str, handler: Member | None) -> Docu
     actor = lock_as_chair(actor)
     document = policy.in_need_of_a_handler(actor).filter(identifier=identifier).first()
     if document is None:
-        document = policy.managed_documents(actor).filter(identifier=identifier).first()
-        if document is None or handler:
-            raise InputError(
-                f"No chair is in conflict with a paper {quoted(identifier)}.", option="document"
-            )
+        raise InputError(
+            f"No chair is in conflict with a paper {quoted(identifier)}.", option="document"
+        )
     if handler:
         _check_no_conflict(document, handler)
     document.handler = handler

@@ -1,5 +1,6 @@
 """Checks that several services make of their input."""
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
@@ -7,11 +8,18 @@ from django.core.validators import validate_email
 from django.db.models import Model, QuerySet
 from django.http import Http404
 
+from conference.models import Conference
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
+from fairchair.formats.identifiers import identifier
 
 M = TypeVar("M", bound=Model)
 LONGEST_ADDRESS = 254
+# What follows a document's identifier in the routes.
+ROUTE_WORDS = frozenset(
+    {"autosave", "bid", "comment", "comments", "decision", "decline", "delete", "edit"}
+    | {"explanation", "meta-review", "pass", "place", "review", "subreviewer"}
+)
 
 
 def still_among(allowed: QuerySet[M], instance: M) -> M:
@@ -44,3 +52,18 @@ def validate(instance: Model) -> None:
     except ValidationError as error:
         field, messages = next(iter(error.message_dict.items()))
         raise InputError(f"{field}: {messages[0]}", option=field) from None
+
+
+def known_topics(conference: Conference, topics: Iterable[str]) -> None:
+    for topic in topics:
+        if topic not in conference.topics:
+            raise InputError(f"The conference has no topic {quoted(topic)}.", option="topics")
+
+
+def paper_identifier(text: str) -> str:
+    """One rule for every way in. With a slash, it must not read as another page's address."""
+    name = identifier(text, "paper")
+    *folders, last = name.split("/")
+    if {"", ".", ".."} & {*folders, last} or (folders and last in ROUTE_WORDS):
+        raise InputError(f"{quoted(name)} cannot identify a paper.", option="document")
+    return name

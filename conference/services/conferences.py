@@ -43,13 +43,19 @@ def create(user: User, **settings: Any) -> Member:
 
 
 @transaction.atomic
-def update(actor: Member, **settings: Any) -> Conference:
+def update(actor: Member, *, reinterpret: bool = False, **settings: Any) -> Conference:
+    """Change settings. A new scale changes what given scores mean, so it needs `reinterpret`."""
     actor = lock_as_chair(actor)
     conference = actor.conference
     before = {name: getattr(conference, name) for name in settings}
     for name, value in _stating(settings).items():
         if name in SCALED_FIELDS:
             check_scale_fits(actor, name, value)
+            if value != before[name] and not reinterpret and may_have_scores(actor):
+                raise InputError(
+                    "This changes what the scores already given mean, so it must be confirmed.",
+                    option="reinterpret",
+                )
         setattr(conference, name, value)
     _validate(conference)
     conference.save()
@@ -60,6 +66,15 @@ def update(actor: Member, **settings: Any) -> Conference:
     if RANKING_SETTINGS.intersection(changed) and conference.fingerprint:
         scores_changed.send(Conference, conference=conference)
     return conference
+
+
+@transaction.atomic
+def delete(actor: Member) -> None:
+    """Delete a conference that was made by mistake."""
+    conference = lock_as_chair(actor).conference
+    if conference.documents.exists():
+        raise InputError("Only a conference with no papers can be deleted.")
+    conference.delete()
 
 
 def may_have_scores(actor: Member) -> bool:

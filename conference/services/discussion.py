@@ -95,6 +95,7 @@ def write_meta_review(
         actor, "meta_review.written", document, before=meta.text, recommendation=recommendation
     )
     meta.text, meta.recommendation, meta.version = text, recommendation, meta.version + 1
+    meta.written_by = actor
     checks.validate(meta)
     meta.save()
     return meta

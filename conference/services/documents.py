@@ -1,6 +1,6 @@
-import unicodedata
 from collections.abc import Mapping
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -14,6 +14,7 @@ from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import quoted
 
 FEW = 20  # beyond which it is quicker to digest the whole conference than one document at a time
+WORTH_KEEPING = ("decision.set", "conflict.lifted_own")  # in the log, which goes with its document
 
 
 def named(viewer: Member, identifier: str) -> Document:
@@ -29,15 +30,14 @@ def track_named(conference: Conference, name: str) -> Track | None:
 
 
 @transaction.atomic
-def add(actor: Member, *, identifier: str = "", track: str = "", **texts: str) -> Document:
+def add(actor: Member, *, identifier: str = "", track: str = "", **texts: Any) -> Document:
     """Add a document. Without an identifier it gets the next free number."""
     actor = lock_as_chair(actor)
     conference = actor.conference
-    identifier = unicodedata.normalize("NFC", identifier.strip()) or _next_number(conference)
-    if not identifier.isprintable() or {"", ".", ".."} & set(identifier.split("/")):
-        raise InputError(f"{quoted(identifier)} cannot identify a paper.", option="document")
+    identifier = checks.paper_identifier(identifier.strip() or _next_number(conference))
     if conference.documents.filter(identifier=identifier).exists():
         raise InputError(f"There is a paper {quoted(identifier)} already.", option="document")
+    checks.known_topics(conference, texts.get("topics", []))
     document = Document(
         conference=conference,
         identifier=identifier,
@@ -65,11 +65,12 @@ def _save(document: Document) -> None:
 
 @transaction.atomic
 def update(
-    actor: Member, document: Document, *, track: str | None = None, **texts: str
+    actor: Member, document: Document, *, track: str | None = None, **texts: Any
 ) -> Document:
-    """Change a document's `title`, `abstract`, `authors`, `link` or track."""
+    """Change a document's `title`, `abstract`, `authors`, `link`, `topics` or track."""
     actor = lock_as_manager(actor)
     document = checks.still_among(policy.managed_documents(actor), document)
+    checks.known_topics(actor.conference, texts.get("topics", []))
     before = document.title
     for name, value in texts.items():
         setattr(document, name, value)
@@ -90,6 +91,7 @@ def remove(actor: Member, document: Document) -> None:
     written = [
         document.reviews.filter(begun),
         document.comments.all(),
+        policy.visible_log(actor).filter(document=document, action__in=WORTH_KEEPING),
         MetaReview.objects.filter(document=document),
     ]
     if document.decided_here or any(rows.exists() for rows in written):

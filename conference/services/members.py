@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from conference import policy
-from conference.models import Member, Review, Track
+from conference.models import Member, MetaReview, Review
 from conference.services import accounts, assignments, audit, checks
 from conference.services.locks import lock_as_chair
 from fairchair.core.errors import InputError
@@ -33,7 +33,7 @@ def on_committee(viewer: Member, text: str, option: str = "referee") -> Member:
 
 def _found_or_new(actor: Member, email: str) -> Member:
     members = actor.conference.members
-    member = members.filter(Q(email=email) | Q(identifier=email)).first()
+    member = members.filter(email=email).first() or members.filter(identifier=email).first()
     if member is None and (holder := accounts.holder_of(email)):
         member = members.filter(user=holder).first()
     member = member or Member(conference=actor.conference, identifier=email)
@@ -45,7 +45,8 @@ def _found_or_new(actor: Member, email: str) -> Member:
 def enrol(actor: Member, email: str, name: str, *, is_chair: bool) -> Member:
     """For other services: give an address its role, without yet letting anyone in."""
     member = _found_or_new(actor, email)
-    member.name = name or member.name
+    is_known = policy.visible_members(actor).filter(pk=member.pk).exists()
+    member.name = name or (member.name if is_known else "")
     member.is_chair |= is_chair
     member.is_referee |= not is_chair
     member.is_subreviewer = False
@@ -58,6 +59,11 @@ def subreviewer(actor: Member, email: str, name: str) -> Member:
     """For other services: someone from outside the committee comes in for their papers only."""
     member = _found_or_new(actor, email)
     if member.status in (Status.LISTED, Status.DECLINED):
+        has_papers = Review.objects.filter(referee=member.pk).exclude(state=Review.State.DECLINED)
+        if (
+            has_papers.exists() or MetaReview.objects.filter(author=member.pk).exists()
+        ):  # which would open to them
+            raise InputError(f"A chair must invite {email} to the committee first.")
         member.name, member.is_subreviewer, member.is_chair = member.name or name, True, False
         member.save()
     return member
@@ -78,7 +84,7 @@ def add(actor: Member, *, email: str, name: str = "", is_chair: bool = False) ->
 
 @transaction.atomic
 def update(actor: Member, member: Member, *, email: str = "", **fields: Any) -> Member:
-    """Change a member's `name`, `is_chair` or `extension`, or the address of one yet to join."""
+    """Change a member's details or role, or the address of one who has yet to join."""
     actor = lock_as_chair(actor)
     member = checks.still_among(policy.visible_members(actor), member)
     if fields.get("is_chair", member.is_chair) != member.is_chair:
@@ -99,8 +105,8 @@ def update(actor: Member, member: Member, *, email: str = "", **fields: Any) -> 
 
 
 def _readdress(member: Member, email: str) -> None:
-    if member.user_id:
-        raise InputError("They have joined, so their address is theirs to change.", option="email")
+    if member.user_id or member.former_user_id:
+        raise InputError("They have had an account here, so their address stays.", option="email")
     others = member.conference.members.exclude(pk=member.pk)
     if others.filter(Q(email=email) | Q(identifier=email)).exists():
         raise InputError("Another member has this address.", option="email")
@@ -118,11 +124,11 @@ def remove(actor: Member, member: Member) -> None:
     for review in member.reviews.filter(state=Review.State.ASSIGNED):
         assignments.release(review)
     member.links.all().delete()
-    Track.chairs.through.objects.filter(member=member).delete()
-    member.handled.clear()
+    accounts.strip_roles(member)
     _log(actor, "member.removed", member, member=member.identifier)
     # The row stays, with its conflicts, in case they come back.
-    member.user, member.status, member.is_chair = None, Status.LISTED, False
+    member.former_user = member.user or member.former_user
+    member.user, member.status, member.is_referee = None, Status.LISTED, False
     member.save()
 
 

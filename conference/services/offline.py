@@ -101,14 +101,14 @@ def _take(actor: Member, form: Form, replace_newer: bool) -> str:
 
 
 def _answers(conference: Conference, values: Mapping[str, str]) -> dict[str, Any]:
-    questions = {_heading(q): q for q in conference.questions.filter(retired=False)}
+    questions = {_heading(q): q for q in conference.questions.all()}
     answers: dict[str, Any] = {"criteria": {}, "texts": {}}
     for heading, value in values.items():
         if question := questions.get(heading):
             answers[question.store][question.key] = value
         elif heading in BUILT_IN:
             answers[BUILT_IN[heading]] = value
-        elif value:
+        else:
             known = listed([*BUILT_IN, *questions], most=20)
             raise InputError(f"The form has no field {quoted(heading)}. It has {known}.")
     return answers

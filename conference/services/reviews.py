@@ -64,7 +64,9 @@ def abstain(
     actor = lock(actor)
     review = _current(actor, review, version)
     given = merged(actor.conference, review, {**answers, "score": None, "expertise": None})
-    return _conclude(actor, review, Review.State.ABSTAINED, given)
+    review = _conclude(actor, review, Review.State.ABSTAINED, given)
+    assignments.hand_back(review)
+    return review
 
 
 @transaction.atomic
@@ -117,14 +119,14 @@ def _conclude(actor: Member, review: Review, state: str, answers: Answers) -> Re
         raise InputError(f"The deadline passed on {passed}. Ask a chair for an extension.")
     if review.imported:  # what the file held is a version too
         review.revisions.create(answers=review.answers, at=review.submitted_at or timezone.now())
-    before = [review.score, review.expertise]
+    before = {"score": review.score, "expertise": review.expertise}
     for name, value in answers.items():
         setattr(review, name, value)
     review.state, review.submitted_at = state, timezone.now()
     review.draft, review.imported = None, False
     review.save()
     review.revisions.create(answers=review.answers)
-    after = [review.score, review.expertise]
+    after = {name: answers[name] for name in before}
     audit.record(actor, f"review.{state}", review.document, before=before, after=after)
     digests.refresh(actor.conference, review.document)
     return review

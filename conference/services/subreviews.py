@@ -37,6 +37,8 @@ def _requested(actor: Member, review: Review) -> Review:
 def approve(actor: Member, review: Review) -> invitations.Invited:
     actor = lock_as_manager(actor)
     review = _requested(actor, review)
+    if review.referee == actor and not actor.is_chair:
+        raise InputError("Another chair must approve your own request.")
     document = review.document
     member = members.subreviewer(actor, review.subreviewer_email, review.subreviewer_name)
     if (
@@ -54,11 +56,9 @@ def approve(actor: Member, review: Review) -> invitations.Invited:
         email=member.email,
         referee=review.referee.identifier,
     )
-    return (
-        invitations.send(member, [document])
-        if member.is_subreviewer
-        else invitations.Invited(member, "")
-    )
+    path = invitations.send(member, [document]).path if member.is_subreviewer else ""
+    # A link opens all of its member's papers, so only a chair of the conference passes one on.
+    return invitations.Invited(member, path if actor.is_chair else "")
 
 
 @transaction.atomic

@@ -13,9 +13,14 @@ from fairchair.core.wording import quoted
 
 @transaction.atomic
 def save(
-    actor: Member, track: Track | None = None, *, chairs: Sequence[str] | None = None, **fields: Any
+    actor: Member,
+    track: Track | None = None,
+    *,
+    chairs: Sequence[str] | None = None,
+    referees: Sequence[str] | None = None,
+    **fields: Any,
 ) -> Track:
-    """Add a track, or change one. `chairs` are members' addresses."""
+    """Add a track, or change one. `chairs` and `referees` are members' addresses."""
     actor = lock_as_chair(actor)
     tracks = policy.visible_tracks(actor)
     track = checks.still_among(tracks, track) if track else Track(conference=actor.conference)
@@ -27,6 +32,8 @@ def save(
     track.save()
     if chairs is not None:
         track.chairs.set([members.on_committee(actor, name, option="chairs") for name in chairs])
+    if referees is not None:
+        track.referees.set([members.named(actor, name, option="referees") for name in referees])
     audit.record(actor, "track.saved", None, **fields | {"name": track.name}, chairs=chairs)
     return track
 

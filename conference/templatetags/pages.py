@@ -83,8 +83,17 @@ def sentence(name: str) -> str:
 
 
 @register.filter
-def details(entry: Mapping[str, Any]) -> str:
-    return "; ".join(f"{name}: {value}" for name, value in entry.items() if value not in ("", None))
+def details(value: Any) -> str:
+    """Write a log entry's details without the punctuation of code."""
+    if isinstance(value, Mapping):
+        return "; ".join(
+            f"{name.replace('_', ' ')}: {details(v)}" for name, v in value.items() if v != ""
+        )
+    if isinstance(value, list):
+        return ", ".join(map(details, value))
+    if isinstance(value, bool) or value is None:
+        return {True: "yes", False: "no", None: "none"}[value]
+    return wording.number(value) if isinstance(value, float) else str(value)
 
 
 @register.filter

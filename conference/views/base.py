@@ -68,6 +68,7 @@ def show(request: HttpRequest, viewer: Member, template: str, **context: Any) ->
         "viewer": viewer,
         "conference": viewer.conference,
         "sees_ranking": policy.may_see_ranking(viewer),
+        "may_bid": policy.may_bid(viewer),
         "has_reviews": viewer.is_referee or policy.own_reviews(viewer).exists(),
     }
     return render(request, template, around | context)

@@ -68,15 +68,22 @@ def entrance(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @chair_required
 def settings(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = SettingsForm(
-        posted(request), viewer.conference, has_scores=conferences.may_have_scores(viewer)
-    )
+    form = SettingsForm(posted(request), viewer.conference)
     if form.is_valid():
         with refusal_in(form):
             conferences.update(viewer, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect("settings", viewer.conference.slug)
     return show(request, viewer, "conference/settings.html", form=form)
+
+
+@require_POST
+@chair_required
+def delete(request: HttpRequest, viewer: Member) -> HttpResponse:
+    with refusal_as_message(request):
+        conferences.delete(viewer)
+        return redirect("home")
+    return redirect("settings", viewer.conference.slug)
 
 
 @leader_required

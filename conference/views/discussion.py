@@ -19,8 +19,8 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
         "is_open": policy.open_documents(viewer).filter(pk=document.pk).exists(),
         "threads": [post for post in reading.posts(viewer, document) if not post.comment.parent_id],
         "meta": meta,
-        "meta_author": meta.author
-        if meta and policy.may_name(viewer, document, meta.author)
+        "meta_author": meta.credited
+        if meta and policy.may_name(viewer, document, meta.credited)
         else "",
         "writes_meta": discussion.may_write_meta_review(viewer, document, meta),
     }

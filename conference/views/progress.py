@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from conference import policy, progress
 from conference.models import Member
-from conference.services import subreviews
+from conference.services import mail, subreviews
 from conference.views.base import (
     back,
     leader_required,
@@ -51,4 +51,6 @@ def answer_request(request: HttpRequest, viewer: Member, review: UUID) -> HttpRe
             return show_links(request, viewer, [invited])
         else:
             messages.success(request, f"Paper {found.document} has passed to {invited.member}.")
+            if not (invited.member.user_id or mail.can_send()):
+                messages.warning(request, "Ask a chair of the conference to send them their link.")
     return back(request, viewer)

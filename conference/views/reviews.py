@@ -56,6 +56,7 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         due=sorted(due, key=lambda pair: (pair[1] is None, pair[1])),
         now=timezone.now(),
         done=own.exclude(state=State.ASSIGNED),
+        dropped=own.filter(state=State.ASSIGNED).exclude(pk__in=own.due()),
         handled=documents.filter(handler=viewer),
         to_summarise=documents.filter(meta_review__author=viewer, meta_review__text=""),
     )

@@ -39,7 +39,12 @@ def preview(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
     form = CorrectionForm(posted(request), viewer.conference, found)
     if form.is_valid():
         with refusal_in(form):
-            return redirect(imports.correct(viewer, found, form.choices_after(found.choices)))
+            found = imports.correct(viewer, found, form.choices_after(found.choices))
+            if found.state != Upload.State.FAILED:
+                messages.info(
+                    request, "Nothing is imported yet. Check the new preview, then import."
+                )
+            return redirect(found)
     report = imports.report(viewer, found)
     return show(
         request,
@@ -51,6 +56,7 @@ def preview(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
         layout=LAYOUTS.get(report.get("layout", "")),
         columns={ROLE_NAMES[role]: header for role, header in report.get("columns", {}).items()},
         scales={n: Scale.from_dict(report[n]) for n in ("scale", "expertise_scale") if n in report},
+        is_cut_short=max(len(report["changes"]), len(report.get("skipped", []))) > ROWS_SHOWN,
         rows_shown=f":{ROWS_SHOWN}",
     )
 

@@ -108,7 +108,7 @@ def _story(mean: float, steps: list[Step], score: float, reviews: int) -> str:
     names = {
         "leniency": "its referees’ leniency",
         "weighting": "weighing expert and outlying scores",
-        "review_count": f"having {counted(reviews, 'review')} to go on",
+        "review_count": f"the pull towards the average, with {counted(reviews, 'review')}",
         "scale_end": "the end of the scale",
     }
     totals = {cause: sum(s.change for s in steps if s.cause == cause) for cause in names}

@@ -62,7 +62,7 @@ class Options:
         if "criterion" in given:
             if given.get("weights"):
                 raise InputError("Give criterion or weights, not both.", option="criterion")
-            given["weights"] = {given.pop("criterion"): 1}
+            given["weights"] = {str(given.pop("criterion")): 1}
         for name in given.keys() - {field.name for field in fields(cls)}:
             raise TypeError(f"There is no option {name!r}.")
         return cls(

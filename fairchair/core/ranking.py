@@ -20,6 +20,7 @@ BANDS = ("safe_accept", "discuss", "safe_reject")
 SAFE = 0.9  # the chance at which a side of the cut counts as safe
 _Z_90 = 1.645
 FEWEST_SHARED_FOR_A_LABEL = 4
+_Z_FOR_A_LABEL = 2.58  # at 90%, one fair referee in ten could be called harsh or kind
 
 
 class Notice(NamedTuple):
@@ -155,7 +156,9 @@ class Ranking:
         graph, fit = self.board.graph, self.calibration
         has_company = (graph.document_reviews[graph.document] > 1).astype(float)
         shared = sum_by(graph.referee, has_company, graph.referees)
-        clear = (shared >= FEWEST_SHARED_FOR_A_LABEL) & (np.abs(fit.offset) > _Z_90 * fit.offset_sd)
+        clear = (shared >= FEWEST_SHARED_FOR_A_LABEL) & (
+            np.abs(fit.offset) > _Z_FOR_A_LABEL * fit.offset_sd
+        )
         return np.asarray(np.sign(fit.offset) * clear, np.int64)
 
     def referees_of(self, documents: Ints) -> Ints:

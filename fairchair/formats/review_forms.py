@@ -52,7 +52,12 @@ def write(conference: str, forms: Iterable[Form]) -> str:
         stamp = f"{conference} {form.version} {_checksum(form.fields)}"
         lines += ["", f"==== Paper {form.document} [{stamp}]", *_notes(form.title), ""]
         for heading, field in form.fields.items():
-            lines += [_FIELD + heading, *_notes(field.hint), _NEEDS_ESCAPE.sub(r"\\", field.value), ""]
+            lines += [
+                _FIELD + heading,
+                *_notes(field.hint),
+                _NEEDS_ESCAPE.sub(r"\\", field.value),
+                "",
+            ]
     return "\n".join(lines)
 
 
@@ -90,7 +95,7 @@ def _form(lines: list[str], start: int, end: int, name: str, conference: str) ->
             if (heading := line.removeprefix(_FIELD).strip()) in answers:
                 raise error(number, f"The heading {quoted(heading)} comes twice.")
             current = answers[heading] = []
-        elif line.startswith(_NOTE.strip()):
+        elif line.startswith(_NOTE):
             continue
         elif current is not None:
             current.append(_ESCAPED.sub("", line))

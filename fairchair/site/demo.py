@@ -81,6 +81,9 @@ def _invent(user: User) -> None:
         scale=Scale(1, 10),
         expertise_scale=Scale(1, 5),
         accept=ACCEPT,
+        max_load=16,
+        topics=[subject.capitalize() for subject in _SUBJECTS],
+        bidding_open=True,
         review_deadline=timezone.now().replace(hour=11, minute=59) + timedelta(days=14),
     )
     committee = {r: members.add(chair, email=r.email, name=r.name) for r in COMMITTEE}
@@ -89,7 +92,8 @@ def _invent(user: User) -> None:
     load, scores, to_do = np.zeros(len(COMMITTEE)), [], LEFT_TO_DO
     for number, title in enumerate(rng.permutation(titles)[:PAPERS].tolist(), start=1):
         abstract = f"An invented paper on {title.lower()}, here to give the demo something to rank."
-        paper = documents.add(chair, title=title, abstract=abstract)
+        topics = [subject.capitalize() for subject in _SUBJECTS if subject in title]
+        paper = documents.add(chair, title=title, abstract=abstract, topics=topics)
         quality = rng.normal(5.6, 1.5)
         by_load = np.argsort(load + 3 * rng.random(len(load)))
         load[by_load[:REVIEWS_EACH]] += 1

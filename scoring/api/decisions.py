@@ -71,7 +71,7 @@ class RoundSerializer(serializers.Serializer[Any]):
     decisions = PastDecisionSerializer(many=True)
 
 
-class ProposalSerializer(serializers.Serializer[Any]):
+class DecisionPreviewSerializer(serializers.Serializer[Any]):
     run = serializers.UUIDField(allow_null=True)
     decisions = PastDecisionSerializer(many=True)
     unchanged = serializers.IntegerField()
@@ -117,7 +117,7 @@ class RoundList(DecidingView):
     @extend_schema(
         parameters=OPTIONS[1:],
         request=WishSerializer,
-        responses={200: ProposalSerializer, 201: RoundSerializer},
+        responses={200: DecisionPreviewSerializer, 201: RoundSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         """Accept the top places, or decide a selection. 200 means that nothing was changed."""
@@ -132,7 +132,7 @@ class RoundList(DecidingView):
             change._asdict() | {"before": change.document.decision} for change in proposal.changes
         ]
         shown = vars(proposal) | {"run": run and run.pk, "decisions": changes}
-        return Response(ProposalSerializer(shown).data)
+        return Response(DecisionPreviewSerializer(shown).data)
 
 
 class UndoneDecisionsSerializer(serializers.Serializer[Any]):

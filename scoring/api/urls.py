@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scoring.api import analyses, decisions, rankings, transfer
+from scoring.api import analyses, decisions, proposals, rankings, transfer
 
 inside = [
     path("charts/<slug:name>.svg", rankings.Chart.as_view(), name="api-chart"),
@@ -20,6 +20,14 @@ inside = [
     path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
     path("export/", transfer.Export.as_view(), name="api-export"),
     path("plan/", analyses.Plan.as_view(), name="api-plan"),
+    path("proposals/", proposals.ProposalList.as_view(), name="api-proposals"),
+    path("proposals/<uuid:proposal>/", proposals.ProposalDetail.as_view(), name="api-proposal"),
+    path(
+        "proposals/<uuid:proposal>/download/",
+        proposals.Download.as_view(),
+        name="api-proposal-download",
+    ),
+    path("proposals/<uuid:proposal>/pairs/", proposals.Pairs.as_view(), name="api-proposed-pairs"),
     path("ranking/", rankings.Ranking.as_view(), name="api-ranking"),
     path("reviews/<uuid:review>/effect/", analyses.EffectOfExclusion.as_view(), name="api-effect"),
     path("runs/<uuid:run>/", rankings.KeptRun.as_view(), name="api-run"),

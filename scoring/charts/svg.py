@@ -14,7 +14,7 @@ from fairchair.core.arrays import Floats, Ints
 
 Point = tuple[float, float]
 INK, MUTED, FAINT, PAPER = "#1c2430", "#566173", "#d5dae3", "#ffffff"
-BLUE, ORANGE, PURPLE = "#0072b2", "#c85200", "#8e4b9e"  # told apart with any colour vision
+BLUE, ORANGE, YELLOW = "#0072b2", "#c85200", "#f0e442"  # told apart with any colour vision
 
 
 def element(name: str, *children: str, **attributes: Any) -> SafeString:
@@ -72,7 +72,7 @@ def frame(*corners: Point) -> SafeString:
 
 _MARKS = {  # filled against hollow, so that colour is never the only sign
     "above": {"fill": BLUE, "fill_opacity": "0.7"},
-    "tied": {"fill": PURPLE, "stroke": INK},
+    "tied": {"fill": YELLOW, "stroke": INK, "stroke_width": "0.7"},
     "below": {"fill": "none", "stroke": ORANGE},
     "unranked": {"fill": "none", "stroke": MUTED, "stroke_opacity": "0.45"},
     "review": {"fill": PAPER, "stroke": BLUE, "stroke_width": "1.5"},
@@ -93,7 +93,7 @@ def legend(at: Point, entries: dict[str, str]) -> list[SafeString]:
     (x, y), parts = at, []
     for kind, words in entries.items():
         parts += [marks(kind, circle((x, y - 4), 4.0)), text((x + 9, y), words, "start")]
-        x += 26 + 6.6 * len(words)
+        x += 28 + 7.2 * len(words)
     return parts
 
 

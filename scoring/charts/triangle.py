@@ -107,8 +107,12 @@ def _opinion_cut(ranking: Ranking) -> float | None:
 
 def _gamma(gamma: float) -> list[SafeString]:
     start, end = TRIANGLE.at(0.0, 1 - gamma), TRIANGLE.at(gamma, 1 - gamma)
-    label_at = (min(end[0] + 8, WIDTH - 56.0), end[1] - 3)
-    return [svg.line(start, end, "guide"), svg.text(label_at, f"γ = {number(gamma)}", "start")]
+    x, y = min(end[0] + 8, WIDTH - 62.0), end[1] - 3
+    labels = [
+        svg.text((x, y - 14), "expertise", "start"),
+        svg.text((x, y), f"γ = {number(gamma)}", "start"),
+    ]
+    return [svg.line(start, end, "guide"), *labels]
 
 
 def _strip(ranking: Ranking, limit: float, cut: float | None) -> Iterator[SafeString]:

@@ -81,13 +81,26 @@ class Proposal:
 
     @property
     def replaced(self) -> list[Change]:
-        return [change for change in self.changes if change.document.decision]
+        return [
+            change for change in self.changes if change.document.decision not in ("", change.after)
+        ]
 
     def add(self, document: Document, after: str, rank: int, is_override: bool = False) -> None:
-        if document.decision == after:
+        # Agreeing with a file's decision makes it the chair's own, which no later file changes.
+        if document.decision == after and (document.decided_here or not after):
             self.unchanged += 1
         else:
             self.changes.append(Change(document, after, rank or None, is_override))
+
+
+def accepted_after(actor: Member, run: Run | None, proposal: Proposal) -> int:
+    """Count the accepts that would then stand among the run's documents, earlier ones included."""
+    accepted = conference_policy.managed_documents(actor).filter(decision=ACCEPT)
+    if run and run.tracks:
+        accepted = accepted.filter(track__in=run.tracks)
+    after = dict.fromkeys(accepted.values_list("pk", flat=True), ACCEPT)
+    after |= {change.document.pk: change.after for change in proposal.changes}
+    return list(after.values()).count(ACCEPT)
 
 
 def propose(actor: Member, run: Run | None, wish: Wish) -> Proposal:

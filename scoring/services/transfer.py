@@ -21,6 +21,8 @@ from django.db.models import QuerySet
 from conference import policy
 from conference.models import (
     AuditEntry,
+    Bid,
+    Clearance,
     Comment,
     Conference,
     Conflict,
@@ -34,7 +36,7 @@ from conference.models import (
     Track,
     User,
 )
-from conference.services import accounts, answers, audit, conferences, digests
+from conference.services import accounts, answers, audit, checks, conferences, digests
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
 from fairchair.core.scales import Scale
@@ -44,7 +46,17 @@ from scoring import storage
 from scoring.models import Decision, Round, Run
 
 FORMAT, VERSION = "fairchair-conference", 1
-LOCAL = {"id", "conference", "user", "digest", "sort_key", "scope", "inputs", "tracks"}
+LOCAL = {
+    "id",
+    "conference",
+    "user",
+    "former_user",
+    "digest",
+    "sort_key",
+    "scope",
+    "inputs",
+    "tracks",
+}
 PRIVATE = {"draft"}  # a referee's unfinished words are not the chair's to take
 Keys = dict[type[models.Model], Any]
 
@@ -80,6 +92,14 @@ TABLES = {
     ),
     "documents": Table(Document, policy.visible_documents),
     "conflicts": Table(Conflict, policy.visible_conflicts),
+    "track_referees": Table(
+        Track.referees.through,
+        lambda v: Track.referees.through.objects.filter(track__conference=v.conference).order_by(
+            "pk"
+        ),
+    ),
+    "bids": Table(Bid, lambda viewer: policy.visible_bids(viewer).order_by("pk")),
+    "clearances": Table(Clearance, lambda viewer: policy.visible_clearances(viewer).order_by("pk")),
     "reviews": Table(Review, lambda viewer: policy.visible_assignments(viewer).order_by("pk")),
     "revisions": Table(Revision, policy.visible_revisions),
     "comments": Table(Comment, policy.visible_comments),
@@ -214,6 +234,8 @@ def _incoming(field: Any, row: dict[str, Any], made: Keys) -> Any:
     if isinstance(field, models.JSONField) and field.has_default():
         if type(value) is not type(field.get_default()):
             raise ValueError(f"{field.name} has the wrong type")
+        if isinstance(value, list) and not all(isinstance(item, str) for item in value):
+            raise ValueError(f"{field.name} must be a list of texts")
         return value
     return field.clean(value, None)
 
@@ -235,8 +257,7 @@ def _settled(row: models.Model, chair: Member) -> models.Model:
         if row.status == Member.Status.JOINED:
             row.status = Member.Status.ADDED
     elif isinstance(row, Document):
-        if not row.identifier.isprintable():
-            raise ValueError("an identifier holds a control character")
+        row.identifier = checks.paper_identifier(row.identifier)
         row.sort_key = Document.sort_key_of(row.identifier)
     elif isinstance(row, Review):
         row.score = answers.on_scale("score", row.score, conference.scale)

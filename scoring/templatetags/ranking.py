@@ -7,7 +7,7 @@ from django.template.defaulttags import querystring
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from fairchair.core.ranking import RankedDocument, RankedReferee, Ranking
+from fairchair.core.ranking import Notice, RankedDocument, RankedReferee, Ranking
 from scoring import labels
 from scoring.charts.svg import element
 
@@ -78,3 +78,14 @@ def band_name(band: str) -> str:
 @register.filter
 def flag_names(flags: list[str]) -> list[str]:
     return [labels.FLAG_NAMES[flag] for flag in flags if flag in labels.FLAG_NAMES]
+
+
+@register.filter
+def cautions(warnings: list[Notice]) -> list[Notice]:
+    """The warnings that need no banner of their own."""
+    return [notice for notice in warnings if notice.code not in ("tie_at_cut", "criteria_missing")]
+
+
+@register.filter
+def are_numbers(identifiers: list[str]) -> bool:
+    return all(map(str.isdecimal, identifiers))

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+import numpy as np
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -53,9 +54,24 @@ def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
             wish=wish,
             packed=form.pack(wish),
             proposal=proposal,
+            accepted=decisions.accepted_after(viewer, run, proposal),
+            tied=_tied_rows(viewer, run, proposal),
             shown=sorted(proposal.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
         )
     return back(request, viewer)
+
+
+def _tied_rows(viewer: Member, run: Run | None, proposal: decisions.Proposal) -> list[listing.Row]:
+    """What there is to choose by: the likeliest first."""
+    if run is None or not proposal.tied:
+        return []
+    ranking = runs.ranking_of(run)
+    tied = np.flatnonzero(ranking.board.mask_of(document.identifier for document in proposal.tied))
+    return list(
+        listing.rows(
+            viewer, ranking, tied[np.argsort(ranking.ranks_by("calibrated")[tied], kind="stable")]
+        )
+    )
 
 
 def _whole_list(request: HttpRequest, viewer: Member, run: Run | None) -> list[str]:

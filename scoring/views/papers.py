@@ -38,7 +38,7 @@ class Line(NamedTuple):
     """A review as a row of Lauw's Table 3."""
 
     review: Review
-    name: str  # empty where it is withheld
+    name: str  # or an alias, where it is withheld
     answers: list[reading.Answer]
     number: int | None = None  # in the charts; None unless the run has counted it
     referee: RankedReferee | None = None
@@ -64,11 +64,13 @@ def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
 
 
 def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> dict[str, Any]:
-    form = list(viewer.conference.questions.all())
+    form, names = list(viewer.conference.questions.all()), reading.names(viewer, document)
     readable = [
         Line(
             review,
-            str(review.referee) if policy.may_name_referee(viewer, review) else "",
+            str(review.referee)
+            if policy.may_name_referee(viewer, review)
+            else names.get(review.referee, "A referee"),
             reading.answers(viewer, review, form),
         )
         for review in queries.reviews_of(viewer, document)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scoring.views import analyses, decisions, desk, leniency, papers, rankings, transfer
+from scoring.views import analyses, decisions, desk, leniency, papers, proposals, rankings, transfer
 
 inside = [
     path("charts/<slug:name>.svg", rankings.chart, name="chart"),
@@ -16,6 +16,10 @@ inside = [
     path("meeting/", desk.meeting, name="meeting"),
     path("papers/<paper:document>/", papers.paper, name="paper"),
     path("plan/", analyses.plan, name="plan"),
+    path("proposals/", proposals.overview, name="proposals"),
+    path("proposals/<uuid:proposal>/", proposals.preview, name="proposal"),
+    path("proposals/<uuid:proposal>/act/", proposals.act, name="act-on-proposal"),
+    path("proposals/<uuid:proposal>/download/", proposals.download, name="download-proposal"),
     path("ranking/", rankings.ranking, name="ranking"),
     path("ranking/options/", rankings.save_options, name="save-options"),
     path("ranking.<slug:form>", rankings.export, name="export"),

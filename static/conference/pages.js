@@ -54,12 +54,12 @@ document.addEventListener("htmx:beforeRequest", (event) => document.hidden && ev
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap) return;
-  if (!detail.serverResponse.includes('id="live"')) {
-    detail.shouldSwap = false; // signed out, or the page has become a download
-    window.location.reload();
-  } else if (isBusy()) {
+  if (isBusy()) {
     detail.shouldSwap = false;
     announceNewer();
+  } else if (!detail.serverResponse.includes('id="live"')) {
+    detail.shouldSwap = false; // signed out, or the page has become a download
+    window.location.reload();
   } else {
     opened = [...document.querySelectorAll("#live details[open] > summary")].map((s) => s.textContent);
     focused = document.activeElement.closest("#live a")?.getAttribute("href");
@@ -80,10 +80,15 @@ function announceNewer() {
   const notice = live.querySelector(".updating") ?? live.appendChild(document.createElement("p"));
   notice.className = "updating";
   notice.role = "status";
-  notice.textContent = "The scores have changed. Reload when you are ready.";
+  notice.textContent = "This page is out of date. Reload it when you are ready.";
 }
 
 for (const time of document.querySelectorAll("time[datetime]")) {
-  const local = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const local = new Date(time.dateTime).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
   time.append(`, which is ${local} for you`);
 }
+
+document.addEventListener("change", ({ target }) => {
+  const counter = document.querySelector(`output[data-counts="${CSS.escape(target.name)}"]`);
+  if (counter) counter.value = `${new FormData(target.form).getAll(target.name).length} ticked.`;
+});

@@ -8,7 +8,8 @@ document.addEventListener("keydown", () => (pointing = false));
 document.addEventListener("input", ({ target }) => {
   if (!target.dataset.moves) return;
   document.getElementById(target.dataset.moves).value = target.value;
-  document.querySelector(`output[for="${target.id}"]`).value = target.value;
+  document.querySelector(`output[for="${target.id}"]`).value = pointing ? target.value : `${target.value}: press Enter`;
+  document.querySelector('button[name="top"]')?.setAttribute("hidden", ""); // which is for the old cut
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -84,3 +84,6 @@ document.addEventListener("keydown", (event) => {
     .sort((a, b) => a.cx.baseVal.value - b.cx.baseVal.value);
   choose(dots[Math.max(0, Math.min(dots.length - 1, dots.indexOf(current) + STEPS[event.key]))]);
 });
+
+const followed = new URLSearchParams(window.location.search).get("dot");
+if (followed && chartOf()) choose(chartOf().querySelector(`[data-dot="${CSS.escape(followed)}"]`));

@@ -18,6 +18,8 @@ PAGES = [
     "uploads/",
     "settings/",
     "report/",
+    "bidding/",
+    "bids/",
 ]
 
 
@@ -104,3 +106,24 @@ def test_the_api_reference_renders(demo, open_page):
     expect(
         page.get_by_text("A page of the ranking").or_(page.get_by_text("/ranking/")).first
     ).to_be_visible()
+
+
+def test_a_referee_bids_by_keyboard_and_the_chair_assigns_on_it(sign_in):
+    referee, chair = sign_in("referee", "phone"), sign_in()
+    tab(referee, "Bid")
+    assert_usable(referee)
+    for key in "jyn":
+        referee.keyboard.press(key)
+    expect(referee.get_by_text("Saved", exact=True)).to_have_count(2)
+    referee.reload()
+    expect(referee.locator("form.bid").nth(1).get_by_label("No", exact=True)).to_be_checked()
+
+    tab(chair, "Plan")
+    press(chair, "Propose referees for this plan")
+    expect(chair.get_by_role("img", name="Referees, by papers")).to_be_visible()
+    assert_usable(chair)
+    press(chair, "Remove")
+    press(chair, "Apply")
+    expect(chair.get_by_text("assignments made")).to_be_visible()
+    press(chair, "Undo")
+    expect(chair.get_by_text("Undone.")).to_be_visible()

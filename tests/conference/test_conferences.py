@@ -4,6 +4,7 @@ from pytest_django.asserts import assertContains
 
 from conference.models import AuditEntry, Conference, Document, Member, Review
 from fairchair.core.scales import Scale
+from tests.site.routes import routes
 from tests.world import url
 
 
@@ -61,11 +62,12 @@ def test_a_scale_cannot_shrink_from_under_a_score(world):
     response = world.chair.rest("patch", "", {"scale": [1, 8], "name": "Renamed"})
     assert "On paper “1”, the score 9 is off the scale" in response.json()["detail"]
     assert world.conference.name == "Test Conference"
-    assert world.chair.rest("patch", "", {"scale": [0, 9]}).status_code == 200
+    assert world.chair.rest("patch", "", {"scale": [0, 9], "reinterpret": True}).status_code == 200
 
 
-def test_turning_the_scale_turns_the_ranking(world):
-    world.chair.rest("patch", "", {"lower_is_better": True})
+def test_turning_the_scale_must_be_confirmed_and_turns_the_ranking(world):
+    assert world.chair.rest("patch", "", {"lower_is_better": True}).status_code == 400
+    world.chair.rest("patch", "", {"lower_is_better": True, "reinterpret": True})
     assert world.chair.order(method="mean") == ["5", "4", "3", "2", "1", "6"]
 
 
@@ -148,3 +150,20 @@ def test_the_database_itself_refuses_impossible_rows(world):
     ]:
         with pytest.raises(IntegrityError), transaction.atomic():
             attempt()
+
+
+def test_no_identifier_can_read_as_another_pages_address(world):
+    addresses = (
+        url(name, "x") for name, parameters in routes() if parameters == ("slug", "document")
+    )
+    words = {address.rpartition("/x/")[2].strip("/") for address in addresses} - {""}
+    assert len(words) > 10
+    for word in words:
+        assert world.chair.rest("post", "documents/", {"document": f"1/{word}"}).status_code == 400
+
+
+def test_only_an_empty_conference_can_be_deleted(world):
+    create(world)
+    assert world.chair.rest("delete", "").status_code == 400
+    assert world.chair.api.delete("/api/v1/conferences/new/").status_code == 204
+    assert Conference.objects.get().slug == "conf"

@@ -16,9 +16,9 @@ def test_replies_join_a_thread_and_names_follow_the_setting(world):
     world.chair.post("comment", "1", text="Third", reply_to=reply)
     (thread,) = world.ada.page("paper", "1").context["threads"]
     assert [post.author for post in (thread, *thread.replies)] == [
-        "Member 1",
+        "Referee B",
         "Ada Person",
-        "Member 2",
+        "Member 1",
     ]
     assertContains(world.chair.rest("get", "documents/1/comments/"), "Bob Person")
 
@@ -60,7 +60,7 @@ def test_a_notice_is_rendered_with_its_recipients_rights(mailing):
     run_jobs()
     notices = {m.to[0]: m.body for m in mail.outbox if "I like it" in m.body}
     assert notices.keys() == {mailing.ada.email, mailing.chair.email}
-    assert notices[mailing.ada.email].startswith("Member 2 wrote")
+    assert notices[mailing.ada.email].startswith("Referee B wrote")
     assert notices[mailing.chair.email].startswith("Bob Person wrote")
 
 
@@ -89,3 +89,12 @@ def test_a_stale_meta_review_shows_both_versions(world):
     assertContains(page, "The newer")
     assertContains(page, "The older")
     assert world.chair.rest("get", "documents/1/meta-review/").json()["text"] == "The newer"
+
+
+def test_a_meta_review_is_credited_to_whoever_wrote_it(world):
+    path = "documents/1/meta-review/"
+    world.chair.rest("put", path, {"text": "The chair's words"})
+    assert (
+        world.chair.rest("post", path, {"referee": world.cy.email}).json()["author"]
+        == world.chair.email
+    )

@@ -76,7 +76,15 @@ def test_a_scale_cannot_shrink_from_under_a_criterion(world):
 def test_the_settings_page_asks_before_it_changes_what_scores_mean(world):
     form = world.chair.page("settings").context["form"]
     data = {f.name: f.value() for f in form if f.value() not in (None, False)} | {"scale": "1..20"}
-    assertContains(world.chair.post("settings", **data), "Tick to confirm")
+    assertContains(world.chair.post("settings", **data), "must be confirmed")
     assert world.conference.scale.high == 10
     world.chair.post("settings", **data, reinterpret="on")
     assert (world.conference.scale.high, world.review("1", world.ada).score) == (20, 9)
+
+
+def test_words_typed_into_a_field_that_was_retired_meanwhile_are_kept(world):
+    world.chair.rest("patch", add(world, "Ethics", "text"), {"retired": True})
+    world.ada.post(
+        "review", "6", score="5", version=0, **{f"q{Question.objects.get().pk.hex}": "Late words"}
+    )
+    assert world.review("6", world.ada).texts == {"Ethics": "Late words"}

@@ -166,3 +166,31 @@ def test_a_large_file_goes_to_the_worker_and_shows_its_progress(world, monkeypat
     run_jobs()
     assert world.chair.api.get(good["Location"]).json()["new_reviews"] == 3
     assert world.chair.api.get(bad["Location"]).status_code == 400
+
+
+def test_removing_a_files_review_leaves_the_chairs_assignment(world):
+    world.upload(HEADER + "6,ada@example.org,3,1\n")
+    world.upload(FIRST, remove_missing=True)
+    assert world.review("6", world.ada).state == "assigned"
+
+
+def test_undo_keeps_a_paper_that_the_chair_has_worked_on(world):
+    upload = world.upload(FIRST)
+    world.chair.rest("patch", "documents/a/", {"abstract": "Typed by hand"})
+    assert imports.undo(world.chair.member, upload) == 1
+    assert world.document("a").abstract == "Typed by hand"
+
+
+def test_confirming_a_files_decision_protects_it_from_the_next_file(world):
+    world.upload(NEWER)
+    world.chair.rest("put", "documents/a/decision/", {"decision": "accept"})
+    world.upload(NEWER.replace("Accept", "Reject"))
+    assert world.decisions() == {"a": "accept"}
+
+
+def test_a_direction_given_without_a_scale_holds_for_the_guessed_scale(world):
+    directions = {"lower_is_better": "on", "expertise_lower_is_better": "on"}
+    data = {"name": "Grants", "file": csv_file(HEADER + "a,r1,1.5,1\nb,r1,4.5,5\n"), **directions}
+    world.chair.browser.post(world.chair.browser.post("/new/", data)["Location"] + "confirm/")
+    grants = Conference.objects.get(slug="grants")
+    assert grants.scale == grants.expertise_scale == Scale(1, 5, lower_is_better=True)

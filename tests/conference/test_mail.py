@@ -1,7 +1,7 @@
 import csv
 import io
 import socket
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -137,7 +137,16 @@ def test_the_log_is_filtered_and_exported_alike(world):
     query = {"actor": "ada", "action": "review", "document": "2", "since": timezone.now().date()}
     (row,) = csv.DictReader(io.StringIO(body_of(world.chair.page("log", **query, format="csv"))))
     assert (row["actor"], row["action"]) == (world.ada.email, "review.submitted")
-    assert '"after": [8.0, 3.0]' in row["details"]
+    assert '"score": 8.0' in row["details"]
     assert len(world.chair.page("log", **query).context["page"]) == 1
     assert world.chair.rest("get", "log/", query).json()["count"] == 1
     assert world.chair.rest("get", "log/", {"until": "2001-01-01"}).json()["count"] == 0
+
+
+def test_a_mails_deadline_is_its_readers_own(mailing):
+    mailing.configure(review_deadline=datetime(2998, 1, 2, tzinfo=UTC), time_zone="UTC")
+    members.update(
+        mailing.chair.member, mailing.ada.member, extension=datetime(2999, 3, 4, tzinfo=UTC)
+    )
+    copies = mailing.chair.rest("post", "mail/", REMINDER | {"body": "{deadline}", "dry_run": True})
+    assert copies.json()["preview"][0]["body"] == "4 March 2999, 00:00 (UTC)"

@@ -120,8 +120,12 @@ class TestSubreviewers:
         sub.rest("put", OWN, {"score": 10})
         assert world.ada.rest("get", "documents/6/").json()["reviews"][0]["referee"] == sub.email
 
-    def test_one_who_declines_hands_the_paper_back(self, world, sub):
-        sub.rest("post", "documents/6/decline/")
+    @pytest.mark.parametrize(
+        ("method", "path", "data"),
+        [("post", "documents/6/decline/", {}), ("put", OWN, {"abstain": True})],
+    )
+    def test_one_who_gives_no_score_hands_the_paper_back(self, world, sub, method, path, data):
+        sub.rest(method, path, data)
         assert world.ada.rest("put", OWN, {"score": 5}).status_code == 200
 
     def test_asking_tells_the_referee_nothing_about_who_else_has_the_paper(self, world):
@@ -162,6 +166,13 @@ class TestOfflineForms:
         review = world.review("6", world.ada)
         assert done.json() == {"submitted": ["6"], "drafts": []}
         assert (review.score, review.text) == (7, "Très bien.")
+
+    def test_a_line_that_looks_like_structure_is_kept_or_refused_and_never_dropped(self, world):
+        assert (
+            self.send(world, self.filled(world).replace("Très bien.", "== Odd")).status_code == 400
+        )
+        self.send(world, self.filled(world).replace("Très bien.", "==#1 concern"))
+        assert world.review("6", world.ada).text == "==#1 concern"
 
     def test_any_text_survives_the_round_trip(self, world):
         questions.add(world.chair.member, kind="text", label="Ethics")

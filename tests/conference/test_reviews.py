@@ -19,7 +19,10 @@ def test_a_submitted_score_moves_the_ranking_and_is_logged(world):
     assertContains(page, "is submitted")
     assert world.chair.order(method="mean")[0] == "6"
     entry = AuditEntry.objects.first()
-    assert (entry.action, entry.details["after"]) == ("review.submitted", [10, 5])
+    assert (entry.action, entry.details["after"]) == (
+        "review.submitted",
+        {"score": 10, "expertise": 5},
+    )
     world.assert_fingerprint_is_true()
 
 

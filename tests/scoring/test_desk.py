@@ -166,3 +166,15 @@ def test_methods_are_compared_with_the_decisions(world):
     assert found["methods"][-1]["agreement"] == pytest.approx(3 / 5)
     assert [row["document"] for row in found["departures"]] == ["4", "2"]
     assertContains(world.chair.page("evaluation"), "60.0%")
+
+
+def test_the_preview_warns_when_earlier_accepts_would_overfill_the_places(world):
+    decide(world.chair, decision="accept", documents=["5"], reason="Taste")
+    preview = world.chair.post("decide", run=world.chair.ranking()["run"]["id"], top=2)
+    assertContains(preview, "3 papers would be accepted, for 2 places")
+
+
+def test_a_tie_is_shown_with_something_to_choose_by(tied):
+    assertContains(
+        tied.chair.post("decide", run=tied.chair.ranking()["run"]["id"], top=2), "Scores 8, 6"
+    )

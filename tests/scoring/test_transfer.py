@@ -21,6 +21,11 @@ def exported(world):
     )
     world.chair.rest("post", "form/questions/", {"kind": "text", "label": "Ethics"})
     world.chair.rest("put", "mail/templates/message/", {"subject": "S", "body": "B"})
+    world.chair.rest(
+        "patch", f"tracks/{world.document('7').track_id}/", {"referees": [world.bob.email]}
+    )
+    world.chair.rest("post", "bids/", {"file": csv_file("paper,referee,bid\n1,bidder,yes\n")})
+    world.chair.rest("post", "conflicts/suggested/", {"document": "1", "referee": world.cy.email})
     first = world.ada.rest("post", "documents/1/comments/", {"text": "First"}).json()
     world.bob.rest("post", "documents/1/comments/", {"text": "Second", "reply_to": first["id"]})
     world.chair.rest("put", "documents/1/meta-review/", {"text": "In sum"})
@@ -37,7 +42,7 @@ def restore(world, text, slug="copy"):
 def resolved(export):
     """An export's tables with each reference replaced by its row, so that order does not matter."""
     tables = {"track": "tracks", "document": "documents", "round": "rounds", "run": "runs"}
-    tables |= dict.fromkeys(["member", "referee", "actor", "author"], "members")
+    tables |= dict.fromkeys(["member", "referee", "actor", "author", "written_by"], "members")
     tables |= {"review": "reviews", "parent": "comments"}
 
     def whole(row):
@@ -99,3 +104,9 @@ def test_a_damaged_export_is_refused_whole_or_else_works(world, exported, draw):
         world.chair.api.get(f"/api/v1/conferences/copy{count}/ranking/?wait=5")
         for page in ("ranking", "log", "decisions", "settings"):
             assert world.chair.browser.get(f"/c/copy{count}/{page}/").status_code < 500
+
+
+def test_the_words_of_a_removed_member_are_exported_too(world):
+    world.cochair.rest("put", "documents/1/meta-review/", {"text": "Parting words"})
+    world.chair.rest("delete", f"members/{world.cochair.member.pk}/")
+    assert "Parting words" in body_of(world.chair.rest("get", "export/"))

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from conference.models import Conflict, Mail, Member, Question, Review, Track, Upload
-from scoring.models import Round, Run
+from scoring.models import Proposal, Round, Run
 from tests.world import body_of, run_jobs
 
 LISTINGS = [
@@ -61,6 +61,7 @@ def addresses(world):
         "question": keys(Question.objects)[:1],
         "track": keys(Track.objects),
         "mail_id": keys(Mail.objects),
+        "proposal": keys(Proposal.objects),
         "kind": ["reminder"],
         "secret": ["unknown"],
         "name": ["triangle", "scatter", "square", "opinions"],

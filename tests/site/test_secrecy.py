@@ -13,6 +13,7 @@ from conference.models import Job
 from conference.scope import Scope
 from conference.services import (
     assignments,
+    bids,
     discussion,
     documents,
     members,
@@ -21,9 +22,9 @@ from conference.services import (
     tracks,
 )
 from conference.services import questions as form
-from scoring.services import decisions, questions, runs
+from scoring.services import decisions, proposals, questions, runs
 from tests.site.routes import addresses, read_all, try_writes
-from tests.world import run_jobs
+from tests.world import csv_file, run_jobs
 
 
 def decide(world, **wish):
@@ -44,6 +45,8 @@ def places(world, settings):
     discussion.comment(world.bob.member, world.document("1"), "An open remark")
     discussion.comment(world.bob.member, world.document("3"), "A remark on paper three")
     decide(world, top=2, reject_rest=True)
+    proposals.start(world.cochair.member, {}, purpose="fill")
+    run_jobs()
     return addresses(world)
 
 
@@ -53,11 +56,16 @@ def change_paper_3(world):
     world.score("3", world.bob, 10, expertise=5, **secrets)
     world.upload("paper,referee,score\n3,secret-name,10\n3,another-secret-name,1\n")
     reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
-    documents.update(chair, paper, title="Secret title", abstract="Secret", authors="Secret")
+    documents.update(
+        chair, paper, title="Secret title", abstract="Secret", authors="Secret <bob@example.org>"
+    )
     discussion.comment(world.bob.member, paper, "Secret comment")
     discussion.write_meta_review(chair, paper, text="Secret summary")
     subreviews.request(chair, world.assign("3", world.chair), email="secret-sub@example.org")
     subreviews.approve(chair, world.review("3", world.chair))
+    bids.take_file(
+        chair, csv_file("paper,referee,bid\n3,bob@example.org,yes\n3,secret-bidder,no\n")
+    )
     assignments.declare_conflict(chair, "3", world.cy.member)
     decide(world, decision="accept", documents=["3"])
     decide(world, decision="withdrawn", documents=["3"])
@@ -123,7 +131,9 @@ def test_a_tracks_chair_learns_nothing_of_another_track(world, places):
 
 
 def test_an_open_ranking_leaves_out_a_referees_conflict(world, places):
-    world.configure(ranking_open=True, review_access="all", show_referee_names=True)
+    world.configure(
+        ranking_open=True, bidding_open=True, review_access="all", show_referee_names=True
+    )
     world.conflict("3", world.ada)
     assert differences(world.ada, places, lambda: change_paper_3(world)) == {}
 

@@ -59,7 +59,8 @@ def settle_scales(member: Member, choices: Mapping[str, Any], reading: Reading) 
         if not len(given) and not choices.get(name):
             continue
         if not (choices.get(name) or in_use or getattr(conference, f"{name}_stated")):
-            guess = implied or Scale.around(given, name == "scale" and reading.lower_is_better)
+            is_reversed = scale.lower_is_better or (name == "scale" and reading.lower_is_better)
+            guess = Scale.of(implied, is_reversed) if implied else Scale.around(given, is_reversed)
             scale = _directed(guess, choices, name)
             scales.notes.append(
                 f"The conference has no {field} scale yet, so this takes it to be "
@@ -78,6 +79,11 @@ def settle_scales(member: Member, choices: Mapping[str, Any], reading: Reading) 
             scales.notes.append(
                 f"Its {field}s run only from {number(given.min())} to {number(given.max())}, on a "
                 f"scale from {scale}. Check that this is the scale that the referees saw."
+            )
+        if in_use and scale != getattr(conference, name):
+            scales.notes.append(
+                f"This changes the conference’s {field} scale to {scale.describe()}, for the "
+                "reviews already here too."
             )
         scales.chosen[name] = scale
     if reading.lower_is_better and not scales.chosen["scale"].lower_is_better:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from conference import policy
 from conference.models import Document, Member, Review
+from conference.services import checks
 from fairchair.core import reviews as core
 from fairchair.core.wording import counted
 from fairchair.formats.reading import Reading, Skipped
@@ -77,7 +78,7 @@ def _compare_documents(
             "decision": read.decision[: Document.LONGEST_DECISION],
         }
         if identifier not in stored:
-            difference.new_documents[identifier] = given
+            difference.new_documents[checks.paper_identifier(identifier)] = given
             continue
         pk, now = stored[identifier]
         after = {name: value for name, value in given.items() if value and value != now[name]}

@@ -64,6 +64,13 @@ def _changes(difference: Difference) -> Iterator[dict[str, str]]:
     for (document, referee), change in difference.changed_reviews.items():
         described = _described(change.before, change.after)
         yield {"document": document, "referee": referee, "change": described}
+    if difference.unchanged_reviews or difference.changed_reviews:  # in a first file, all are new
+        for (document, referee), values in difference.new_reviews.items():
+            yield {
+                "document": document,
+                "referee": referee,
+                "change": f"new, score {_shown(values['score'])}",
+            }
     for document, referee in difference.missing_reviews:
         yield {"document": document, "referee": referee, "change": "not in this file"}
 

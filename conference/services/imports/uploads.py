@@ -86,7 +86,7 @@ def undo(actor: Member, upload: Upload) -> int:
 
 def _restore_scale(actor: Member, name: str, scale: Scale, stated: bool) -> bool:
     try:
-        conferences.update(actor, **{name: scale, f"{name}_stated": stated})
+        conferences.update(actor, reinterpret=True, **{name: scale, f"{name}_stated": stated})
     except InputError:  # scores given since then need the newer scale
         return False
     return True
@@ -186,7 +186,9 @@ def _import(actor: Member, upload: Upload, reading: Reading, found: dict[str, An
         for name, scale in scales.chosen.items()
     }
     criteria = sorted({*conference.criteria, *found["criteria"]})
-    actor.conference = conferences.update(actor, **scales.chosen, criteria=criteria)
+    actor.conference = conferences.update(
+        actor, reinterpret=True, **scales.chosen, criteria=criteria
+    )
     remove_missing = bool(upload.choices.get("remove_missing"))
     record = writing.apply(actor, difference, reading.referee_names, remove_missing=remove_missing)
     audit.record_privately(actor, "import.applied", file=upload.name, reviews=found["reviews"])

@@ -29,7 +29,8 @@ def apply(
     """Return the record that `take_back` needs: each row's values before and after."""
     conference = actor.conference
     removed = difference.missing_reviews if remove_missing else {}
-    _create_documents(conference, difference.new_documents)
+    listed_before = set(conference.members.values_list("identifier", flat=True))
+    create_documents(conference, difference.new_documents)
     for change in difference.changed_documents.values():
         _update_document(conference, change.pk, change.after)
     _create_reviews(conference, difference.new_reviews, names)
@@ -42,6 +43,7 @@ def apply(
     digests.refresh_all(conference)
     return {
         "new_documents": list(difference.new_documents),
+        "new_members": sorted({referee for _, referee in difference.new_reviews} - listed_before),
         "new_reviews": [[*pair, after["score"]] for pair, after in difference.new_reviews.items()],
         "documents": [[name, *change[1:]] for name, change in difference.changed_documents.items()],
         "reviews": [[*pair, *change[1:]] for pair, change in reviews.items()],
@@ -51,11 +53,13 @@ def apply(
 def _by_document(difference: Difference, reviews: Mapping[Pair, Change]) -> dict[str, Values]:
     details: defaultdict[str, Values] = defaultdict(dict)
     for document, change in difference.changed_documents.items():
-        details[document] |= {name: [change.before[name], v] for name, v in change.after.items()}
+        details[document] |= {
+            name: {"was": change.before[name], "now": v} for name, v in change.after.items()
+        }
     for (document, referee), after in difference.new_reviews.items():
-        details[document].setdefault("scores", {})[referee] = [None, after["score"]]
+        details[document].setdefault("scores", {})[referee] = after["score"]
     for (document, referee), change in reviews.items():
-        scores = [change.before["score"], change.after.get("score")]
+        scores = {"was": change.before["score"], "now": change.after.get("score")}
         details[document].setdefault("scores", {})[referee] = scores
     return details
 
@@ -79,13 +83,19 @@ def take_back(actor: Member, record: Mapping[str, Any]) -> int:
             _update_document(conference, pk, before)
         elif pk:
             kept += 1
-    unused = policy.visible_documents(actor).filter(
-        reviews=None, conflicts=None, comments=None, meta_review=None, decided_here=False
+    visible = policy.visible_documents(actor)
+    unused = {"reviews": None, "conflicts": None, "comments": None, "bids": None}
+    untouched = visible.filter(
+        **unused, meta_review=None, decided_here=False, abstract="", authors="", link=""
     )
     for batch in _batches(record["new_documents"]):
-        unused.filter(identifier__in=batch).delete()
-    listed = conference.members.filter(status=Member.Status.LISTED)
-    listed.filter(reviews=None, conflicts=None, comments=None, meta_reviews=None).delete()
+        untouched.filter(identifier__in=batch).delete()
+        kept += visible.filter(identifier__in=batch, reviews=None).count()
+    listed = conference.members.filter(
+        **unused, meta_reviews=None, status=Member.Status.LISTED, former_user=None
+    )
+    for batch in _batches(record["new_members"]):
+        listed.filter(identifier__in=batch).delete()
     touched = (*record["documents"], *record["new_reviews"], *record["reviews"])
     _log(actor, "import.taken_back", {row[0]: {} for row in touched})
     digests.refresh_all(conference)
@@ -118,7 +128,7 @@ def _batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
     return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
 
 
-def _create_documents(conference: Conference, new: Mapping[str, Values]) -> None:
+def create_documents(conference: Conference, new: Mapping[str, Values]) -> None:
     tracks = {name: track_named(conference, name) for name in {v["track"] for v in new.values()}}
     documents = [
         Document(
@@ -138,7 +148,7 @@ def _update_document(conference: Conference, pk: int, values: Values) -> None:
     conference.documents.filter(pk=pk).update(**values)
 
 
-def _referee_keys(
+def referee_keys(
     conference: Conference, identifiers: Iterable[str], names: Mapping[str, str]
 ) -> dict[str, Any]:
     """Find each referee's key, and list those who are new."""
@@ -166,11 +176,17 @@ def _create_reviews(
     conference: Conference, new: Mapping[tuple[str, str], Values], names: Mapping[str, str]
 ) -> None:
     documents = dict(conference.documents.values_list("identifier", "pk"))
-    referees = _referee_keys(conference, (referee for _, referee in new), names)
+    referees = referee_keys(conference, (referee for _, referee in new), names)
     now = timezone.now()
     for batch in _batches(list(new.items())):
         Review.objects.bulk_create(
-            Review(document_id=documents[d], referee_id=referees[r], submitted_at=now, **values)
+            Review(
+                document_id=documents[d],
+                referee_id=referees[r],
+                submitted_at=now,
+                made_by_import=True,
+                **values,
+            )
             for (d, r), values in batch
         )
 
@@ -181,9 +197,9 @@ def _update_review(pk: Any, values: Values) -> None:
 
 
 def _remove_reviews(keys: Sequence[Any]) -> None:
-    """A referee's draft is never lost: its review goes back to being an assignment."""
+    """One that a chair assigned, or that its referee has worked on, becomes an assignment again."""
     blank = Review().answers | {"state": Review.State.ASSIGNED, "imported": False}
     for batch in _batches(keys):
         reviews = Review.objects.filter(pk__in=batch)
-        reviews.filter(draft__isnull=False).update(**blank, submitted_at=None)
-        reviews.filter(draft__isnull=True).delete()
+        reviews.filter(made_by_import=True, draft__isnull=True, revisions=None).delete()
+        reviews.update(**blank, submitted_at=None)

@@ -1,0 +1,98 @@
+"""Conflicts that a paper's authors and a member's details suggest."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from conference import policy
+from conference.models import Document, Member
+
+AUTHOR = "Seems to be an author"
+COLLABORATOR = "Names an author as a collaborator"
+COLLEAGUE = "Shares an institution with an author"
+Sign = tuple[str, str]  # one of those reasons, and a name, an address or a place
+
+_ADDRESS = re.compile(r"[^\s<>,;()]+@[^\s<>,;()]+")
+_INSTITUTION = re.compile(r"\(([^()]*)\)")
+# Sharing one of these says nothing of where two people work. They are named without their ending.
+WEBMAIL = frozenset(
+    {"126", "139", "163", "aol", "daum", "duck", "fastmail", "foxmail", "free", "gmail", "gmx"}
+    | {"googlemail", "hanmail", "hey", "hotmail", "icloud", "laposte", "libero", "live", "mac"}
+    | {"mail", "mailbox", "me", "msn", "naver", "orange", "outlook", "pm", "posteo", "proton"}
+    | {"protonmail", "qq", "rediffmail", "seznam", "sina", "sohu", "t-online", "tuta", "tutanota"}
+    | {"web", "yahoo", "yandex", "yeah", "ymail", "zoho", "acm", "ieee"}
+)
+_UNDER_A_COUNTRY = {"ac", "co", "com", "edu", "gov", "net", "or", "org", "res"}
+
+
+class Suggestion(NamedTuple):
+    document: Document
+    member: Member
+    reason: str
+
+
+def _words(text: str) -> str:
+    """Compare names whatever their accents, case and order."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return " ".join(sorted(set(re.findall(r"\w+", plain.casefold())) - {"of", "the"}))
+
+
+def _organisation(email: str) -> str:
+    """cs.example.ac.uk and example.ac.uk are one place."""
+    labels = email.rpartition("@")[2].split(".")
+    is_nested = len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _UNDER_A_COUNTRY
+    kept = labels[-3 if is_nested else -2 :]
+    return "" if kept[0] in WEBMAIL else ".".join(kept)
+
+
+def _people(text: str) -> Iterator[tuple[str, str, str]]:
+    """Read the name, address and institution on each line."""
+    for line in re.split(r"[\n;]", text):
+        address, institution = _ADDRESS.search(line), _INSTITUTION.search(line)
+        name = _words(_ADDRESS.sub("", _INSTITUTION.sub("", line)))
+        yield (
+            name,
+            address[0].lower() if address else "",
+            _words(institution[1]) if institution else "",
+        )
+
+
+def _signs_of_member(member: Member) -> set[Sign]:
+    signs = {(AUTHOR, member.email), (AUTHOR, _words(member.name))}
+    signs |= {(COLLEAGUE, _organisation(member.email)), (COLLEAGUE, _words(member.institution))}
+    return signs | {
+        (COLLABORATOR, word) for *both, _ in _people(member.collaborators) for word in both
+    }
+
+
+def _signs_of_authors(authors: str) -> list[Sign]:
+    """The strongest kind first."""
+    people = list(_people(authors))
+    persons = [word for name, email, _ in people for word in (email, name)]
+    places = [
+        word for _, email, institution in people for word in (_organisation(email), institution)
+    ]
+    kinds = {AUTHOR: persons, COLLABORATOR: persons, COLLEAGUE: places}
+    return [(reason, word) for reason, words in kinds.items() for word in words if word]
+
+
+def suggested_conflicts(viewer: Member) -> list[Suggestion]:
+    """Pairs for a chair to look at. None of them is a conflict until a person says so."""
+    policy.require_chair(viewer)
+    known: defaultdict[Sign, list[Member]] = defaultdict(list)
+    for member in policy.visible_members(viewer):
+        for sign in _signs_of_member(member):
+            known[sign].append(member)
+    settled = {
+        *policy.visible_conflicts(viewer).values_list("document", "member"),
+        *policy.visible_clearances(viewer).values_list("document", "member"),
+    }
+    found: dict[tuple[Document, Member], str] = {}
+    for document in policy.managed_documents(viewer).exclude(authors="").defer("abstract"):
+        for reason, word in _signs_of_authors(document.authors):
+            for member in known.get((reason, word), ()):
+                if (document.pk, member.pk) not in settled:
+                    found.setdefault((document, member), reason)
+    return [Suggestion(*pair, reason) for pair, reason in found.items()]

@@ -1,0 +1,106 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from conference import policy, suggestions
+from conference.bidding import lacking_bids, likely_first
+from conference.forms.committee import BidsFileForm, PairForm, ProfileForm
+from conference.models import Bid, Member
+from conference.services import assignments, bids, documents, members
+from conference.views.base import (
+    chair_required,
+    member_required,
+    paged,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    show,
+)
+from fairchair.core.wording import counted, listed
+
+PREFIX = "bid-"
+
+
+@member_required
+def bidding(request: HttpRequest, viewer: Member) -> HttpResponse:
+    if request.method == "POST":
+        wishes = {
+            name.removeprefix(PREFIX): request.POST.get(name, "")
+            for name in request.POST
+            if name.startswith(PREFIX) and name.isprintable()
+        }
+        with refusal_as_message(request):
+            bids.place(viewer, wishes)
+            if "X-Quietly" in request.headers:  # one bid, sent by the page's script
+                return HttpResponse(status=204)
+        return redirect(request.get_full_path())
+    page = paged(
+        request,
+        likely_first(viewer, request.GET.get("q", ""), request.GET.get("only", "")),
+    )
+    found = policy.biddable_documents(viewer).in_bulk(page.object_list)
+    own = dict(policy.visible_bids(viewer).filter(member=viewer).values_list("document", "wish"))
+    return show(
+        request,
+        viewer,
+        "conference/bidding.html",
+        page=page,
+        rows=[(found[pk], own.get(pk, "")) for pk in page if pk in found],
+        wishes=[*Bid.Wish.choices, ("", "No bid")],
+    )
+
+
+@member_required
+def profile(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = ProfileForm(posted(request), viewer)
+    if form.is_valid():
+        bids.describe_self(viewer, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect(
+            "bidding" if policy.may_bid(viewer) else "my-reviews", viewer.conference.slug
+        )
+    return show(request, viewer, "conference/profile.html", form=form)
+
+
+@chair_required
+def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = BidsFileForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusal_in(form):
+            took = bids.take_file(viewer, **form.cleaned_data)
+            parts = [counted(took[f"{kind}s"], kind) for kind in ("bid", "conflict")]
+            parts += [
+                counted(took["affinities"], "affinity", "affinities"),
+                counted(took["new_documents"], "new paper"),
+            ]
+            messages.success(request, f"Imported {listed(parts)}.")
+            if took["left_out"]:
+                rows = counted(took["left_out"], "row")
+                messages.warning(request, f"Left out {rows} on papers of your conflicts.")
+            return redirect(request.path)
+    return show(
+        request,
+        viewer,
+        "conference/bids.html",
+        form=form,
+        page=paged(request, lacking_bids(viewer)),
+    )
+
+
+@chair_required
+def suggested_conflicts(request: HttpRequest, viewer: Member) -> HttpResponse:
+    if (form := PairForm(posted(request))).is_valid():
+        with refusal_as_message(request):
+            document = documents.named(viewer, form.cleaned_data["document"])
+            member = members.named(viewer, form.cleaned_data["referee"])
+            if "confirm" in request.POST:
+                assignments.declare_conflict(viewer, document.identifier, member)
+            else:
+                bids.clear(viewer, document, member)
+        return redirect(request.get_full_path())
+    return show(
+        request,
+        viewer,
+        "conference/suggestions.html",
+        page=paged(request, suggestions.suggested_conflicts(viewer)),
+    )

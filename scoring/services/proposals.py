@@ -1,0 +1,176 @@
+"""Proposed assignments: asked for, edited by hand, applied and undone."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from conference import policy as conference_policy
+from conference.models import Member, Review
+from conference.services import assignments, audit, checks, documents, jobs, members
+from conference.services.locks import lock_as_chair
+from fairchair.core import planning
+from fairchair.core.errors import InputError
+from fairchair.core.lists import members_of
+from fairchair.core.wording import counted, quoted
+from scoring import policy
+from scoring.models import Proposal, ProposedPair
+from scoring.services import questions, runs
+
+Origin, Purpose, State = ProposedPair.Origin, Proposal.Purpose, Proposal.State
+PATIENCE_SECONDS = 30
+BATCH = 2000
+
+
+def start(
+    actor: Member,
+    options: Mapping[str, Any],
+    *,
+    purpose: str,
+    objective: str = "",
+    budget: int | None = None,
+    max_reviews: int | None = None,
+    referee: str = "",
+) -> Proposal:
+    """Ask the worker for a proposal. `options` are those of the ranking that a plan comes from."""
+    conference_policy.require_chair(actor)
+    proposal = Proposal(member=actor, purpose=purpose, objective=objective or "total")
+    if purpose == Purpose.REPLACE:
+        proposal.leaving = members.named(actor, referee)
+    elif purpose != Purpose.FILL:
+        proposal.extra = _extra_reviews(actor, options, purpose, budget, max_reviews)
+    with transaction.atomic():
+        lock_as_chair(actor)
+        _queue(proposal)
+    return proposal
+
+
+def _extra_reviews(
+    actor: Member, options: Mapping[str, Any], purpose: str, budget: int | None, most: int | None
+) -> dict[str, int]:
+    answer = runs.answer(questions.asked_by(actor, options), PATIENCE_SECONDS)
+    if answer.stale:
+        raise InputError("The ranking is still being brought up to date. Try again shortly.")
+    ranking = answer.ranking
+    if purpose == Purpose.PLAN:
+        plan = planning.plan_for(
+            ranking, "" if budget is None else budget, most or planning.DEFAULT_MAX_REVIEWS
+        )
+        extra = {row.document: row.extra_reviews for row in plan.documents}
+    else:
+        extra = {
+            ranking.board.documents[i]: 1
+            for i in np.flatnonzero(members_of(ranking, "low_expertise"))
+        }
+    if not extra:
+        raise InputError("No paper needs that.")
+    return extra
+
+
+def _queue(proposal: Proposal) -> None:
+    proposal.state, proposal.progress = State.WORKING, 0
+    proposal.attempt += 1
+    proposal.save()
+    key = f"assign:{proposal.pk}:{proposal.attempt}"
+    jobs.enqueue("scoring.assign", key, proposal_id=str(proposal.pk), attempt=proposal.attempt)
+
+
+def _own(actor: Member, proposal: Proposal, *states: str) -> Proposal:
+    proposal = checks.still_among(policy.own_proposals(actor), proposal)
+    if proposal.state not in states:
+        raise InputError(f"That cannot be done now: the proposal is {proposal.state}.")
+    return proposal
+
+
+@transaction.atomic
+def cancel(actor: Member, proposal: Proposal) -> str:
+    proposal = _own(lock_as_chair(actor), proposal, State.WORKING, State.READY)
+    Proposal.objects.filter(pk=proposal.pk).update(state=State.CANCELLED)
+    return "The proposal is cancelled."
+
+
+@transaction.atomic
+def solve_again(actor: Member, proposal: Proposal) -> str:
+    _queue(
+        _own(
+            lock_as_chair(actor), proposal, State.READY, State.CANCELLED, State.FAILED, State.UNDONE
+        )
+    )
+    return "Solving again, around your changes."
+
+
+@transaction.atomic
+def edit(actor: Member, proposal: Proposal, *, document: str, referee: str, keep: bool) -> None:
+    """Add a pair, or lock one in; or else take it out."""
+    actor = lock_as_chair(actor)
+    proposal = _own(actor, proposal, State.READY)
+    paper, member = documents.named(actor, document), members.named(actor, referee)
+    if keep and paper.conflicts.filter(member=member).exists():
+        raise InputError(f"{member} is in conflict with paper {quoted(paper)}.", option="referee")
+    if keep and paper.reviews.filter(referee=member).exists():
+        raise InputError(f"{member} has had paper {quoted(paper)} already.", option="referee")
+    origin = Origin.ADDED if keep else Origin.REMOVED
+    proposal.pairs.update_or_create(document=paper, referee=member, defaults={"origin": origin})
+
+
+@transaction.atomic
+def apply(actor: Member, proposal: Proposal) -> str:
+    actor = lock_as_chair(actor)
+    proposal = _own(actor, proposal, State.READY)
+    pairs = set(policy.proposed_pairs(actor, proposal).values_list("document", "referee"))
+    if barred := pairs.intersection(
+        conference_policy.visible_conflicts(actor).values_list("document", "member")
+    ):
+        raise InputError(
+            f"A conflict has been declared since on {counted(len(barred), 'pair')}. Solve again."
+        )
+    reviews = conference_policy.managed_reviews(actor)
+    new = [
+        Review(document_id=d, referee_id=r)
+        for d, r in pairs.difference(reviews.values_list("document", "referee"))
+    ]
+    Review.objects.bulk_create(new, BATCH)
+    _log(actor, "review.assigned", new)
+    proposal.undo = {"reviews": [str(review.pk) for review in new]}
+    if leaving := proposal.leaving:
+        given_up = list(reviews.due().filter(referee=leaving))
+        proposal.undo |= {"quota": leaving.quota, "given_up": [r.document_id for r in given_up]}
+        for review in given_up:
+            assignments.unassign(actor, review)
+        members.update(actor, leaving, quota=0)
+    proposal.state = State.APPLIED
+    proposal.save()
+    return f"{counted(len(new), 'assignment')} made."
+
+
+@transaction.atomic
+def undo(actor: Member, proposal: Proposal) -> str:
+    """Take the assignments back, except those that a referee has begun."""
+    actor = lock_as_chair(actor)
+    proposal = _own(actor, proposal, State.APPLIED)
+    made, reviews, kept = proposal.undo["reviews"], conference_policy.managed_reviews(actor), 0
+    for start in range(0, len(made), BATCH):
+        batch = reviews.filter(pk__in=made[start : start + BATCH])
+        untouched = batch.filter(state=Review.State.ASSIGNED, draft__isnull=True)
+        _log(actor, "review.unassigned", list(untouched))
+        untouched.delete()
+        kept += batch.count()
+    if leaving := proposal.leaving:
+        members.update(actor, leaving, quota=proposal.undo["quota"])
+        theirs = conference_policy.managed_documents(actor).filter(pk__in=proposal.undo["given_up"])
+        for document in theirs.exclude(conflicts__member=leaving):
+            assignments.assign(actor, document, leaving)
+    proposal.state, proposal.undo = State.UNDONE, {}
+    proposal.save()
+    return f"Undone, except for {counted(kept, 'review')} already begun." if kept else "Undone."
+
+
+def _log(actor: Member, action: str, reviews: list[Review]) -> None:
+    names = dict(actor.conference.members.values_list("pk", "identifier"))
+    audit.record_all(
+        [audit.entry(actor, action, r.document_id, referee=names[r.referee_id]) for r in reviews]
+    )
+
+
+ACTIONS = {"apply": apply, "undo": undo, "cancel": cancel, "solve": solve_again}

@@ -1,0 +1,87 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from conference import policy as conference_policy
+from conference.forms.committee import PairForm
+from conference.models import Member
+from conference.views.base import back, chair_required, first_error, paged, refusal_as_message, show
+from scoring import policy, proposed
+from scoring.forms import ProposalForm
+from scoring.models import Proposal
+from scoring.services import proposals
+
+ADVICE_SHOWN = 100
+
+
+def _own(viewer: Member, proposal: UUID) -> Proposal:
+    return get_object_or_404(policy.own_proposals(viewer), pk=proposal)
+
+
+@chair_required
+def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
+    if request.method == "POST":
+        with refusal_as_message(request):
+            if not (form := ProposalForm(request.POST)).is_valid():
+                raise first_error(form)
+            return redirect(proposals.start(viewer, request.GET, **form.cleaned_data))
+        return back(request, viewer)
+    return show(
+        request,
+        viewer,
+        "scoring/proposals.html",
+        proposals=policy.own_proposals(viewer).defer("extra", "outcome")[:20],
+        referees=conference_policy.assignable_members(viewer).count(),
+        hidden=len(conference_policy.hidden_identifiers(viewer)),
+    )
+
+
+@chair_required
+def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
+    found = _own(viewer, proposal)
+    if found.state == Proposal.State.WORKING:
+        return show(request, viewer, "scoring/proposal.html", proposal=found)
+    summary, pairs = proposed.summary(viewer, found), proposed.pairs(viewer, found)
+    if search := request.GET.get("q", "").replace("\0", "").strip():
+        pairs = pairs.filter(
+            Q(document__identifier=search)
+            | Q(referee__identifier__icontains=search)
+            | Q(referee__name__icontains=search)
+        )
+    return show(
+        request,
+        viewer,
+        "scoring/proposal.html",
+        proposal=found,
+        summary=summary,
+        unfilled=summary.get("unfilled", [])[:ADVICE_SHOWN],
+        charts={name: proposed.chart(summary, name) for name in proposed.CHARTS},
+        page=paged(request, pairs),
+    )
+
+
+@require_POST
+@chair_required
+def act(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
+    found, action = _own(viewer, proposal), request.POST.get("action", "")
+    with refusal_as_message(request):
+        if action in proposals.ACTIONS:
+            messages.success(request, proposals.ACTIONS[action](viewer, found))
+        elif (form := PairForm(request.POST)).is_valid():
+            proposals.edit(viewer, found, **form.cleaned_data, keep=action == "keep")
+        else:
+            raise first_error(form)
+    return back(request, viewer)
+
+
+@chair_required
+def download(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
+    found = _own(viewer, proposal)
+    with refusal_as_message(request):
+        file = request.FILES.getlist("referees")
+        return proposed.download(viewer, found, request.GET.get("format", "csv"), *file[:1])
+    return redirect(found)
