@@ -1,6 +1,6 @@
 """Time a whole ranking against its targets, and beside a dense solve and R's lme4.
 
-    OPENBLAS_NUM_THREADS=1 python -m benchmarks.ranking [--compare 1000 3000 5000]
+    OPENBLAS_NUM_THREADS=1 python -m benchmarks.ranking [--compare 1000 3000]
 
 Times are CPU seconds, the best of three. Exit status 1 is a missed target.
 """
@@ -18,7 +18,6 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
@@ -34,6 +33,7 @@ SMALL, LARGE = 3_000, 30_000
 MOST_TIMES_READING = 20
 MOST_TIMES_SMALL = 15
 MOST_MEGABYTES = 1_000
+INPUTS = ("reviews", "mappings", "read(file)")
 REPEATS = 3
 NO_LME4 = 3  # lme4.R's exit status
 
@@ -64,17 +64,27 @@ def ranked(reviews: ReviewsLike, documents: int) -> fairchair.Ranking:
     return fairchair.rank(reviews, scale=(1, 10), expertise_scale=(1, 5), accept=documents // 4)
 
 
-def ways_to_rank(path: Path, documents: int) -> dict[str, Callable[[], dict[str, Any]]]:
-    reviews = fairchair.read(path)
-    mappings = [
-        {"document": r.document, "referee": r.referee, "score": r.score, "expertise": r.expertise}
-        for r in reviews
-    ]
-    return {
-        "rank(reviews).to_dict()": lambda: ranked(reviews, documents).to_dict(),
-        "rank(mappings).to_dict()": lambda: ranked(mappings, documents).to_dict(),
-        "rank(read(file)).to_dict()": lambda: ranked(fairchair.read(path), documents).to_dict(),
-    }
+def whole_ranking(given: str, path: Path, documents: int) -> Callable[[], object]:
+    """Prepare one of INPUTS, and return the job to time."""
+    if given == "read(file)":
+        return lambda: ranked(fairchair.read(path), documents).to_dict()
+    read = fairchair.read(path)
+    reviews = read if given == "reviews" else [review._asdict() for review in read]
+    return lambda: ranked(reviews, documents).to_dict()
+
+
+def timings(given: str, small: Path, large: Path) -> tuple[float, float, float]:
+    """Return the times to read the large file, to rank the small one and to rank the large one."""
+    on_small, on_large = whole_ranking(given, small, SMALL), whole_ranking(given, large, LARGE)
+    # A short job would find a quiet moment that a long one cannot, so both get as much to do.
+    batch = LARGE // SMALL
+
+    def as_many_papers() -> None:
+        for _ in range(batch):
+            on_small()
+
+    reading, short, long = best_times(lambda: read_rows(large), as_many_papers, on_large)
+    return reading, short / batch, long
 
 
 def peak_megabytes(path: Path, documents: int) -> float:
@@ -86,26 +96,26 @@ def peak_megabytes(path: Path, documents: int) -> float:
 
 def check_targets(folder: Path) -> bool:
     small, large = simulated(folder, SMALL), simulated(folder, LARGE)
-    # Memory comes first, because on Linux a child's peak starts from its parent's.
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+    # A process each, or the garbage collector would charge one case for another's input.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         peak = fresh.submit(peak_megabytes, large, LARGE).result()
+        times = [fresh.submit(timings, given, small, large).result() for given in INPUTS]
 
-    on_small, on_large = ways_to_rank(small, SMALL), ways_to_rank(large, LARGE)
-    reading, *times = best_times(lambda: read_rows(large), *on_small.values(), *on_large.values())
-    short, long = np.reshape(times, (2, -1))
-    print(f"csv.DictReader reads the reviews of {LARGE:,} papers in {reading:.3f} s.\n")
+    reading, short, long = np.transpose(times)
     header = [
         "",
+        "csv.DictReader, s",
         f"{SMALL:,} papers, s",
         f"{LARGE:,} papers, s",
         f"× reading (target {MOST_TIMES_READING})",
         f"× {SMALL:,} (target {MOST_TIMES_SMALL})",
     ]
-    rows = zip(on_large, short, long, long / reading, long / short, strict=True)
-    print(tabulate(rows, header, floatfmt=("", ".3f", ".3f", ".1f", ".1f")))
+    names = [f"rank({given}).to_dict()" for given in INPUTS]
+    rows = zip(names, reading, short, long, long / reading, long / short, strict=True)
+    print(tabulate(rows, header, floatfmt=("", ".3f", ".3f", ".3f", ".1f", ".1f")))
     print(f"\nPeak memory of a fresh process: {peak:.0f} MB (target under {MOST_MEGABYTES:,}).\n")
     return bool(
-        long.max() <= MOST_TIMES_READING * reading
+        (long / reading).max() <= MOST_TIMES_READING
         and (long / short).max() <= MOST_TIMES_SMALL
         and peak < MOST_MEGABYTES
     )
@@ -189,7 +199,7 @@ def main() -> int:
         "--compare",
         nargs="*",
         type=int,
-        default=[1_000, 3_000, 5_000],
+        default=[1_000, 3_000],
         metavar="PAPERS",
         help="the sizes for the dense solve and lme4, whose times grow steeply",
     )
