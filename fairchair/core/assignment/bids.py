@@ -103,7 +103,8 @@ def _record(known: dict[Pair, float], entry: Bid, value: float, what: str) -> No
 
 def _checked(entry: object, row: int | None) -> Bid:
     if isinstance(entry, Bid):
-        entry, row = entry._asdict(), entry.row or row
+        row = entry.row or row
+        entry = entry._asdict()
     if not isinstance(entry, Mapping):
         raise InputError("a bid must be a mapping with document, referee and bid.", row=row)
     if "bid" not in entry and "affinity" not in entry:
