@@ -38,7 +38,8 @@ def main(arguments: "list[str]") -> None:
         return
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        in_parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+        command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or in_parallel)]
     else:
         command = [str(PYTHON), "-m", "fairchair", *arguments]
     os.environ["PYTHONPATH"] = str(ROOT)

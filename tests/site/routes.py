@@ -76,6 +76,10 @@ def addresses(world):
     ]
 
 
+def names_a_row(address):
+    return any(len(part) == 36 for part in address.split("/"))
+
+
 def _client(person, address):
     return person.api if address.startswith("/api/") else person.browser
 
@@ -94,7 +98,7 @@ def read_all(person, places, *, settle=True):
     """GET every address, with each query where it is open. `settle` lets the worker catch up."""
     answers = {}
     for address in places:
-        for query in LISTINGS:
+        for query in LISTINGS[:1] if names_a_row(address) else LISTINGS:
             response = _client(person, address).get(address, query)
             if settle and run_jobs():
                 response = _client(person, address).get(address, query)

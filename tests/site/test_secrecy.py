@@ -23,7 +23,7 @@ from conference.services import (
 )
 from conference.services import questions as form
 from scoring.services import decisions, proposals, questions, runs
-from tests.site.routes import addresses, read_all, try_writes
+from tests.site.routes import addresses, names_a_row, read_all, try_writes
 from tests.world import csv_file, run_jobs
 
 
@@ -183,7 +183,7 @@ def test_one_conferences_identifiers_are_useless_in_another(world, places):
     borrowed = [
         address.replace("/conf/", "/other/")
         for address in places
-        if "/conf/" in address and any(len(part) == 36 for part in address.split("/"))
+        if "/conf/" in address and names_a_row(address)
     ]
     answers = read_all(world.outsider, borrowed) | try_writes(world.outsider, borrowed)
     assert len(borrowed) > 20
