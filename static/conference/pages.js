@@ -92,3 +92,7 @@ document.addEventListener("change", ({ target }) => {
   const counter = document.querySelector(`output[data-counts="${CSS.escape(target.name)}"]`);
   if (counter) counter.value = `${new FormData(target.form).getAll(target.name).length} ticked.`;
 });
+
+// On a phone the tabs scroll sideways.
+const here = document.querySelector('.tabs [aria-current="page"]');
+if (here) here.parentElement.scrollLeft = here.offsetLeft - window.innerWidth / 3;
