@@ -1,4 +1,4 @@
-"""Install fairchair outside the checkout, from a wheel and from a git URL, and see that it serves."""
+"""Install fairchair outside the checkout, from a wheel and from a git URL, and use both."""
 
 import re
 import subprocess
@@ -34,7 +34,9 @@ def check_serves(fairchair: Path, folder: Path) -> None:
             assert len(assets) > 5
             assert all(fetch(site + asset) for asset in assets)
 
-            token = run(fairchair, "token", "a@example.org", "--admin", "--data", "data", cwd=folder)
+            token = run(
+                fairchair, "token", "a@example.org", "--admin", "--data", "data", cwd=folder
+            )
             conferences = f"{site}api/v1/conferences/"
             fetch(conferences, token.strip(), b'{"slug": "c", "name": "C"}')
             assert '"stale":false' in fetch(f"{conferences}c/ranking/?wait=50", token.strip())

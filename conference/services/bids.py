@@ -3,7 +3,6 @@ from typing import Any
 
 from django.core.files import File
 from django.db import transaction
-from fairchair.formats.bids import examine_bids
 
 from conference import policy
 from conference.models import Bid, Clearance, Conflict, Document, Member, Review
@@ -12,6 +11,7 @@ from conference.services.imports.writing import BATCH, create_documents, referee
 from conference.services.locks import lock, lock_as_chair
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
+from fairchair.formats.bids import examine_bids
 from fairchair.formats.limits import MOST_BYTES
 
 CONFLICT = "conflict"

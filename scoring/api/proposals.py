@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from fairchair.formats.assignments import SYSTEMS
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -15,6 +14,7 @@ from rest_framework.response import Response
 from conference import policy as conference_policy
 from conference.api.base import ConferenceView, Strict
 from fairchair.core.assignment import OBJECTIVES
+from fairchair.formats.assignments import SYSTEMS
 from scoring import policy, proposed
 from scoring.api.base import OPTIONS
 from scoring.models import Proposal
