@@ -16,7 +16,10 @@ def run(*command: str | Path, cwd: Path = ROOT) -> str:
 
 
 def fetch(url: str, token: str = "", body: bytes | None = None) -> str:
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    headers = {
+        "Authorization": f"Bearer {token}" if token else "",
+        "Content-Type": "application/json",
+    }
     with urlopen(Request(url, body, headers), timeout=60) as response:
         return str(response.read().decode())
 

@@ -1,21 +1,40 @@
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest
 
+from conference import policy
 from conference.models import Member
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth has no types
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        """An account starts from a link: the first-run link, or an invitation."""
-        return False
+        """Authors sign up by themselves. A committee's accounts start from a link."""
+        return policy.expects_authors()
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> Any:
+        """Or someone could sign up with another's address, and wait for them to click."""
+        if request.user != email_address.user:
+            logout(request)
+            messages.info(
+                request,
+                f"Sign in to confirm {email_address.email}. If you did not make this account, "
+                "reset its password, which shuts out whoever did.",
+            )
+            raise ImmediateHttpResponse(redirect_to_login(request.path))
+        return super().confirm_email(request, email_address)
 
 
 class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
-        """A provider can start an account only for an invited address that it has verified."""
+        """For authors, and for an invited address that the provider has verified."""
         verified = [found.email.lower() for found in sociallogin.email_addresses if found.verified]
         awaited = [Member.Status.INVITED, Member.Status.ADDED]
-        return Member.objects.filter(email__in=verified, status__in=awaited).exists()
+        is_invited = Member.objects.filter(email__in=verified, status__in=awaited).exists()
+        return is_invited or policy.expects_authors()

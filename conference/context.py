@@ -1,10 +1,13 @@
 from django.conf import settings
 from django.http import HttpRequest
 
+from conference import policy
 
-def installation(request: HttpRequest) -> dict[str, bool]:
+
+def installation(request: HttpRequest) -> dict[str, object]:
     """What this installation has set up, for every template."""
     return {
         "can_send": bool(settings.EMAIL_HOST),
+        "expects_authors": policy.expects_authors,  # asked only by a page that uses it
         "has_providers": bool(settings.SOCIALACCOUNT_PROVIDERS),
     }

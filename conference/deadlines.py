@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from conference.models import Conference, Review
+from conference.models import Conference, Release, Review
 from conference.models.conferences import ANYWHERE_ON_EARTH
 
 
@@ -51,4 +51,8 @@ def has_passed(review: Review) -> bool:
 
 def is_closed(review: Review) -> bool:
     is_first = review.state == Review.State.ASSIGNED
-    return has_passed(review) and not (is_first and review.document.conference.late_reviews)
+    if not has_passed(review) or (is_first and review.document.conference.late_reviews):
+        return False
+    # While the authors are answering their reviews, referees can revise them.
+    released = Release.objects.filter(submission__document=review.document_id)
+    return released.values_list("kind", flat=True).first() != Release.Kind.REVIEWS

@@ -7,11 +7,12 @@ documents, and a viewer's hidden documents can be subtracted from it.
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from conference.models import Document, Review
+from conference.models import Document, Review, Revision
 from fairchair.core.reviews import OUT_OF_THE_RUNNING
 
 MODULUS = 2**62  # fits a signed 64-bit column
@@ -51,6 +52,24 @@ def entries(documents: QuerySet[Document]) -> dict[int, Entry]:
             "pk", "identifier", "decision"
         )
     }
+
+
+def earlier_entries(documents: QuerySet[Document], moment: datetime) -> list[Entry]:
+    """The same documents, with each review as its referee had last submitted it by then."""
+    reviews = Review.objects.admitted().filter(document__in=documents.values("pk"))
+    columns = ("document", "referee__identifier", "score", "expertise", "criteria")
+    imported = reviews.submitted().filter(imported=True, submitted_at__lte=moment)
+    then = {(d, r): rest for d, r, *rest in imported.values_list(*columns)}
+    revisions = Revision.objects.filter(review__in=reviews, at__lte=moment).order_by("at")
+    for document, referee, answers in revisions.values_list(
+        "review__document", "review__referee__identifier", "answers"
+    ):
+        then[document, referee] = [answers[name] for name in columns[2:]]
+    found = {pk: entry._replace(scores=[]) for pk, entry in entries(documents).items()}
+    for (document, referee), rest in then.items():
+        if rest[0] is not None and document in found:
+            found[document].scores.append(Score._make([referee, *rest]))
+    return list(found.values())
 
 
 def total(digests: Iterable[int]) -> int:

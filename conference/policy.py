@@ -6,12 +6,15 @@ a track's chair those of the track, and a handler the one that they stand in for
 docs/architecture.md has the rules as a table.
 """
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from conference.models import (
     Audience,
     AuditEntry,
+    Author,
     Bid,
     Clearance,
     Comment,
@@ -21,12 +24,16 @@ from conference.models import (
     Mail,
     Member,
     MetaReview,
+    PaperFile,
     Question,
+    Release,
     Review,
     Revision,
+    Submission,
     Track,
     Upload,
     User,
+    Version,
 )
 from conference.models.reviews import ReviewQuerySet
 from conference.scope import Scope
@@ -40,17 +47,30 @@ ReviewAccess = Conference.ReviewAccess
 
 
 def memberships(user: User) -> QuerySet[Member]:
-    """A conference does not exist for anyone who is not a member of it."""
+    """The committee's side of a conference does not exist for anyone who is not a member."""
     return Member.objects.filter(user=user).select_related("conference")
 
 
-def invitations(user: User) -> QuerySet[Member]:
+def past_and_present_places(user: User) -> QuerySet[Member]:
+    """Every row that stands for this person, including one that a file or an invitation made."""
+    unclaimed = Q(user=None, former_user=None, email__in=_addresses(user))
+    places = Member.objects.filter(Q(user=user) | Q(former_user=user) | unclaimed)
+    return places.select_related("conference")
+
+
+def _addresses(user: User) -> "QuerySet[User, Any]":
     """An address counts only once it is verified."""
     verified = User.objects.filter(pk=user.pk, emailaddress__verified=True)
+    return verified.values("emailaddress__email")
+
+
+def has_verified_address(user: User) -> bool:
+    return _addresses(user).exists()
+
+
+def invitations(user: User) -> QuerySet[Member]:
     invited = Member.objects.filter(status=Member.Status.INVITED).select_related("conference")
-    return invited.filter(email__in=verified.values("emailaddress__email")).exclude(
-        conference__members__user=user
-    )
+    return invited.filter(email__in=_addresses(user)).exclude(conference__members__user=user)
 
 
 def require_chair(viewer: Member) -> None:
@@ -157,6 +177,73 @@ def visible_tracks(viewer: Member) -> QuerySet[Track]:
     """The tracks whose ranking, quota and chairs the viewer may see."""
     tracks = viewer.conference.tracks.all()
     return tracks if viewer.is_chair else tracks.filter(pk__in=viewer.led_tracks)
+
+
+# Authors and the public
+
+
+def public_conferences() -> QuerySet[Conference]:
+    """Anyone may read these conferences' call, topics, tracks' names and authors' deadlines."""
+    return Conference.objects.filter(Q(call_published=True) | Q(submissions_open=True))
+
+
+def known_conferences(user: User | None) -> QuerySet[Conference]:
+    """The conferences of which someone may read as much as the public may of those."""
+    if user is None:
+        return public_conferences()
+    own = Q(pk__in=memberships(user).values("conference"))
+    own |= Q(pk__in=own_submissions(user).values("conference"))
+    return public_conferences() | Conference.objects.filter(own)
+
+
+def expects_authors() -> bool:
+    """Whether the site has a use for an account that nobody has invited."""
+    return public_conferences().exists() or Author.objects.exists()
+
+
+def named_committee(conference: Conference) -> QuerySet[Member]:
+    """Whose names and institutions authors read, to declare conflicts. It tells of no paper."""
+    on_it = [Member.Status.JOINED, Member.Status.ADDED]
+    return conference.members.filter(status__in=on_it, is_subreviewer=False)
+
+
+def own_places(user: User) -> QuerySet[Author]:
+    return Author.objects.filter(Q(user=user) | Q(email__in=_addresses(user)))
+
+
+def own_submissions(user: User) -> QuerySet[Submission]:
+    """With their versions, files and releases. Of a document, authors see only its identifier."""
+    own = Submission.objects.filter(pk__in=own_places(user).values("submission"))
+    return own.select_related("conference", "document")
+
+
+def own_files(user: User) -> QuerySet[PaperFile]:
+    return PaperFile.objects.filter(submission__in=own_submissions(user))
+
+
+def managed_submissions(viewer: Member) -> QuerySet[Submission]:
+    """With their authors and releases. A draft is its authors' alone."""
+    return Submission.objects.filter(document__in=managed_documents(viewer))
+
+
+def managed_versions(viewer: Member) -> QuerySet[Version]:
+    versions = Version.objects.filter(submission__document__in=managed_documents(viewer))
+    return versions.exclude(kind=Version.Kind.DRAFT)
+
+
+def managed_files(viewer: Member) -> QuerySet[PaperFile]:
+    """A referee reads only `Document.file`, of their visible documents."""
+    return PaperFile.objects.filter(Exists(managed_versions(viewer).filter(file=OuterRef("pk"))))
+
+
+def managed_releases(viewer: Member) -> QuerySet[Release]:
+    return Release.objects.filter(submission__document__in=managed_documents(viewer))
+
+
+def visible_responses(viewer: Member) -> QuerySet[Submission]:
+    """The authors' response, and nothing else of theirs, goes with the reviews."""
+    answered = Submission.objects.filter(document__in=open_documents(viewer)).exclude(response="")
+    return answered.only("document", "response")
 
 
 # Bids
@@ -308,7 +395,9 @@ def visible_mail(viewer: Member) -> QuerySet[Mail]:
     about = Mail.documents.through.objects.filter(mail=OuterRef("pk"))
     about_visible = about.exclude(document__in=viewer.conflicts.values("document"))
     return Mail.objects.filter(
-        ~Exists(about) | Exists(about_visible), recipient__in=visible_members(viewer)
+        ~Exists(about) | Exists(about_visible),
+        Q(recipient=None) | Q(recipient__in=visible_members(viewer)),
+        conference=viewer.conference,
     )
 
 

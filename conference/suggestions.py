@@ -3,19 +3,17 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from conference import policy
 from conference.models import Document, Member
+from fairchair.formats.people import read_people
 
 AUTHOR = "Seems to be an author"
 COLLABORATOR = "Names an author as a collaborator"
 COLLEAGUE = "Shares an institution with an author"
 Sign = tuple[str, str]  # one of those reasons, and a name, an address or a place
 
-_ADDRESS = re.compile(r"[^\s<>,;()]+@[^\s<>,;()]+")
-_INSTITUTION = re.compile(r"\(([^()]*)\)")
 # Sharing one of these says nothing of where two people work. They are named without their ending.
 WEBMAIL = frozenset(
     {"126", "139", "163", "aol", "daum", "duck", "fastmail", "foxmail", "free", "gmail", "gmx"}
@@ -47,16 +45,8 @@ def _organisation(email: str) -> str:
     return "" if kept[0] in WEBMAIL else ".".join(kept)
 
 
-def _people(text: str) -> Iterator[tuple[str, str, str]]:
-    """Read the name, address and institution on each line."""
-    for line in re.split(r"[\n;]", text):
-        address, institution = _ADDRESS.search(line), _INSTITUTION.search(line)
-        name = _words(_ADDRESS.sub("", _INSTITUTION.sub("", line)))
-        yield (
-            name,
-            address[0].lower() if address else "",
-            _words(institution[1]) if institution else "",
-        )
+def _people(text: str) -> list[tuple[str, str, str]]:
+    return [(_words(name), email, _words(place)) for name, email, place in read_people(text)]
 
 
 def _signs_of_member(member: Member) -> set[Sign]:

@@ -5,7 +5,9 @@ class ScoringConfig(AppConfig):
     name = "scoring"
 
     def ready(self) -> None:
-        from conference.signals import scores_changed
+        from conference.signals import member_erased, scores_changed
+        from scoring.services.erasure import on_member_erased
         from scoring.services.runs import on_scores_changed
 
         scores_changed.connect(on_scores_changed)
+        member_erased.connect(on_member_erased)

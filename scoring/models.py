@@ -22,6 +22,7 @@ class Run(Opaque):
     created_at = models.DateTimeField(default=timezone.now)
 
     data = models.BinaryField(blank=True)  # see scoring.storage
+    edition = models.PositiveIntegerField(default=0)  # rises when a name is erased from it
     error = models.TextField(blank=True)  # why these options cannot rank these scores
 
     class Meta:

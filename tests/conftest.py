@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from django.core.cache import cache
 
 from scoring.services import runs
-from tests.world import World, run_jobs
+from tests.servers import MailServer
+from tests.world import Author, World, pdf_file, run_jobs
 
 
 @pytest.fixture
@@ -18,3 +21,32 @@ def mailing(world, settings):
     """The same conference, on a site that has a mail server."""
     settings.EMAIL_HOST = "localhost"
     return world
+
+
+@pytest.fixture
+def calling(world, settings, tmp_path):
+    """The same conference, open for submissions. Ann and Ben are authors, and no members."""
+    settings.MEDIA_ROOT = tmp_path / "files"
+    world.configure(submissions_open=True, topics=["Engines", "Looms"])
+    world.ann, world.ben = Author("ann"), Author("ben")
+    return world
+
+
+@pytest.fixture
+def reviewed(calling):
+    """Ann and Ben's paper 7, reviewed by Ada and then by Bob."""
+    authors = json.dumps([calling.ann.entry, calling.ben.entry])
+    calling.ann.submit(authors=authors, file=pdf_file())
+    calling.score("7", calling.ada, 8, text="Words-ada-7", confidential="Remarks-ada-7")
+    calling.score("7", calling.bob, 4, text="Words-bob-7")
+    return calling
+
+
+@pytest.fixture
+def inbox(world, settings):
+    """A real mail server, which the site uses."""
+    with MailServer() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.EMAIL_USE_TLS = False
+        yield server

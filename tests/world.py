@@ -1,5 +1,7 @@
 """A small conference to test with, and the people in and around it."""
 
+import io
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,7 @@ from conference.services import (
 )
 from fairchair.core.scales import Scale
 from fairchair.site.celery import app
+from fairchair.site.demo.authors import invented_pdf
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data" / "conferences"
 needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="the real data is absent")
@@ -43,14 +46,24 @@ def run_jobs():
         return False
     app.autodiscover_tasks(["conference", "scoring"], force=True)
     jobs.reclaim_all()
-    for job in jobs.take_due():
-        app.tasks[job.task].apply([job.pk], throw=True)
+    while due := jobs.take_due():
+        for job in due:
+            app.tasks[job.task].apply([job.pk], throw=True)
     assert not Job.objects.exclude(attempts=0).exists(), "a job failed"
     return True
 
 
 def csv_file(text, name="scores.csv"):
     return SimpleUploadedFile(name, text.encode())
+
+
+def pdf_file(text="A paper", name="lovelace-draft.pdf", **options):
+    return SimpleUploadedFile(name, invented_pdf(text, **options).read())
+
+
+def files_in(response):
+    with zipfile.ZipFile(io.BytesIO(response.getvalue())) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def body_of(response):
@@ -82,7 +95,7 @@ class Person:
 
     def rest(self, method, path, data=None, **extra):
         send = getattr(self.api, method)
-        form = {} if method == "get" or "file" in (data or {}) else {"format": "json"}
+        form = {} if method == "get" or {"file", "files"} & {*(data or ())} else {"format": "json"}
         return send(f"/api/v1/conferences/conf/{path}", data, **form, **extra)
 
     def ranking(self, **query):
@@ -92,6 +105,20 @@ class Person:
 
     def order(self, **query):
         return [row["document"] for row in self.ranking(**query)["documents"]]
+
+
+class Author(Person):
+    def __init__(self, name):
+        super().__init__(name)
+        self.entry = {"name": self.user.name, "email": self.email, "affiliation": "Somewhere"}
+
+    def submit(self, **fields):
+        response = self.rest("post", "submissions/", {"title": "On engines"} | fields)
+        assert response.status_code == 201, response.content
+        return response.json()
+
+    def sees(self, name="7"):
+        return self.rest("get", f"submissions/{name}/").json()
 
 
 def url(route, *args):
@@ -149,6 +176,14 @@ class World:
     def upload(self, text, confirmed=True, by=None, **choices):
         actor = (by or self.chair).member
         return imports.receive(actor, csv_file(text), choices, confirmed=confirmed)
+
+    def decide(self, name, decision):
+        self.chair.rest("put", f"documents/{name}/decision/", {"decision": decision})
+
+    def release(self, **choice):
+        response = self.chair.rest("post", "releases/", choice)
+        assert response.status_code in (200, 201), response.content
+        return response.json()
 
     def decisions(self):
         decided = self.conference.documents.exclude(decision="")

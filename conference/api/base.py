@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
@@ -13,6 +14,8 @@ from rest_framework.response import Response
 from conference import policy
 from conference.models import Document, Member, User
 
+PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
+ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
 SEARCH = OpenApiParameter("q", description="Words to search for.")
 
 

@@ -34,6 +34,10 @@ class ScaleField(serializers.JSONField):
         return [plain(step) for step in steps]
 
 
+def _limit(most: int, **options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(required=False, min_value=1, max_value=most, **options)
+
+
 class ConferenceSerializer(Strict):
     slug = serializers.SlugField(max_length=50)
     name = serializers.CharField(max_length=200)
@@ -53,7 +57,18 @@ class ConferenceSerializer(Strict):
     ranking_options = serializers.DictField(required=False, help_text="The default method options.")
     score_audience = serializers.ChoiceField(SCORE_AUDIENCES, required=False)
     expertise_audience = serializers.ChoiceField(SCORE_AUDIENCES, required=False)
-    reviews_wanted = serializers.IntegerField(required=False, min_value=1, max_value=100)
+    year = serializers.IntegerField(required=False, allow_null=True, min_value=1000, max_value=9999)
+    call = serializers.CharField(required=False, allow_blank=True, help_text="Markdown.")
+    call_published = serializers.BooleanField(required=False)
+    submissions_open = serializers.BooleanField(required=False, help_text="Makes the call public.")
+    submission_deadline = Moment(required=False, allow_null=True)
+    page_limit = _limit(10_000, allow_null=True)
+    file_megabytes = _limit(100)
+    response_deadline = Moment(required=False, allow_null=True)
+    response_words = _limit(100_000)
+    final_deadline = Moment(required=False, allow_null=True)
+    final_page_limit = _limit(10_000, allow_null=True)
+    reviews_wanted = _limit(100)
     max_load = serializers.IntegerField(required=False, min_value=0, max_value=10**6)
     topics = serializers.ListField(child=serializers.CharField(max_length=200), required=False)
     bidding_open = serializers.BooleanField(required=False)

@@ -1,12 +1,13 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from django.http import FileResponse, StreamingHttpResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conference import policy, queries
-from conference.api.base import SEARCH, ConferenceView, Strict
+from conference import authoring, pdfs, policy, queries
+from conference.api.base import PDF, SEARCH, ZIP, ConferenceView, Strict
 from conference.api.reviews import ReviewSerializer
 from conference.models import Document
 from conference.services import documents
@@ -24,6 +25,10 @@ class DocumentSerializer(Strict):
     )
     topics = serializers.ListField(child=serializers.CharField(), required=False)
     link = serializers.URLField(required=False, allow_blank=True, max_length=1000)
+    file = serializers.FileField(required=False, write_only=True, help_text="A PDF.")
+    pages = serializers.IntegerField(
+        source="file.pages", read_only=True, allow_null=True, help_text="Of its PDF, if it has one."
+    )
     decision = serializers.SerializerMethodField()
 
     def validate_track(self, name: str | None) -> str:
@@ -39,6 +44,10 @@ class DocumentSerializer(Strict):
 
 class DocumentWithReviews(DocumentSerializer):
     reviews = serializers.SerializerMethodField()
+    response = serializers.SerializerMethodField(help_text="The authors'.")
+
+    def get_response(self, document: Document) -> str | None:
+        return authoring.response_to(self.context["viewer"], document).get("text")
 
     @extend_schema_field(ReviewSerializer(many=True))
     def get_reviews(self, document: Document) -> Any:
@@ -53,7 +62,8 @@ class DocumentList(ConferenceView):
         operation_id="documents_list", parameters=[SEARCH], responses=DocumentSerializer(many=True)
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.page_of(queries.documents(self.viewer, request.query_params.get("q", "")))
+        found = queries.documents(self.viewer, request.query_params.get("q", ""))
+        return self.page_of(found.select_related("file").defer("file__metadata"))
 
     @extend_schema(responses={201: DocumentSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -77,3 +87,23 @@ class DocumentDetail(ConferenceView):
         """Delete a document that has no review and no decision."""
         documents.remove(self.viewer, self.document)
         return Response(status=204)
+
+
+class DocumentFile(ConferenceView):
+    @extend_schema(responses=PDF)
+    def get(self, request: Request, slug: str, document: str) -> FileResponse:
+        """The PDF that referees read, under a neutral name."""
+        return pdfs.for_referees(self.document)
+
+
+class DocumentZip(ConferenceView):
+    @extend_schema(
+        operation_id="documents_zip",
+        parameters=[
+            OpenApiParameter("all", bool, description="Every document that the caller sees.")
+        ],
+        responses=ZIP,
+    )
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The PDFs of the documents that the caller reviews."""
+        return pdfs.zip_for(self.viewer, own=request.query_params.get("all") != "true")

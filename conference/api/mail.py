@@ -41,7 +41,7 @@ class MailedSerializer(serializers.Serializer[Any]):
 class MailSerializer(serializers.Serializer[Mail]):
     id = serializers.UUIDField()
     kind = serializers.CharField()
-    to = serializers.CharField(source="recipient.email")
+    to = serializers.CharField(source="address")
     state = serializers.ChoiceField(Mail.State.choices)
     attempts = serializers.IntegerField()
     error = serializers.CharField()
@@ -54,7 +54,7 @@ class Outbox(ConferenceView):
 
     @extend_schema(responses=MailSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.page_of(policy.visible_mail(self.viewer).select_related("recipient"))
+        return self.page_of(policy.visible_mail(self.viewer))
 
     @extend_schema(
         request=MailingSerializer, responses={200: MailedSerializer, 201: MailedSerializer}
@@ -79,6 +79,13 @@ class Retry(ConferenceView):
         return self.one(mail.retry(self.viewer, found))
 
 
+class RetryAll(ConferenceView):
+    @extend_schema(operation_id="mail_retry_all", request=None, responses=MailedSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Try every failed mail again."""
+        return Response({"count": mail.retry_failed(self.viewer)})
+
+
 class Template(ConferenceView):
     serializer_class = TemplateSerializer
 
@@ -88,7 +95,7 @@ class Template(ConferenceView):
             raise Http404
 
     def get(self, request: Request, slug: str, kind: str) -> Response:
-        """The template for an invitation, reminder, message or comment."""
+        """The template for one kind of mail, such as invitation, receipt or acceptance."""
         self._check(kind)
         return self.one(letters.template(self.viewer.conference, kind))
 

@@ -1,7 +1,9 @@
 from django.urls import include, path
 
 from conference.api import (
+    account,
     assignments,
+    authors,
     bids,
     conferences,
     discussion,
@@ -15,12 +17,14 @@ from conference.api import (
     progress,
     refereeing,
     reviews,
+    submissions,
     tokens,
     tracks,
 )
 
 inside = [
     path("", conferences.ConferenceDetail.as_view(), name="api-conference"),
+    path("accepted/", submissions.Accepted.as_view(), name="api-accepted"),
     path("assignments/", assignments.AssignmentList.as_view(), name="api-assignments"),
     path(
         "assignments/<uuid:review>/", assignments.AssignmentDetail.as_view(), name="api-assignment"
@@ -29,6 +33,8 @@ inside = [
     path("bids/", bids.BidList.as_view(), name="api-bids"),
     path("bids/lacking/", bids.Lacking.as_view(), name="api-lacking-bids"),
     path("documents/<paper:document>/bid/", bids.OwnBid.as_view(), name="api-bid"),
+    path("call/", authors.Call.as_view(), name="api-call"),
+    path("committee/", authors.Committee.as_view(), name="api-committee"),
     path("profile/", bids.Profile.as_view(), name="api-profile"),
     path("conflicts/suggested/", bids.Suggestions.as_view(), name="api-suggestions"),
     path("conflicts/", assignments.ConflictList.as_view(), name="api-conflicts"),
@@ -48,9 +54,17 @@ inside = [
     path(
         "documents/<paper:document>/subreviewer/", refereeing.PassOn.as_view(), name="api-pass-on"
     ),
+    path("documents.zip", documents.DocumentZip.as_view(), name="api-documents-zip"),
+    path(
+        "documents/<paper:document>/file/",
+        documents.DocumentFile.as_view(),
+        name="api-document-file",
+    ),
     path("documents/", documents.DocumentList.as_view(), name="api-documents"),
     path("documents/<paper:document>/review/", reviews.OwnReview.as_view(), name="api-review"),
     path("documents/<paper:document>/", documents.DocumentDetail.as_view(), name="api-document"),
+    path("extensions/", submissions.Extensions.as_view(), name="api-extensions"),
+    path("files/<uuid:file_id>/", authors.File.as_view(), name="api-file"),
     path("form/", form.Form.as_view(), name="api-form"),
     path("form/questions/", form.QuestionList.as_view(), name="api-questions"),
     path("form/questions/<uuid:question>/", form.QuestionDetail.as_view(), name="api-question"),
@@ -66,22 +80,34 @@ inside = [
     path("invitations/", invitations.Invitations.as_view(), name="api-invitations"),
     path("log/", log.Log.as_view(), name="api-log"),
     path("mail/", mail.Outbox.as_view(), name="api-mail"),
+    path("mail/retry/", mail.RetryAll.as_view(), name="api-retry-all"),
     path("mail/<uuid:mail_id>/retry/", mail.Retry.as_view(), name="api-retry"),
     path("mail/templates/<slug:kind>/", mail.Template.as_view(), name="api-template"),
     path("members/", members.MemberList.as_view(), name="api-members"),
     path("members/<uuid:member>/", members.MemberDetail.as_view(), name="api-member"),
     path("members/<uuid:member>/invitation/", members.Invitation.as_view(), name="api-invitation"),
     path("offline-forms/", refereeing.OfflineForms.as_view(), name="api-offline"),
+    path("paper-uploads/", submissions.BulkPapers.as_view(), name="api-paper-uploads"),
     path("progress/", progress.Progress.as_view(), name="api-progress"),
+    path("received/", submissions.Received.as_view(), name="api-received"),
+    path("releases/", submissions.Releases.as_view(), name="api-releases"),
     path("referees/", members.RefereeList.as_view(), name="api-referees"),
     path("reviews/", reviews.ReviewList.as_view(), name="api-reviews"),
     path("reviews/<uuid:review>/exclusion/", reviews.Exclusion.as_view(), name="api-exclusion"),
     path("reviews/<uuid:review>/history/", refereeing.History.as_view(), name="api-history"),
+    path("submissions/", authors.SubmissionList.as_view(), name="api-submissions"),
+    path("submissions/<paper:document>/final/", authors.Final.as_view(), name="api-final"),
+    path("submissions/<paper:document>/response/", authors.Respond.as_view(), name="api-response"),
+    path(
+        "submissions/<paper:document>/", authors.SubmissionDetail.as_view(), name="api-submission"
+    ),
     path("tracks/", tracks.TrackList.as_view(), name="api-tracks"),
     path("tracks/<uuid:track>/", tracks.TrackDetail.as_view(), name="api-track"),
 ]
 
 urlpatterns = [
+    path("account/data/", account.OwnData.as_view(), name="api-own-data"),
+    path("account/deletion/", account.Deletion.as_view(), name="api-deletion"),
     path("conferences/", conferences.ConferenceList.as_view(), name="api-conferences"),
     path("conferences/<slug:slug>/", include(inside)),
     path("invitations/", invitations.OwnInvitations.as_view(), name="api-own-invitations"),

@@ -1,7 +1,9 @@
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
 from conference.forms.base import checkbox
+from conference.models import User
 from conference.services.tokens import LONGEST_DAYS
 
 
@@ -27,3 +29,18 @@ class TokenForm(forms.Form):
         label="Days until it expires", initial=90, min_value=1, max_value=LONGEST_DAYS
     )
     read_only = checkbox("Read-only", "It can read what you can read, and change nothing.")
+
+
+class SignupForm(forms.Form):
+    """allauth adds the address and the password."""
+
+    name = forms.CharField(label="Your name", max_length=200)
+    field_order = ["name", "email", "password1"]
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.name = self.cleaned_data["name"]
+        user.save(update_fields=["name"])
+
+
+class DeletionForm(forms.Form):
+    email = forms.CharField(label="Type your email address to confirm")

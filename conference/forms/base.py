@@ -4,6 +4,10 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
+
+from conference import deadlines
+from conference.models import Conference
 
 
 class Renderer(TemplatesSetting):
@@ -11,14 +15,25 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
+def sent(request: HttpRequest) -> tuple[Any, Any]:
+    """A form's data and files, which are None until it is posted."""
+    return (request.POST, request.FILES) if request.method == "POST" else (None, None)
+
+
 def checkbox(label: str, help_text: str = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
+
+
+class Text(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        """A browser sends CRLF, which must not pass for a change."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 def textarea(label: str, help_text: str = "", rows: int = 4, **options: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": rows})
     options = {"required": False} | options
-    return forms.CharField(label=label, help_text=help_text, widget=widget, **options)
+    return Text(label=label, help_text=help_text, widget=widget, **options)
 
 
 def suggesting(datalist: str, placeholder: str = "") -> forms.TextInput:
@@ -50,6 +65,29 @@ def in_zone(moment: datetime | None, zone: str) -> datetime | None:
 
 def on_clock(moment: datetime | None, zone: str) -> str:
     return f"{moment.astimezone(ZoneInfo(zone)):%Y-%m-%dT%H:%M}" if moment else ""
+
+
+class WithDeadlines(forms.Form):
+    """A form whose LocalMoments are shown and read on the conference's clock."""
+
+    def __init__(self, data: Any, conference: Conference, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=dict(initial))
+        self.zone = conference.time_zone
+        self.moments = [n for n, field in self.fields.items() if isinstance(field, LocalMoment)]
+        for name in self.moments:
+            self.initial[name] = on_clock(initial.get(name), self.zone)
+            self.fields[name].help_text += f" Time zone: {deadlines.zones()[self.zone]}."
+
+    def clean(self) -> dict[str, Any]:
+        for name in self.moments:
+            self.cleaned_data[name] = in_zone(self.cleaned_data.get(name), self.zone)
+        return self.cleaned_data
+
+
+def pdf_field(help_text: str, megabytes: int | None = None) -> forms.FileField:
+    attributes = {"accept": ".pdf,application/pdf", "hx-preserve": True}
+    widget = forms.FileInput(attributes | {"data-megabytes": megabytes or False})
+    return forms.FileField(label="PDF", help_text=help_text, required=False, widget=widget)
 
 
 class Lines(forms.CharField):

@@ -1,14 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 
-from conference import deadlines
 from conference.forms.base import (
     Lines,
     LocalMoment,
+    WithDeadlines,
     checkbox,
-    in_zone,
-    on_clock,
+    pdf_field,
+    sent,
     textarea,
     topics_field,
 )
@@ -27,23 +28,7 @@ class InvitationForm(forms.Form):
     is_chair = checkbox("As chairs", CHAIR_HELP)
 
 
-class WithDeadline(forms.Form):
-    """For a form with one LocalMoment, which is read on the conference's clock."""
-
-    moment = ""
-
-    def __init__(self, data: Any, conference: Conference, initial: dict[str, Any]) -> None:
-        self.zone = conference.time_zone
-        shown = on_clock(initial.get(self.moment), self.zone)
-        super().__init__(data, initial=initial | {self.moment: shown})
-        self.fields[self.moment].help_text += f" Time zone: {deadlines.zones()[self.zone]}."
-
-    def clean(self) -> dict[str, Any]:
-        self.cleaned_data[self.moment] = in_zone(self.cleaned_data.get(self.moment), self.zone)
-        return self.cleaned_data
-
-
-class MemberForm(WithDeadline):
+class MemberForm(WithDeadlines):
     email = forms.EmailField(label="Email address", max_length=254, required=False)
     name = forms.CharField(label="Name", required=False, max_length=200)
     quota = forms.IntegerField(
@@ -55,14 +40,13 @@ class MemberForm(WithDeadline):
     )
     extension = LocalMoment("Extend their deadline to")
     is_chair = checkbox("Chair", CHAIR_HELP)
-    moment = "extension"
 
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data, member.conference, vars(member))
         self.fields["email"].disabled = bool(member.user_id)
 
 
-class TrackForm(WithDeadline):
+class TrackForm(WithDeadlines):
     name = forms.CharField(label="Name", max_length=200)
     accept = forms.IntegerField(
         label="Papers to accept", required=False, min_value=0, max_value=10**9
@@ -70,7 +54,6 @@ class TrackForm(WithDeadline):
     review_deadline = LocalMoment("Review deadline", "Empty for the conference’s.")
     chairs = Lines("Its chairs", "Committee members’ addresses, one a line.")
     referees = Lines("Its referees", "A referee named here is proposed for no other track.")
-    moment = "review_deadline"
 
     def __init__(self, data: Any, conference: Conference, track: Track | None) -> None:
         initial = dict(vars(track)) if track else {}
@@ -83,16 +66,18 @@ class DocumentForm(forms.Form):
     title = forms.CharField(label="Title", required=False)
     authors = textarea(
         "Authors",
-        "One a line, as Name <address> (Institution). Referees see them only if single-blind.",
+        "One a line, as Name <address> (Institution). "
+        "Those with an address can open the paper, and are told its decision.",
         rows=3,
     )
     abstract = textarea("Abstract", rows=6)
     link = forms.URLField(
         label="Link to the paper", required=False, max_length=1000, assume_scheme="https"
     )
+    file = pdf_field("It replaces the one that referees read. Earlier ones are kept.")
 
-    def __init__(self, data: Any, viewer: Member, initial: dict[str, Any] | None = None) -> None:
-        super().__init__(data, initial=initial)
+    def __init__(self, request: HttpRequest, viewer: Member, initial: Any = None) -> None:
+        super().__init__(*sent(request), initial=initial)
         if viewer.conference.topics:
             self.fields["topics"] = topics_field(viewer.conference.topics)
         names = viewer.conference.tracks.values_list("name", flat=True) if viewer.is_chair else []
@@ -166,7 +151,9 @@ class LogFilterForm(forms.Form):
                 "mail",
                 "member",
                 "meta_review",
+                "release",
                 "review",
+                "submission",
                 "subreviewer",
                 "track",
             )

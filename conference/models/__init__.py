@@ -8,6 +8,7 @@ from conference.models.jobs import Job
 from conference.models.mail import Mail, MailTemplate
 from conference.models.questions import Question
 from conference.models.reviews import Review, Revision
+from conference.models.submissions import Author, PaperFile, Release, Submission, Version
 from conference.models.uploads import Upload
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "ApiToken",
     "Audience",
     "AuditEntry",
+    "Author",
     "Bid",
     "Clearance",
     "Comment",
@@ -26,10 +28,14 @@ __all__ = [
     "MailTemplate",
     "Member",
     "MetaReview",
+    "PaperFile",
     "Question",
+    "Release",
     "Review",
     "Revision",
+    "Submission",
     "Track",
     "Upload",
     "User",
+    "Version",
 ]

@@ -57,6 +57,18 @@ class Conference(models.Model):
         max_length=10, choices=SCORE_AUDIENCES, default=Audience.COMMITTEE
     )
 
+    year = models.PositiveSmallIntegerField(null=True, blank=True)  # for citations
+    call = models.TextField(blank=True)  # Markdown
+    call_published = models.BooleanField(default=False)
+    submissions_open = models.BooleanField(default=False)
+    submission_deadline = models.DateTimeField(null=True, blank=True)
+    page_limit = models.PositiveSmallIntegerField(null=True, blank=True)
+    file_megabytes = models.PositiveSmallIntegerField(default=20)
+    response_deadline = models.DateTimeField(null=True, blank=True)
+    response_words = models.PositiveIntegerField(default=500)
+    final_deadline = models.DateTimeField(null=True, blank=True)
+    final_page_limit = models.PositiveSmallIntegerField(null=True, blank=True)
+
     reviews_wanted = models.PositiveSmallIntegerField(default=3)
     max_load = models.PositiveIntegerField(default=12)  # unless a member has a quota of their own
     topics = models.JSONField(default=list, blank=True)
@@ -179,6 +191,11 @@ class Member(Opaque):
 
     def __str__(self) -> str:
         return self.name or self.identifier
+
+    @property
+    def public_name(self) -> str:
+        """For authors, who are not given the committee's addresses."""
+        return self.name or self.identifier.partition("@")[0]
 
     @cached_property
     def led_tracks(self) -> list[Any]:

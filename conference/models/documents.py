@@ -7,13 +7,14 @@ from conference.models.conferences import Conference, Member, Track
 from fairchair.core.reviews import DESK_REJECTED, OUT_OF_THE_RUNNING, WITHDRAWN, natural_key
 
 SORT_KEY_LENGTH = 300
+ACCEPT, REJECT = "accept", "reject"
 
 
 class Document(models.Model):
     # A file may bring a committee's own words too, such as "workshop".
     DECISIONS = {
-        "accept": "Accept",
-        "reject": "Reject",
+        ACCEPT: "Accept",
+        REJECT: "Reject",
         "waitlist": "Waiting list",
         DESK_REJECTED: "Desk reject",
         WITHDRAWN: "Withdrawn",
@@ -29,6 +30,9 @@ class Document(models.Model):
     authors = models.TextField(blank=True)  # each on a line: Name <address> (Institution)
     topics = models.JSONField(default=list, blank=True)
     link = models.URLField(max_length=1000, blank=True)  # to the paper itself
+    file = models.ForeignKey(  # the one that referees read
+        "conference.PaperFile", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     # Stands in for a chair who is in conflict with the document.
     handler = models.ForeignKey(
         Member, models.SET_NULL, null=True, blank=True, related_name="handled"
@@ -62,6 +66,10 @@ class Document(models.Model):
     def sort_key_of(identifier: str) -> str:
         return natural_key(identifier)[:SORT_KEY_LENGTH]
 
+    @classmethod
+    def name_of_decision(cls, decision: str) -> str:
+        return cls.DECISIONS.get(decision, decision.capitalize() or "Undecided")
+
     @property
     def withdrawn(self) -> bool:
         return self.decision in OUT_OF_THE_RUNNING
@@ -72,6 +80,7 @@ class Conflict(Opaque):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="conflicts")
     member = models.ForeignKey(Member, models.CASCADE, related_name="conflicts")
+    by_authors = models.BooleanField(default=False)  # on their word alone, so they can take it back
     declared_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -5,6 +5,7 @@ from conference.models.base import Opaque
 from conference.models.conferences import Conference, Member
 from conference.models.discussion import Comment
 from conference.models.documents import Document
+from conference.models.submissions import Author, Release, Version
 
 
 class Letter(Opaque):
@@ -15,6 +16,13 @@ class Letter(Opaque):
         REMINDER = "reminder"
         MESSAGE = "message"
         COMMENT = "comment", "Notice of a comment"
+        RESPONSE = "response", "Notice of a response"
+        RECEIPT = "receipt"
+        WITHDRAWAL = "withdrawal"
+        REVIEWS = "reviews", "Reviews, for a response"
+        ACCEPTANCE = "acceptance"
+        REJECTION = "rejection"
+        DECISION = "decision", "Other decision"
 
     kind = models.CharField(max_length=10, choices=Kind)
     subject = models.CharField(max_length=200)
@@ -43,7 +51,15 @@ class Mail(Letter):
         FAILED = "failed", "Failed"
         DROPPED = "dropped", "No longer needed"
 
-    recipient = models.ForeignKey(Member, models.CASCADE, related_name="mail")
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", db_index=False)
+    address = models.EmailField()
+    # It is for a member of the committee, or else for an author.
+    recipient = models.ForeignKey(
+        Member, models.CASCADE, null=True, blank=True, related_name="mail"
+    )
+    author = models.ForeignKey(Author, models.SET_NULL, null=True, blank=True, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, blank=True, related_name="+")
+    release = models.ForeignKey(Release, models.CASCADE, null=True, blank=True, related_name="+")
     documents = models.ManyToManyField(Document, related_name="+", blank=True)  # that it is about
     comment = models.ForeignKey(Comment, models.CASCADE, null=True, blank=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -54,6 +70,10 @@ class Mail(Letter):
 
     class Meta:
         ordering = ["-created_at", "id"]
+        indexes = [models.Index(fields=["conference", "-created_at"])]
+        constraints = [
+            models.UniqueConstraint(fields=["release", "address"], name="one_mail_a_release")
+        ]
 
     def __str__(self) -> str:
-        return f"{self.kind} to {self.recipient}"
+        return f"{self.kind} to {self.address}"

@@ -24,9 +24,13 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         waiting = self.filter(state=Review.State.ASSIGNED)
         return waiting.exclude(document__decision__in=OUT_OF_THE_RUNNING).exclude(_in_conflict())
 
+    def admitted(self) -> Self:
+        """Not left out, and not by a referee in conflict."""
+        return self.filter(~_in_conflict(), left_out_because="")
+
     def counted(self) -> Self:
-        """The reviews that enter a ranking: not left out, and not by a referee in conflict."""
-        return self.submitted().filter(~_in_conflict(), left_out_because="")
+        """The reviews that enter a ranking."""
+        return self.submitted().admitted()
 
 
 class Review(Opaque):

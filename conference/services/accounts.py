@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from conference.models import Member, Review, Track, User
 from conference.services import assignments, audit, checks
+from conference.services.locks import lock_conference
 from fairchair.core.errors import InputError
 
 
@@ -65,10 +66,12 @@ def strip_roles(member: Member) -> None:
 
 
 def join(member: Member, user: User) -> None:
+    conference = lock_conference(member.conference_id)
     member.user, member.status = user, Member.Status.JOINED
     member.name = member.name or user.name
     member.save(update_fields=["user", "status", "name"])
     member.links.all().delete()
+    assignments.bar_authors(conference, member=member)
     _log_answer(member, "member.joined", account=user.email)
 
 
@@ -100,6 +103,8 @@ def let_in(member: Member) -> None:
 @transaction.atomic
 def on_email_confirmed(email_address: EmailAddress, **kwargs: Any) -> None:
     _claim_places(email_address.user, email_address.email.lower())
+    for member in email_address.user.memberships.order_by("conference_id"):
+        assignments.bar_authors(lock_conference(member.conference_id), member=member)
 
 
 @transaction.atomic

@@ -1,9 +1,11 @@
 """Who reviews a document, who must not, and who stands in for a chair who must not."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 
-from conference import policy
-from conference.models import Conflict, Document, Member, Review
+from conference import authorship, policy
+from conference.models import Author, Conference, Conflict, Document, Member, Review
 from conference.services import audit, checks, digests
 from conference.services.locks import lock, lock_as_chair, lock_as_manager
 from fairchair.core.errors import InputError
@@ -77,14 +79,52 @@ def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict
     document = documents.filter(identifier=identifier.strip()).first()
     if document is None:
         raise InputError(f"There is no paper {quoted(identifier)}.", option="document")
-    conflict, created = Conflict.objects.get_or_create(document=document, member=member)
-    if created:
+    conflict, is_new = _impose(actor.conference, document, member)
+    if is_new:
+        audit.record(actor, "conflict.declared", document, member=member.identifier)
+    return conflict
+
+
+def _impose(
+    conference: Conference, document: Document, member: Member, *, by_authors: bool = False
+) -> tuple[Conflict, bool]:
+    conflict, is_new = Conflict.objects.get_or_create(
+        document=document, member=member, defaults={"by_authors": by_authors}
+    )
+    if is_new:
         for review in document.reviews.filter(referee=member, state=State.ASSIGNED):
             release(review)
         member.handled.filter(pk=document.pk).update(handler=None)
-        audit.record(actor, "conflict.declared", document, member=member.identifier)
-        digests.refresh(actor.conference, document)
-    return conflict
+        digests.refresh(conference, document)
+    elif not by_authors:
+        Conflict.objects.filter(pk=conflict.pk).update(by_authors=False)
+    return conflict, is_new
+
+
+def follow_authors(
+    conference: Conference, document: Document, added: Iterable[Member], dropped: Iterable[Member]
+) -> None:
+    """For other services, under the lock: apply a change in the conflicts that authors declare."""
+    for member in added:
+        if _impose(conference, document, member, by_authors=True)[1]:
+            audit.record_for_authors(document, "conflict.declared", member=member.identifier)
+    for conflict in document.conflicts.filter(member__in=dropped, by_authors=True):
+        audit.record_for_authors(document, "conflict.lifted", member=conflict.member.identifier)
+        conflict.delete()
+        digests.refresh(conference, document)
+
+
+def bar_authors(
+    conference: Conference, *, document: Document | None = None, member: Member | None = None
+) -> None:
+    """For other services, under the lock: put authors in conflict with their own documents."""
+    authors = Author.objects.filter(submission__conference=conference)
+    authors = authors.filter(submission__document=document) if document else authors
+    members = conference.members.filter(pk=member.pk) if member else conference.members.all()
+    for document_id, member_id in authorship.pairs(authors, members):
+        own, author = conference.documents.get(pk=document_id), members.get(pk=member_id)
+        if _impose(conference, own, author)[1]:
+            audit.record_for_authors(own, "conflict.declared", member=author.identifier)
 
 
 @transaction.atomic
@@ -95,6 +135,9 @@ def lift_conflict(actor: Member, conflict: Conflict) -> None:
     document, member = conflict.document, conflict.member
     if member == actor or member.is_chair:
         policy.require_chair(actor)
+    authors = Author.objects.filter(submission__document=document)
+    if authorship.pairs(authors, actor.conference.members.filter(pk=member.pk)):
+        raise InputError(f"{member} is an author of paper {quoted(document)}.")
     conflict.delete()
     action = "conflict.lifted_own" if member == actor else "conflict.lifted"
     audit.record(actor, action, document, member=member.identifier)

@@ -27,5 +27,16 @@ def record_privately(actor: Member, action: str, **details: Any) -> None:
     private.save(force_insert=True)
 
 
+def record_for_authors(document: Document, action: str, **details: Any) -> None:
+    """Authors go unnamed, as a chair in conflict can read who declared that conflict."""
+    AuditEntry.objects.create(
+        conference_id=document.conference_id,
+        actor_name="The authors",
+        action=action,
+        document=document,
+        details=details,
+    )
+
+
 def record_all(entries: list[AuditEntry]) -> None:
     AuditEntry.objects.bulk_create(entries, batch_size=2000)

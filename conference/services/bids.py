@@ -122,6 +122,7 @@ def take_file(
         }
         audit.record_privately(actor, "bid.imported", file=file.name, **counts)
         digests.refresh_all(conference)
+        assignments.bar_authors(conference)
     return counts
 
 
@@ -136,5 +137,8 @@ def _add_conflicts(actor: Member, conflicts: list[Conflict]) -> None:
     for review in policy.managed_reviews(actor).filter(state=Review.State.ASSIGNED):
         if (review.document_id, review.referee_id) in new:
             assignments.release(review)
+    for handled in policy.managed_documents(actor).exclude(handler=None):
+        if (handled.pk, handled.handler_id) in new:
+            Document.objects.filter(pk=handled.pk).update(handler=None)
     Conflict.objects.bulk_create(new.values(), BATCH)
     audit.record_all([audit.entry(actor, "conflict.declared", d, member=names[m]) for d, m in new])

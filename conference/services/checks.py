@@ -19,6 +19,7 @@ LONGEST_ADDRESS = 254
 ROUTE_WORDS = frozenset(
     {"autosave", "bid", "comment", "comments", "decision", "decline", "delete", "edit"}
     | {"explanation", "meta-review", "pass", "place", "review", "subreviewer"}
+    | {"file", "final", "preview", "response", "withdraw"}
 )
 
 

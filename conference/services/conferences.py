@@ -72,8 +72,8 @@ def update(actor: Member, *, reinterpret: bool = False, **settings: Any) -> Conf
 def delete(actor: Member) -> None:
     """Delete a conference that was made by mistake."""
     conference = lock_as_chair(actor).conference
-    if conference.documents.exists():
-        raise InputError("Only a conference with no papers can be deleted.")
+    if conference.documents.exists() or conference.submissions.exists():
+        raise InputError("Only a conference with no papers and no drafts can be deleted.")
     conference.delete()
 
 

@@ -2,16 +2,29 @@ from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
+from django.core.files import File
 from django.db import transaction
 from django.db.models import Q
 
 from conference import policy
-from conference.models import Conference, Document, Member, MetaReview, Review, Track
-from conference.services import audit, checks, digests
+from conference.models import (
+    Conference,
+    Document,
+    Member,
+    MetaReview,
+    PaperFile,
+    Review,
+    Submission,
+    Track,
+    Version,
+)
+from conference.services import audit, checks, digests, files, versions
 from conference.services.locks import lock_as_chair, lock_as_manager
 from fairchair.core.errors import InputError
-from fairchair.core.reviews import OUT_OF_THE_RUNNING
+from fairchair.core.reviews import OUT_OF_THE_RUNNING, WITHDRAWN
 from fairchair.core.wording import quoted
+from fairchair.formats.limits import MOST_BYTES
+from fairchair.formats.pdf import Pdf
 
 FEW = 20  # beyond which it is quicker to digest the whole conference than one document at a time
 WORTH_KEEPING = ("decision.set", "conflict.lifted_own")  # in the log, which goes with its document
@@ -29,24 +42,47 @@ def track_named(conference: Conference, name: str) -> Track | None:
     return conference.tracks.get_or_create(name=name)[0] if name else None
 
 
-@transaction.atomic
-def add(actor: Member, *, identifier: str = "", track: str = "", **texts: Any) -> Document:
-    """Add a document. Without an identifier it gets the next free number."""
-    actor = lock_as_chair(actor)
+def add(actor: Member, *, file: "File[bytes] | None" = None, **fields: Any) -> Document:
+    """Add a document. Without an `identifier` it gets the next free number."""
+    policy.require_chair(actor)
+    with files.stored([_checked(file)]) as (stored,), transaction.atomic():
+        return create(lock_as_chair(actor), stored, **fields)
+
+
+def update(
+    actor: Member, document: Document, *, file: "File[bytes] | None" = None, **fields: Any
+) -> Document:
+    """Change a document's `title`, `abstract`, `authors`, `link`, `topics`, `track` or file."""
+    policy.require_manager(actor)
+    with files.stored([_checked(file)]) as (stored,), transaction.atomic():
+        return change(lock_as_manager(actor), document, stored, **fields)
+
+
+def _checked(file: "File[bytes] | None") -> Pdf | None:
+    """The authors' limits do not bind a chair."""
+    return files.checked(file, megabytes=MOST_BYTES // 10**6) if file else None
+
+
+def create(
+    actor: Member, file: PaperFile | None, *, identifier: str = "", track: str = "", **texts: Any
+) -> Document:
+    """For other services, under a chair's lock."""
     conference = actor.conference
+    checks.known_topics(conference, texts.get("topics", []))
+    document = insert(conference, identifier, track=track_named(conference, track), **texts)
+    audit.record(actor, "document.added", document, title=document.title)
+    versions.after_chairs_edit(document, list(texts), file)
+    return document
+
+
+def insert(conference: Conference, identifier: str = "", **fields: Any) -> Document:
+    """For other services, under the lock."""
     identifier = checks.paper_identifier(identifier.strip() or _next_number(conference))
     if conference.documents.filter(identifier=identifier).exists():
         raise InputError(f"There is a paper {quoted(identifier)} already.", option="document")
-    checks.known_topics(conference, texts.get("topics", []))
-    document = Document(
-        conference=conference,
-        identifier=identifier,
-        sort_key=Document.sort_key_of(identifier),
-        track=track_named(conference, track),
-        **texts,
-    )
+    sort_key = Document.sort_key_of(identifier)
+    document = Document(conference=conference, identifier=identifier, sort_key=sort_key, **fields)
     _save(document)
-    audit.record(actor, "document.added", document, title=document.title)
     digests.refresh(conference, document)
     return document
 
@@ -63,22 +99,27 @@ def _save(document: Document) -> None:
     document.save()
 
 
-@transaction.atomic
-def update(
-    actor: Member, document: Document, *, track: str | None = None, **texts: Any
+def change(
+    actor: Member,
+    document: Document,
+    file: PaperFile | None,
+    *,
+    track: str | None = None,
+    **texts: Any,
 ) -> Document:
-    """Change a document's `title`, `abstract`, `authors`, `link`, `topics` or track."""
-    actor = lock_as_manager(actor)
+    """For other services, under a manager's lock."""
     document = checks.still_among(policy.managed_documents(actor), document)
     checks.known_topics(actor.conference, texts.get("topics", []))
     before = document.title
-    for name, value in texts.items():
-        setattr(document, name, value)
+    changed = [name for name, value in texts.items() if value != getattr(document, name)]
+    for name in changed:
+        setattr(document, name, texts[name])
     if track is not None and track != str(document.track or ""):
         policy.require_chair(actor)
         document.track = track_named(actor.conference, track)
     _save(document)
     audit.record(actor, "document.changed", document, before=before, after=document.title)
+    versions.after_chairs_edit(document, changed, file)
     return document
 
 
@@ -93,14 +134,18 @@ def remove(actor: Member, document: Document) -> None:
         document.comments.all(),
         policy.visible_log(actor).filter(document=document, action__in=WORTH_KEEPING),
         MetaReview.objects.filter(document=document),
+        Version.objects.filter(submission__document=document).exclude(kind=Version.Kind.BY_CHAIR),
+        policy.managed_releases(actor).filter(submission__document=document),
     ]
     if document.decided_here or any(rows.exists() for rows in written):
         raise InputError(
-            "This paper has a review, a comment or a decision. Mark it as withdrawn instead."
+            "This paper has its authors’ work, a review, a comment or a decision. "
+            "Desk-reject it, or mark it as withdrawn."
         )
     document.reviews.all().delete()
     digests.forget(actor.conference, document)
     audit.record(actor, "document.removed", identifier=document.identifier)
+    files.delete_after_commit(PaperFile.objects.filter(submission__document=document))
     document.delete()
 
 
@@ -124,6 +169,8 @@ def set_decisions(
             for d, after in changes.items()
         ]
     )
+    revived = [d for d, after in changes.items() if now[d.pk] == WITHDRAWN != after]
+    Submission.objects.filter(document__in=revived).update(withdrawn_at=None)
     moved = [
         document
         for document, after in changes.items()

@@ -12,9 +12,9 @@ from conference.services import access, accounts, audit, checks, mail, members
 from conference.services.locks import lock_as_chair
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
+from fairchair.formats.people import ADDRESS
 
 MOST_AT_ONCE = 5000
-_ADDRESS = re.compile(r"[^\s<>,;\"()]+@[^\s<>,;\"()]+")
 
 
 class Invited(NamedTuple):
@@ -26,7 +26,7 @@ def people_in(text: str) -> dict[str, str]:
     """Read names by address from a pasted list: a mail's To line, or rows of a spreadsheet."""
     people: dict[str, str] = {}
     for number, line in enumerate(text.splitlines(), start=1):
-        addresses, around = _ADDRESS.findall(line), _ADDRESS.split(line)
+        addresses, around = ADDRESS.findall(line), ADDRESS.split(line)
         if line.strip() and not (addresses and all(map(checks.is_address, addresses))):
             raise InputError(
                 f"Line {number}, {quoted(line)}, has no valid address.", option="people"

@@ -1,7 +1,7 @@
 """The table of background work. A job may be delivered twice, so each task is safe to repeat."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -29,8 +29,16 @@ def enqueue(
 ) -> None:
     """Queue a task, unless the same work is waiting already."""
     if not Job.objects.filter(key=key, attempts=0).exists():
-        job = Job(task=task, lane=lane, key=key, arguments=arguments, due_at=_in(delay))
-        Job.objects.bulk_create([job], ignore_conflicts=True)
+        enqueue_all(task, {key: arguments}, lane=lane, delay=delay)
+
+
+def enqueue_all(
+    task: str, work: Mapping[str, Mapping[str, Any]], *, lane: str, delay: float = 0
+) -> None:
+    """Queue one job for each key, with its arguments."""
+    due_at = _in(delay)
+    made = [Job(task=task, lane=lane, key=k, arguments=a, due_at=due_at) for k, a in work.items()]
+    Job.objects.bulk_create(made, ignore_conflicts=True)
 
 
 def failure(key: str) -> str:

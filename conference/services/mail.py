@@ -3,6 +3,7 @@
 import smtplib
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -10,14 +11,23 @@ from django.db import transaction
 from django.utils import timezone
 
 from conference import letters, policy, progress
-from conference.models import Comment, Document, Job, Mail, MailTemplate, Member
-from conference.models.mail import Letter
+from conference.models import (
+    Comment,
+    Document,
+    Job,
+    Mail,
+    MailTemplate,
+    Member,
+    Release,
+    Submission,
+)
 from conference.services import access, audit, checks, jobs
 from conference.services.locks import lock_as_chair
 from fairchair.core.errors import InputError
 
 Kind, State = Mail.Kind, Mail.State
 RETRY_MINUTES = (1, 5, 20, 60, 240)
+BATCH = 500
 AUDIENCES = {
     "due": "Referees with reviews to do",
     "late": "Referees who are late",
@@ -30,7 +40,7 @@ def can_send() -> bool:
 
 
 def queue(
-    letter: Letter,
+    letter: MailTemplate,
     recipient: Member,
     about: Sequence[Document] = (),
     comment: Comment | None = None,
@@ -43,15 +53,46 @@ def queue(
     _schedule(mail)
 
 
-def _addressed(letter: Letter, recipient: Member) -> Mail:
-    return Mail(recipient=recipient, kind=letter.kind, subject=letter.subject, body=letter.body)
+def _addressed(letter: MailTemplate, recipient: Member) -> Mail:
+    return _copy(letter, address=recipient.email, recipient=recipient)
 
 
-def _schedule(mail: Mail, minutes: float = 0) -> None:
-    key = f"mail:{mail.pk}:{mail.attempts}"
-    jobs.enqueue(
-        "conference.send_mail", key, lane=Job.Lane.MAIL, delay=60 * minutes, mail_id=str(mail.pk)
+def _copy(letter: MailTemplate, **fields: Any) -> Mail:
+    words = {name: getattr(letter, name) for name in ("conference", "kind", "subject", "body")}
+    return Mail(**words, **fields)
+
+
+def to_authors(
+    submission: Submission, letter: MailTemplate, release: Release | None = None
+) -> list[Mail]:
+    """One unsaved mail for each author, so that a bad address costs the others nothing."""
+    return [
+        _copy(letter, address=a.email, author=a, version=submission.latest, release=release)
+        for a in submission.authors.all()
+    ]
+
+
+def tell_authors(submission: Submission, kind: str) -> None:
+    """For other services, inside their own transaction."""
+    if can_send():
+        post(to_authors(submission, letters.template(submission.conference, kind)))
+
+
+def post(mails: Sequence[Mail]) -> None:
+    """For other services, inside their own transaction: queue mails made by `to_authors`."""
+    about = Mail.documents.through
+    Mail.objects.bulk_create(mails)
+    about.objects.bulk_create(
+        about(mail=mail, document_id=mail.author.submission.document_id)
+        for mail in mails
+        if mail.author
     )
+    _schedule(*mails)
+
+
+def _schedule(*mails: Mail, minutes: float = 0) -> None:
+    work = {f"mail:{mail.pk}:{mail.attempts}": {"mail_id": str(mail.pk)} for mail in mails}
+    jobs.enqueue_all("conference.send_mail", work, lane=Job.Lane.MAIL, delay=60 * minutes)
 
 
 def letter_from(actor: Member, kind: str, subject: str = "", body: str = "") -> MailTemplate:
@@ -84,7 +125,7 @@ def recipients(actor: Member, audience: str) -> dict[Member, list[Document]]:
     return {member: due[member.pk] for member in joined if member.pk in due}
 
 
-def preview(actor: Member, letter: Letter, audience: str) -> list[letters.Rendered]:
+def preview(actor: Member, letter: MailTemplate, audience: str) -> list[letters.Rendered]:
     drafts = (
         letters.render(_addressed(letter, m), about)
         for m, about in recipients(actor, audience).items()
@@ -93,7 +134,7 @@ def preview(actor: Member, letter: Letter, audience: str) -> list[letters.Render
 
 
 @transaction.atomic
-def send(actor: Member, letter: Letter, audience: str) -> int:
+def send(actor: Member, letter: MailTemplate, audience: str) -> int:
     """Queue a reminder or a message. Return how many people it goes to."""
     actor = lock_as_chair(actor)
     if not can_send():
@@ -118,6 +159,17 @@ def retry(actor: Member, mail: Mail) -> Mail:
     mail.save()
     _schedule(mail)
     return mail
+
+
+@transaction.atomic
+def retry_failed(actor: Member) -> int:
+    """Try every failed mail again, as after a long outage. Return how many."""
+    failed = list(policy.visible_mail(lock_as_chair(actor)).filter(state=State.FAILED).only("pk"))
+    for start in range(0, len(failed), BATCH):
+        batch = Mail.objects.filter(pk__in=[mail.pk for mail in failed[start : start + BATCH]])
+        batch.update(state=State.WAITING, attempts=0)
+        _schedule(*batch.only("attempts"))
+    return len(failed)
 
 
 def deliver(mail_id: str) -> None:
@@ -151,7 +203,8 @@ def give_up(mail_id: str, error: str) -> None:
 
 
 def _rendered_now(mail: Mail) -> letters.Rendered | None:
-    member = mail.recipient
+    if (member := mail.recipient) is None:
+        return letters.render(mail)
     if mail.kind == Kind.INVITATION:
         is_open = member.status == Member.Status.INVITED
         return letters.render(mail, [], access.link_for_mail(member)) if is_open else None
@@ -160,12 +213,12 @@ def _rendered_now(mail: Mail) -> letters.Rendered | None:
 
 @transaction.atomic
 def _note_failure(mail: Mail, error: OSError) -> None:
-    is_refusal = isinstance(error, smtplib.SMTPRecipientsRefused) and all(
-        code >= 500 for code, _ in error.recipients.values()
-    )
+    is_refusal = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        is_refusal = all(code >= 500 for code, _ in error.recipients.values())
     mail.error = f"{type(error).__name__}: {error}"[:500]
     if is_refusal or mail.attempts > len(RETRY_MINUTES):
         mail.state = State.FAILED
     else:
-        _schedule(mail, RETRY_MINUTES[mail.attempts - 1])
+        _schedule(mail, minutes=RETRY_MINUTES[mail.attempts - 1])
     mail.save()

@@ -52,6 +52,7 @@ def enrol(actor: Member, email: str, name: str, *, is_chair: bool) -> Member:
     member.is_subreviewer = False
     checks.validate(member)
     member.save()
+    assignments.bar_authors(actor.conference, member=member)
     return member
 
 
@@ -66,6 +67,7 @@ def subreviewer(actor: Member, email: str, name: str) -> Member:
             raise InputError(f"A chair must invite {email} to the committee first.")
         member.name, member.is_subreviewer, member.is_chair = member.name or name, True, False
         member.save()
+        assignments.bar_authors(actor.conference, member=member)
     return member
 
 
@@ -99,6 +101,7 @@ def update(actor: Member, member: Member, *, email: str = "", **fields: Any) -> 
         _readdress(member, email)
     checks.validate(member)
     member.save()
+    assignments.bar_authors(actor.conference, member=member)
     details = {"member": member.identifier, "email": member.email, "chair": member.is_chair}
     _log(actor, "member.changed", member, **details, extension=member.extension)
     return member

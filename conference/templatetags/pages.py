@@ -52,7 +52,7 @@ def on_scale(value: float | None, scale: Scale) -> str:
 
 @register.filter
 def decision_name(decision: str) -> str:
-    return Document.DECISIONS.get(decision, decision.capitalize() or "Undecided")
+    return Document.name_of_decision(decision)
 
 
 @register.filter

@@ -69,10 +69,11 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
 @manager_required
 def lift_conflict(request: HttpRequest, viewer: Member, conflict: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_conflicts(viewer), pk=conflict)
-    assignments.lift_conflict(viewer, found)
-    messages.success(
-        request, f"The conflict of {found.member} with paper {found.document} is lifted."
-    )
+    with refusal_as_message(request):
+        assignments.lift_conflict(viewer, found)
+        messages.success(
+            request, f"The conflict of {found.member} with paper {found.document} is lifted."
+        )
     return back(request, viewer)
 
 

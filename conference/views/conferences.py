@@ -16,7 +16,6 @@ from conference.services import conferences, imports, invitations
 from conference.views.base import (
     chair_required,
     leader_required,
-    member_required,
     paged,
     posted,
     refusal_as_message,
@@ -32,11 +31,14 @@ def home(request: HttpRequest) -> HttpResponse:
         (member, policy.own_reviews(member).due().count())
         for member in policy.memberships(user_of(request)).order_by("-conference__created_at")
     ]
-    return render(
-        request,
-        "conference/home.html",
-        {"places": places, "invitations": policy.invitations(user_of(request))},
-    )
+    context = {
+        "places": places,
+        "invitations": policy.invitations(user_of(request)),
+        "submissions": policy.own_submissions(user_of(request)),
+        "calls": policy.public_conferences().filter(submissions_open=True),
+        "is_verified": policy.has_verified_address(user_of(request)),
+    }
+    return render(request, "conference/home.html", context)
 
 
 @require_POST
@@ -59,11 +61,6 @@ def create(request: HttpRequest) -> HttpResponse:
                     return redirect(imports.receive(chair, file, {}))
             return redirect(chair.conference)
     return render(request, "conference/new.html", {"form": form})
-
-
-@member_required
-def entrance(request: HttpRequest, viewer: Member) -> HttpResponse:
-    return redirect("ranking" if viewer.leads else "my-reviews", viewer.conference.slug)
 
 
 @chair_required

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from conference import policy, reading
+from conference import authoring, policy, reading
 from conference.forms.reviews import CommentForm, MetaReviewForm
 from conference.models import Document, Member
 from conference.services import discussion
@@ -18,6 +18,7 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
     return {
         "is_open": policy.open_documents(viewer).filter(pk=document.pk).exists(),
         "threads": [post for post in reading.posts(viewer, document) if not post.comment.parent_id],
+        "response": authoring.response_to(viewer, document),
         "meta": meta,
         "meta_author": meta.credited
         if meta and policy.may_name(viewer, document, meta.credited)

@@ -1,9 +1,9 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from conference import policy, queries
+from conference import pdfs, policy, queries
 from conference.forms.committee import DocumentForm, NewDocumentForm
 from conference.models import Member
 from conference.services import documents
@@ -13,7 +13,6 @@ from conference.views.base import (
     manager_required,
     member_required,
     paged,
-    posted,
     refusal_as_message,
     refusal_in,
     show,
@@ -28,13 +27,24 @@ def paper_list(request: HttpRequest, viewer: Member) -> HttpResponse:
         viewer,
         "conference/papers.html",
         page=paged(request, queries.with_review_counts(viewer, found)),
+        has_files=policy.visible_documents(viewer).exclude(file=None).exists(),
         conflicts=policy.visible_conflicts(viewer).filter(member=viewer).select_related("document"),
     )
 
 
+@member_required
+def pdf(request: HttpRequest, viewer: Member, document: str) -> FileResponse:
+    return pdfs.for_referees(document_or_404(viewer, document))
+
+
+@member_required
+def pdf_zip(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
+    return pdfs.zip_for(viewer, own="all" not in request.GET)
+
+
 @chair_required
 def add(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = NewDocumentForm(posted(request), viewer)
+    form = NewDocumentForm(request, viewer)
     if form.is_valid():
         with refusal_in(form):
             document = documents.add(viewer, **form.cleaned_data)
@@ -46,7 +56,7 @@ def add(request: HttpRequest, viewer: Member) -> HttpResponse:
 @manager_required
 def edit(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     paper = get_object_or_404(policy.managed_documents(viewer), identifier=document)
-    form = DocumentForm(posted(request), viewer, initial=vars(paper) | {"track": paper.track or ""})
+    form = DocumentForm(request, viewer, initial=vars(paper) | {"track": paper.track or ""})
     if form.is_valid():
         with refusal_in(form):
             return redirect(documents.update(viewer, paper, **form.cleaned_data))

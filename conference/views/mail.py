@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -70,8 +71,15 @@ def template(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
 
 @chair_required
 def outbox(request: HttpRequest, viewer: Member) -> HttpResponse:
-    page = paged(request, policy.visible_mail(viewer).select_related("recipient"))
-    return show(request, viewer, "conference/outbox.html", page=page)
+    if request.method == "POST":
+        messages.success(request, f"{counted(mail.retry_failed(viewer), 'mail')} on the way again.")
+        return redirect(request.path)
+    visible = policy.visible_mail(viewer)
+    counts = dict(visible.order_by().values_list("state").annotate(Count("pk")))
+    shown = visible.filter(state=Mail.State.FAILED) if "failed" in request.GET else visible
+    return show(
+        request, viewer, "conference/outbox.html", page=paged(request, shown), counts=counts
+    )
 
 
 @chair_required

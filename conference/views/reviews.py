@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from conference import deadlines, policy, reading
+from conference import authoring, deadlines, policy, reading
 from conference.downloads import forms_download
 from conference.forms.reviews import DeclineForm, FilledForms, ReviewForm, SubreviewerForm
 from conference.models import Member, Review
@@ -57,6 +57,12 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         now=timezone.now(),
         done=own.exclude(state=State.ASSIGNED),
         dropped=own.filter(state=State.ASSIGNED).exclude(pk__in=own.due()),
+        answered=set(
+            policy.visible_responses(viewer)
+            .filter(document__in=own.values("document"))
+            .values_list("document", flat=True)
+        ),
+        has_files=own.exclude(document__file=None).exists(),
         handled=documents.filter(handler=viewer),
         to_summarise=documents.filter(meta_review__author=viewer, meta_review__text=""),
     )
@@ -100,6 +106,7 @@ def _beside(viewer: Member, review: Review, is_stale: bool) -> dict[str, Any]:
     return {
         "paper": review.document,
         "review": review,
+        "response": authoring.response_to(viewer, review.document),
         "newer": version(review.latest_answers) if is_stale else None,
         "history": [(revision.at, version(revision.answers)) for revision in revisions],
         "deadline": deadlines.of(review),

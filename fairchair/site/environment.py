@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +55,16 @@ def private_file(name: str) -> Path:
 
 def public_url() -> str:
     return os.environ.get("FAIRCHAIR_URL", "").rstrip("/")
+
+
+def file_storage() -> dict[str, Any]:
+    """Describe where PDFs are kept. boto3 reads its credentials from the usual AWS_ variables."""
+    if not (bucket := os.environ.get("S3_BUCKET")):
+        return {"BACKEND": "fairchair.site.storage.DurableStorage"}
+    if not find_spec("storages"):
+        raise InputError("S3_BUCKET needs the extra: pip install '.[s3]' in fairchair's folder.")
+    options = {"bucket_name": bucket, "endpoint_url": os.environ.get("S3_ENDPOINT") or None}
+    return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
 
 
 def sign_in_providers() -> dict[str, Any]:

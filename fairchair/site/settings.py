@@ -92,6 +92,13 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that no installation has to run collectstatic
 
+MEDIA_ROOT = environment.data_folder() / "files"  # which has no address: the policy serves them
+FILE_UPLOAD_PERMISSIONS, FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o600, 0o700
+STORAGES = {
+    "default": environment.file_storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
 _database: dict[str, Any]
 if url := os.environ.get("DATABASE_URL"):
     _database = dict(dj_database_url.parse(url))
@@ -110,6 +117,7 @@ if _database["ENGINE"].endswith("sqlite3"):
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a tie settled by hand ticks a box for each paper
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20  # files have a limit of their own
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
@@ -132,6 +140,7 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "optional"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_SIGNUP_FORM_CLASS = "conference.forms.accounts.SignupForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ALLAUTH_TRUSTED_PROXY_COUNT = int(os.environ.get("FAIRCHAIR_PROXIES") or 0)
 MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
@@ -197,6 +206,7 @@ LOGGING = {
     "loggers": {
         # Django warns of each refused request by its address, which may hold a secret link.
         "django": {"handlers": [], "level": "ERROR"},
+        "pypdf": {"level": "CRITICAL"},  # which quotes the files that it finds odd
         "waitress.queue": {"level": "ERROR"},
     },
 }

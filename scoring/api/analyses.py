@@ -125,3 +125,13 @@ class EffectOfExclusion(RankingView):
         if effect is None:
             raise NotReady
         return Response(effect.to_dict())
+
+
+class Movement(ChairsRankingView):
+    @from_a_ranking(shapes.Movement)
+    def get(self, request: Request, slug: str) -> Response:
+        """Which ranks have moved since reviews first went to authors, for a response."""
+        since, shifts = runs.movement(self.viewer, self.question(), self.wait)
+        if shifts is None:
+            raise NotReady
+        return Response({"since": since, "documents": [shift._asdict() for shift in shifts]})

@@ -149,6 +149,21 @@ class Effect(Shape):
     crossing = ListField(child=DictField())
 
 
+class Shift(Shape):
+    document = CharField()
+    rank_before = IntegerField(allow_null=True)
+    rank_after = IntegerField(allow_null=True)
+    scores_before = ListField(child=FloatField())
+    scores_after = ListField(child=FloatField())
+    side_before = CharField(help_text="Of the cut: above, tied or below.")
+    side_after = CharField()
+
+
+class Movement(Shape):
+    since = DateTimeField(allow_null=True)
+    documents = Shift(many=True)
+
+
 class Desk(Shape):
     accept = IntegerField(allow_null=True)
     expected_wrong_accepts = FloatField(allow_null=True)

@@ -19,6 +19,7 @@ inside = [
     path("leniency/", analyses.Leniency.as_view(), name="api-leniency"),
     path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
     path("export/", transfer.Export.as_view(), name="api-export"),
+    path("movement/", analyses.Movement.as_view(), name="api-movement"),
     path("plan/", analyses.Plan.as_view(), name="api-plan"),
     path("proposals/", proposals.ProposalList.as_view(), name="api-proposals"),
     path("proposals/<uuid:proposal>/", proposals.ProposalDetail.as_view(), name="api-proposal"),

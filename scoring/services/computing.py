@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -29,13 +29,17 @@ LONGEST_KEPT = timedelta(days=30)
 
 
 def compute(
-    conference_id: int, scope_parts: list[list[Any]], options: Mapping[str, Any], without: list[str]
+    conference_id: int,
+    scope_parts: list[list[Any]],
+    options: Mapping[str, Any],
+    without: list[str],
+    until: str,
 ) -> None:
     conference = Conference.objects.filter(pk=conference_id).first()
     if conference is None:
         return
     scope = Scope(conference, *map(tuple, scope_parts))
-    question = Question(scope, storage.unpack_options(options), tuple(without))
+    question = Question(scope, storage.unpack_options(options), tuple(without), until)
     if Run.objects.filter(**question.keys, fingerprint=scope.fingerprint()).exists():
         return
 
@@ -51,6 +55,8 @@ def compute(
         options=options,
         version=fairchair.__version__,
     )
+    if until:
+        entries = fingerprint.earlier_entries(scope.documents, datetime.fromisoformat(until))
     try:
         run.data = storage.dump(_rank(entries, question))
     except InputError as error:

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from conference import policy as conference_policy
 from conference.models import Document, Member
+from conference.models.documents import ACCEPT, REJECT
 from conference.services import audit, checks, documents
 from conference.services.locks import lock_as_manager
 from fairchair.core.errors import InputError
@@ -26,7 +27,6 @@ from scoring.models import Decision, Round, Run
 from scoring.services.questions import placing
 from scoring.services.runs import is_current, ranking_of
 
-ACCEPT, REJECT = "accept", "reject"
 TIE_BREAKS = {
     "hand": "I choose",
     "draw": "Draw lots, and record the draw",

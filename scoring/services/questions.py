@@ -25,11 +25,17 @@ class Question:
     scope: Scope
     options: Options  # whose number to accept counts the hidden documents in
     without: tuple[str, ...] = ()  # a review to pretend away: its document and its referee
+    until: str = ""  # a past moment, in ISO form, to take the scores from
 
     @property
     def keys(self) -> dict[str, Any]:
         """The fields of a Run that answers this, whatever the scores were at the time."""
-        asked = [storage.pack_options(self.options), self.without, fairchair.__version__]
+        asked = [
+            storage.pack_options(self.options),
+            self.without,
+            self.until,
+            fairchair.__version__,
+        ]
         return {
             "conference_id": self.scope.conference.pk,
             "scope": _key(self.scope.parts),

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.http import Http404
 
 from conference import policy as conference_policy
-from conference.models import Conference, Member, Review
+from conference.models import Conference, Member, Release, Review
 from conference.scope import Scope
 from conference.services import jobs
 from fairchair.core import comparison
@@ -47,11 +48,11 @@ def ranking_of(run: Run) -> Ranking:
     """Raise InputError if the run's options did not suit the scores."""
     if run.error:
         raise InputError(run.error)
-    return _load(run.pk)
+    return _load(run.pk, run.edition)
 
 
-@lru_cache(maxsize=8)  # a run never changes
-def _load(run_id: UUID) -> Ranking:
+@lru_cache(maxsize=8)
+def _load(run_id: UUID, edition: int) -> Ranking:
     return storage.load(bytes(Run.objects.values_list("data", flat=True).get(pk=run_id)))
 
 
@@ -84,6 +85,7 @@ def _request(question: Question, delay: float = 0) -> None:
         scope_parts=question.scope.parts,
         options=storage.pack_options(question.options),
         without=question.without,
+        until=question.until,
     )
 
 
@@ -122,3 +124,23 @@ def effect_of_leaving_out(
     if before.stale or after.stale or before.found.fingerprint != after.found.fingerprint:
         return None
     return comparison.effect_on(pair[0], before.ranking, after.ranking)
+
+
+class Movement(NamedTuple):
+    since: datetime | None  # when reviews first went to authors, for a response
+    shifts: list[comparison.Shift] | None  # None until the worker has both rankings
+
+
+def movement(viewer: Member, question: Question, wait: float = 0) -> Movement:
+    """Compare a ranking with the one that the same documents had before the authors' response."""
+    conference_policy.require_leader(viewer)
+    releases = conference_policy.managed_releases(viewer).filter(kind=Release.Kind.REVIEWS)
+    since = releases.order_by("at").values_list("at", flat=True).first()
+    if since is None:
+        return Movement(None, [])
+    before, after = (
+        answer(each, wait / 2) for each in (replace(question, until=since.isoformat()), question)
+    )
+    if before.stale or after.stale or before.found.fingerprint != after.found.fingerprint:
+        return Movement(since, None)
+    return Movement(since, comparison.shifts(before.ranking, after.ranking))

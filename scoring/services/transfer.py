@@ -18,9 +18,10 @@ from django.core.files import File
 from django.db import DataError, IntegrityError, models, transaction
 from django.db.models import QuerySet
 
-from conference import policy
+from conference import policy, results
 from conference.models import (
     AuditEntry,
+    Author,
     Bid,
     Clearance,
     Comment,
@@ -31,12 +32,24 @@ from conference.models import (
     Member,
     MetaReview,
     Question,
+    Release,
     Review,
     Revision,
+    Submission,
     Track,
     User,
+    Version,
 )
-from conference.services import accounts, answers, audit, checks, conferences, digests
+from conference.services import (
+    accounts,
+    answers,
+    assignments,
+    audit,
+    checks,
+    conferences,
+    digests,
+    versions,
+)
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
 from fairchair.core.scales import Scale
@@ -56,6 +69,8 @@ LOCAL = {
     "scope",
     "inputs",
     "tracks",
+    "file",
+    "referees",
 }
 PRIVATE = {"draft"}  # a referee's unfinished words are not the chair's to take
 Keys = dict[type[models.Model], Any]
@@ -106,6 +121,21 @@ TABLES = {
     "meta_reviews": Table(
         MetaReview, lambda viewer: policy.visible_meta_reviews(viewer).order_by("pk")
     ),
+    "submissions": Table(Submission, policy.managed_submissions),
+    "declared_conflicts": Table(
+        Submission.conflicts.through,
+        lambda v: Submission.conflicts.through.objects.filter(
+            submission__in=policy.managed_submissions(v)
+        ).order_by("pk"),
+    ),
+    "authors": Table(
+        Author,
+        lambda v: Author.objects.filter(submission__in=policy.managed_submissions(v)).order_by(
+            "pk"
+        ),
+    ),
+    "versions": Table(Version, lambda viewer: policy.managed_versions(viewer).order_by("pk")),
+    "releases": Table(Release, lambda viewer: policy.managed_releases(viewer).order_by("pk")),
     "runs": Table(Run, _kept_runs),
     "rounds": Table(Round, scoring_policy.visible_rounds),
     "decisions": Table(Decision, lambda v: scoring_policy.visible_decisions(v).order_by("pk")),
@@ -195,15 +225,18 @@ def restore(user: User, file: "File[bytes]", slug: str = "") -> Member:
                 rows.append(_settled(table.model(**values), chair))
             place = table_name
             table.model._default_manager.bulk_create([r for r in rows if r is not chair], 2000)
+        if chair.conference.submissions.filter(versions=None).exists():
+            raise ValueError("a submission has no version")
     except InputError as error:
         raise InputError(error.cause, source=f"{name}, {place}", option=error.option) from None
     except _DAMAGE as error:
         cause = " ".join(error.messages) if isinstance(error, ValidationError) else repr(error)
         raise InputError(f"The export is damaged: {cause}", source=f"{name}, {place}") from None
-    for member in chair.conference.members.filter(status=Member.Status.ADDED):
-        accounts.let_in(member)
     audit.record(chair, "conference.imported")
     digests.refresh_all(chair.conference)
+    assignments.bar_authors(chair.conference)
+    for member in chair.conference.members.filter(status=Member.Status.ADDED):
+        accounts.let_in(member)
     return chair
 
 
@@ -234,8 +267,9 @@ def _incoming(field: Any, row: dict[str, Any], made: Keys) -> Any:
     if isinstance(field, models.JSONField) and field.has_default():
         if type(value) is not type(field.get_default()):
             raise ValueError(f"{field.name} has the wrong type")
-        if isinstance(value, list) and not all(isinstance(item, str) for item in value):
-            raise ValueError(f"{field.name} must be a list of texts")
+        item = dict if field.name in ("authors", "reviews") else str
+        if isinstance(value, list) and not all(isinstance(each, item) for each in value):
+            raise ValueError(f"{field.name} holds something of the wrong type")
         return value
     return field.clean(value, None)
 
@@ -265,6 +299,10 @@ def _settled(row: models.Model, chair: Member) -> models.Model:
         _check_answers(row.answers)
     elif isinstance(row, Revision):
         _check_answers(row.answers)
+    elif isinstance(row, Version):
+        row.authors = versions.author_list(row.people)
+    elif isinstance(row, Release):
+        results.as_text(row)  # which fails on a damaged one
     elif isinstance(row, Run):
         with zipfile.ZipFile(io.BytesIO(row.data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:

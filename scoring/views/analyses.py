@@ -18,6 +18,7 @@ from scoring.charts import named, scatter
 from scoring.forms import PlanForm
 from scoring.labels import ORDER_NAMES
 from scoring.policy import published_leniency
+from scoring.services import runs
 from scoring.views.base import Screen, chairs_ranking_page, ranking_page
 
 MOVERS = 12
@@ -122,4 +123,22 @@ def plan(screen: Screen) -> HttpResponseBase:
     page = paged(screen.request, found.documents)
     return screen.show(
         "scoring/plan.html", form=form, plan=found, page=page, rows=_titles(screen, page)
+    )
+
+
+@chairs_ranking_page
+def movement(screen: Screen) -> HttpResponse:
+    since, shifts = runs.movement(screen.viewer, screen.answer.question)
+    revised = [s for s in shifts or () if s.scores_before != s.scores_after]
+    crossing = [s for s in shifts or () if s.side_before != s.side_after]
+    page = paged(screen.request, shifts or [])
+    return screen.show(
+        "scoring/movement.html",
+        since=since,
+        is_ready=shifts is not None,
+        page=page,
+        rows=_titles(screen, page),
+        revised=len(revised),
+        crossing=len(crossing),
+        responses=policy.managed_submissions(screen.viewer).exclude(response="").count(),
     )

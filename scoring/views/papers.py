@@ -134,6 +134,10 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
         "revisions": policy.visible_revisions(viewer)
         .filter(review__document=document)
         .select_related("review__referee"),
+        "submission": policy.managed_submissions(viewer).filter(document=document).first(),
+        "versions": policy.managed_versions(viewer)
+        .filter(submission__document=document)
+        .select_related("file"),
         "choices": Document.DECISIONS,
     }
 

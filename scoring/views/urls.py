@@ -6,6 +6,7 @@ inside = [
     path("charts/<slug:name>.svg", rankings.chart, name="chart"),
     path("compare/", analyses.compare, name="compare"),
     path("compare/decisions/", analyses.against_decisions, name="evaluation"),
+    path("compare/response/", analyses.movement, name="movement"),
     path("decide/", decisions.decide, name="decide"),
     path("decisions/", decisions.past, name="decisions"),
     path("decisions/<uuid:round_id>/undo/", decisions.undo, name="undo-decisions"),

@@ -50,10 +50,12 @@ function isBusy() {
 let opened = [];
 let focused = null;
 
-document.addEventListener("htmx:beforeRequest", (event) => document.hidden && event.preventDefault());
+const isPoll = ({ detail }) => detail.target.id === "live";
+
+document.addEventListener("htmx:beforeRequest", (event) => isPoll(event) && document.hidden && event.preventDefault());
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!detail.shouldSwap) return;
+  if (!detail.shouldSwap || !isPoll({ detail })) return;
   if (isBusy()) {
     detail.shouldSwap = false;
     announceNewer();
@@ -83,10 +85,15 @@ function announceNewer() {
   notice.textContent = "This page is out of date. Reload it when you are ready.";
 }
 
-for (const time of document.querySelectorAll("time[datetime]")) {
-  const local = new Date(time.dateTime).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
-  time.append(`, which is ${local} for you`);
+function addLocalTimes() {
+  for (const time of document.querySelectorAll("time[datetime]:not(:has(span))")) {
+    const local = new Date(time.dateTime).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+    time.appendChild(document.createElement("span")).textContent = `, which is ${local} for you`;
+  }
 }
+
+addLocalTimes();
+document.addEventListener("htmx:afterSwap", addLocalTimes);
 
 document.addEventListener("change", ({ target }) => {
   const counter = document.querySelector(`output[data-counts="${CSS.escape(target.name)}"]`);

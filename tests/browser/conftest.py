@@ -60,5 +60,5 @@ def fresh_site(chromium, tmp_path):
 
 @pytest.fixture(scope="module")
 def demo(chromium, tmp_path_factory):
-    with Site("demo", tmp_path_factory.mktemp("demo"), links=2) as site:
+    with Site("demo", tmp_path_factory.mktemp("demo"), links=3) as site:
         yield site

@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
+PASSWORD = "a long, odd phrase"
 OWN_SETTINGS = ("DATABASE_URL", "REDIS_URL", "FAIRCHAIR", "DJANGO", "EMAIL")
 
 
@@ -58,6 +59,13 @@ class Site:
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+
+
+def fill(page, button, **fields):
+    for label, value in fields.items():
+        page.get_by_label(label.replace("_", " "), exact=True).fill(value)
+    assert_usable(page)
+    press(page, button)
 
 
 def follow(page, name):

@@ -3,16 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.site import assert_usable, follow, press, tab
-
-PASSWORD = "a long, odd phrase"
-
-
-def fill(page, button, **fields):
-    for label, value in fields.items():
-        page.get_by_label(label.replace("_", " "), exact=True).fill(value)
-    assert_usable(page)
-    press(page, button)
+from tests.browser.site import PASSWORD, assert_usable, fill, follow, press, tab
 
 
 def set_up(chair):

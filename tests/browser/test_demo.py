@@ -20,6 +20,12 @@ PAGES = [
     "report/",
     "bidding/",
     "bids/",
+    "call/",
+    "received/",
+    "release/?kind=reviews",
+    "papers/7/preview/?kind=reviews",
+    "compare/response/",
+    "accepted/",
 ]
 
 
@@ -82,10 +88,10 @@ def test_the_cut_moves_and_the_top_is_accepted_and_undone(sign_in):
     press(page, "Accept the top 19")
     assert_usable(page)
     press(page, "Confirm")
-    expect(page.get_by_text("19 decisions recorded")).to_be_visible()
+    expect(page.get_by_text("18 decisions recorded")).to_be_visible()  # one stood already
     follow(page, "Decisions")
     press(page, "Undo")
-    expect(page.get_by_text("19 decisions undone")).to_be_visible()
+    expect(page.get_by_text("18 decisions undone")).to_be_visible()
 
 
 def test_the_meeting_runs_by_keyboard_and_hides_a_paper_until_the_room_is_clear(demo, sign_in):
@@ -127,3 +133,14 @@ def test_a_referee_bids_by_keyboard_and_the_chair_assigns_on_it(sign_in):
     expect(chair.get_by_text("assignments made")).to_be_visible()
     press(chair, "Undo")
     expect(chair.get_by_text("Undone.")).to_be_visible()
+
+
+def test_the_demos_author_has_a_paper_in_every_phase(demo, open_page):
+    page = open_page("phone")
+    page.goto(demo.links[2])
+    press(page, "Sign in")
+    for state in ("Draft", "Reviews are in", "Accept", "Reject"):
+        follow(page, state)
+        expect(page.get_by_role("heading", level=1)).to_contain_text(state)
+        assert_usable(page)
+        page.go_back()

@@ -1,10 +1,8 @@
 import csv
 import io
-import socket
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.core import mail
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
@@ -75,31 +73,6 @@ def test_mail_has_a_lane_of_its_own(mailing):
     assert [job.task for job in jobs.take_due(["mail"])] == ["conference.send_mail"]
 
 
-class Inbox:
-    def __init__(self):
-        self.received, self.refusal = [], None
-
-    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
-        envelope.rcpt_tos.append(address)
-        return self.refusal or "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):  # noqa: N802
-        self.received.append(envelope.rcpt_tos)
-        return "250 OK"
-
-
-@pytest.fixture
-def inbox(mailing, settings):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", port, False
-    server = Controller(Inbox(), hostname="127.0.0.1", port=port)
-    server.start()
-    yield server.handler
-    server.stop()
-
-
 def after_the_pause():
     Job.objects.update(due_at=timezone.now())
     run_jobs()
@@ -107,28 +80,28 @@ def after_the_pause():
 
 
 def test_a_mail_is_tried_again_after_a_pause_and_sent_once(mailing, inbox):
-    inbox.refusal = "451 Try later"
+    inbox.refusals[mailing.ada.email] = "451 Try later"
     mailing.chair.rest("post", "mail/", REMINDER)
     for _ in range(2):
         run_jobs()
     assert (Mail.objects.get().state, Mail.objects.get().attempts) == ("waiting", 1)
-    inbox.refusal = None
+    inbox.refusals.clear()
     assert [after_the_pause().state for _ in range(2)] == ["sent", "sent"]
-    assert inbox.received == [[mailing.ada.email]]
+    assert inbox.received == [mailing.ada.email]
 
 
 @pytest.mark.parametrize(
     ("refusal", "attempts"), [("550 No such user", 1), ("451 Later", len(RETRY_MINUTES) + 1)]
 )
 def test_a_failed_mail_shows_its_error_and_can_be_retried(mailing, inbox, refusal, attempts):
-    inbox.refusal = refusal
+    inbox.refusals[mailing.ada.email] = refusal
     mailing.chair.rest("post", "mail/", REMINDER)
     assert [after_the_pause().state for _ in range(attempts)][-2:] in (
         ["failed"],
         ["waiting", "failed"],
     )
     assertContains(mailing.chair.page("outbox"), refusal[4:])
-    inbox.refusal = None
+    inbox.refusals.clear()
     mailing.chair.post("mail", Mail.objects.get().pk)
     assert after_the_pause().state == "sent"
 

@@ -1,22 +1,21 @@
 """Request every route that the URL configuration has, so that a new one cannot escape a test."""
 
-import io
 import re
-import zipfile
 from itertools import product
 
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from conference.models import Conflict, Mail, Member, Question, Review, Track, Upload
+from conference.models import Conflict, Mail, Member, PaperFile, Question, Review, Track, Upload
 from scoring.models import Proposal, Round, Run
-from tests.world import body_of, run_jobs
+from tests.world import body_of, files_in, run_jobs
 
 LISTINGS = [
     {},
     {"q": "Secret"},
     {"q": "3", "sort": "-mean", "method": "combined", "decision": "undecided"},
     {"list": "borderline", "paper": "3", "document": "3", "budget": 3, "format": "csv"},
+    {"format": "zip", "all": "true", "kind": "reviews"},
     {"paper": "1", "document": "1", "budget": 3, "track": "Theory", "download": ""},
 ]
 WRITES = [
@@ -27,6 +26,8 @@ WRITES = [
     {"reason": "Why not"},
     {"kind": "reminder", "audience": "due", "dry_run": True},
     {"email": "bob@example.org"},
+    {"title": "Another", "text": "An answer"},
+    {"dry_run": True},
 ]
 _CHANGING = re.compile(r'name="csrfmiddlewaretoken" value="\w+"|"last_used_at":[^,}]+')
 
@@ -62,6 +63,7 @@ def addresses(world):
         "track": keys(Track.objects),
         "mail_id": keys(Mail.objects),
         "proposal": keys(Proposal.objects),
+        "file_id": keys(PaperFile.objects),
         "kind": ["reminder"],
         "secret": ["unknown"],
         "name": ["triangle", "scatter", "square", "opinions"],
@@ -85,9 +87,8 @@ def _client(person, address):
 
 
 def _seen(response):
-    if "spreadsheetml" in response.get("Content-Type", ""):
-        with zipfile.ZipFile(io.BytesIO(response.content)) as book:
-            text = "".join(book.read(n).decode() for n in book.namelist() if n.startswith("xl/"))
+    if response.get("Content-Type", "").endswith(("zip", "sheet")):
+        text = str({n: file for n, file in files_in(response).items() if "docProps" not in n})
     else:
         text = _CHANGING.sub("", body_of(response))
     headers = [response.get(name) for name in ("ETag", "Location", "Stale", "Content-Disposition")]

@@ -1,5 +1,6 @@
 """Change only what someone may not see, and nothing that they can request may change."""
 
+from datetime import timedelta
 from difflib import unified_diff
 from itertools import islice
 
@@ -7,6 +8,7 @@ import pytest
 from django.core import mail
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from conference import policy
 from conference.models import Job
@@ -16,6 +18,7 @@ from conference.services import (
     bids,
     discussion,
     documents,
+    extensions,
     members,
     reviews,
     subreviews,
@@ -24,7 +27,7 @@ from conference.services import (
 from conference.services import questions as form
 from scoring.services import decisions, proposals, questions, runs
 from tests.site.routes import addresses, names_a_row, read_all, try_writes
-from tests.world import csv_file, run_jobs
+from tests.world import csv_file, pdf_file, run_jobs
 
 
 def decide(world, **wish):
@@ -34,10 +37,16 @@ def decide(world, **wish):
 
 
 @pytest.fixture
-def places(world, settings):
-    """Paper 3 is the secret. The co-chair is in conflict with it, and Ada is not assigned to it."""
+def places(world, calling, settings):
+    """Paper 3 is the secret. The co-chair is in conflict with it, and Ada is not assigned to it.
+
+    It is Ann's, and paper 1 is Ben's.
+    """
     settings.EMAIL_HOST, chair = "localhost", world.chair.member
     world.upload("paper,referee,score,track\n3,secret-name,4,Systems\n1,r,8,Theory\n4,r,4,Theory\n")
+    for name, author in (("3", world.ann), ("1", world.ben)):
+        paper, byline = world.document(name), f"{author.user.name} <{author.email}>"
+        documents.update(chair, paper, authors=byline, file=pdf_file(name))
     world.conflict("3", world.cochair)
     world.conflict("2", world.bob)
     world.assign("6", world.bob)
@@ -57,7 +66,11 @@ def change_paper_3(world):
     world.upload("paper,referee,score\n3,secret-name,10\n3,another-secret-name,1\n")
     reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
     documents.update(
-        chair, paper, title="Secret title", abstract="Secret", authors="Secret <bob@example.org>"
+        chair,
+        paper,
+        title="Secret title",
+        abstract="Secret",
+        authors="Secret <ann@example.org>\nBob Person",
     )
     discussion.comment(world.bob.member, paper, "Secret comment")
     discussion.write_meta_review(chair, paper, text="Secret summary")
@@ -67,7 +80,14 @@ def change_paper_3(world):
         chair, csv_file("paper,referee,bid\n3,bob@example.org,yes\n3,secret-bidder,no\n")
     )
     assignments.declare_conflict(chair, "3", world.cy.member)
+    revised = world.ann.rest("patch", "submissions/3/", {"file": pdf_file("Secret")})
+    world.ann.submit(title="Secret draft", draft=True)
+    world.release(kind="reviews", documents=["3"])
+    responded = world.ann.rest("put", "submissions/3/response/", {"text": "Secret"})
     decide(world, decision="accept", documents=["3"])
+    world.release(documents=["3"])
+    final = world.ann.rest("put", "submissions/3/final/", {"file": pdf_file("Secret")})
+    assert {answer.status_code for answer in (revised, responded, final)} == {200}
     decide(world, decision="withdrawn", documents=["3"])
 
 
@@ -147,7 +167,64 @@ def test_an_open_ranking_shows_scores_but_no_title_text_or_name(world, places):
         assert secret not in seen
 
 
+def review_and_decide_paper_3(world):
+    chair, paper = world.chair.member, world.document("3")
+    world.score("3", world.bob, 10, text="Secret", confidential="Secret")
+    world.assign("3", world.ada)
+    reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
+    assignments.declare_conflict(chair, "3", world.cy.member)
+    discussion.comment(world.bob.member, paper, "Secret comment")
+    discussion.write_meta_review(chair, paper, text="Secret summary")
+    documents.update(chair, paper, track="Theory")
+    subreviews.request(chair, world.assign("3", world.chair), email="secret-sub@example.org")
+    subreviews.approve(chair, world.review("3", world.chair))
+    extensions.extend(chair, "3", "final", timezone.now() + timedelta(days=1))
+    world.ben.rest("patch", "submissions/1/", {"title": "Secret", "file": pdf_file("Secret")})
+    world.release(documents=["1"])
+
+
+@pytest.mark.parametrize(
+    ("released", "decision"),
+    [("", "accept"), ("reviews", "desk_rejected"), ("decisions", "withdrawn")],
+)
+def test_nothing_that_an_author_can_observe_changes_between_releases(
+    world, places, released, decision
+):
+    def change():
+        review_and_decide_paper_3(world)
+        decide(world, decision=decision, documents=["3"])
+
+    if released:
+        world.release(kind=released, documents=["3"])
+    assert differences(world.ann, places, change) == {}
+
+
+def test_an_author_who_chairs_learns_no_more_than_another_author(world, places):
+    documents.update(world.chair.member, world.document("3"), authors="C <cochair@example.org>")
+    own = [address for address in places if "/3/" in address or "/conf/" not in address]
+    world.release(documents=["1"])
+
+    def change():
+        world.score("3", world.bob, 10, text="Secret")
+        decide(world, decision="accept", documents=["3"])
+
+    assert differences(world.cochair, own, change) == {}
+    assert differences(world.cochair, own, lambda: world.release(documents=["3"]), writes=False)
+
+
+@pytest.mark.parametrize("is_signed_in", [True, False])
+def test_a_stranger_sees_only_the_call(world, places, is_signed_in):
+    if not is_signed_in:
+        world.outsider.browser.logout()
+        world.outsider.api.credentials()
+    assert differences(world.outsider, places, lambda: change_paper_3(world)) == {}
+    seen = " ".join(text for _, _, text in read_all(world.outsider, places).values())
+    assert "Looms" in seen
+    assert not any(secret in seen for secret in ["Title-", "Words-", "Ben Person", "bob@"])
+
+
 def test_an_outsider_cannot_tell_that_the_conference_exists(world, places):
+    world.configure(submissions_open=False)
     inside = [address for address in places if "/conf/" in address]
     answers = read_all(world.outsider, inside) | try_writes(world.outsider, inside)
     assert {answer[0] for answer in answers.values()} <= {404, 405}
@@ -158,7 +235,8 @@ def test_every_route_but_a_few_needs_a_sign_in_or_a_token(world, places):
     world.outsider.api.credentials()
     answers = read_all(world.outsider, places)
     public = {place for (place, _), answer in answers.items() if answer[0] not in (302, 401, 405)}
-    assert public == {"/healthz", "/methods/", "/enter/unknown/"}
+    call = {"/c/conf/", "/c/conf/call/", "/api/v1/conferences/conf/call/"}
+    assert public == {"/healthz", "/methods/", "/enter/unknown/", *call}
 
 
 def test_the_comparison_catches_a_leak_put_in_on_purpose(world, places, monkeypatch):

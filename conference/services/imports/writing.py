@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from conference import policy
 from conference.models import Conference, Document, Member, Review
-from conference.services import audit, checks, digests
+from conference.services import assignments, audit, checks, digests
 from conference.services.documents import track_named
 from conference.services.imports.difference import (
     Change,
@@ -41,6 +41,7 @@ def apply(
     reviews = difference.changed_reviews | removed
     _log(actor, "import.changed", _by_document(difference, reviews))
     digests.refresh_all(conference)
+    assignments.bar_authors(conference)
     return {
         "new_documents": list(difference.new_documents),
         "new_members": sorted({referee for _, referee in difference.new_reviews} - listed_before),
@@ -86,7 +87,13 @@ def take_back(actor: Member, record: Mapping[str, Any]) -> int:
     visible = policy.visible_documents(actor)
     unused = {"reviews": None, "conflicts": None, "comments": None, "bids": None}
     untouched = visible.filter(
-        **unused, meta_review=None, decided_here=False, abstract="", authors="", link=""
+        **unused,
+        meta_review=None,
+        submission=None,
+        decided_here=False,
+        abstract="",
+        authors="",
+        link="",
     )
     for batch in _batches(record["new_documents"]):
         untouched.filter(identifier__in=batch).delete()

@@ -1,4 +1,4 @@
-"""An invented conference, with referees who are visibly harsh, kind and inexpert."""
+"""An invented conference in every phase, with visibly harsh, kind and inexpert referees."""
 
 from datetime import timedelta
 from itertools import product
@@ -9,7 +9,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils import timezone
 
-from conference.models import Member, User
+from conference.models import Member, Submission, User
 from conference.services import (
     access,
     accounts,
@@ -22,6 +22,7 @@ from conference.services import (
 )
 from fairchair.core.scales import Scale
 from fairchair.formats.tables import Cell, csv_chunks
+from fairchair.site.demo import authors
 
 SLUG = "demo"
 PAPERS, ACCEPT, REVIEWS_EACH, LEFT_TO_DO = 60, 18, 3, 3
@@ -65,15 +66,18 @@ def prepare_demo() -> dict[str, str]:
     with transaction.atomic():
         chair = accounts.ensure_account(CHAIR.email, admin=True, name=CHAIR.name)
         referee = accounts.ensure_account(SIGNED_IN.email, name=SIGNED_IN.name)
+        author = accounts.ensure_account(authors.ALEX.email, name=authors.ALEX.name)
         if not chair.memberships.exists():
-            _invent(chair)
+            _invent(chair, author)
     return {
         "chair": access.sign_in_link(chair, reusable=True),
         "referee": access.sign_in_link(referee, reusable=True),
+        "author": access.sign_in_link(author, reusable=True),
     }
 
 
-def _invent(user: User) -> None:
+def _invent(user: User, author: User) -> None:
+    today = timezone.now().replace(hour=11, minute=59, second=0)
     chair = conferences.create(
         user,
         slug=SLUG,
@@ -84,20 +88,34 @@ def _invent(user: User) -> None:
         max_load=16,
         topics=[subject.capitalize() for subject in _SUBJECTS],
         bidding_open=True,
-        review_deadline=timezone.now().replace(hour=11, minute=59) + timedelta(days=14),
+        call=authors.CALL,
+        submissions_open=True,
+        page_limit=12,
+        submission_deadline=today + timedelta(days=7),
+        review_deadline=today + timedelta(days=14),
+        response_deadline=today + timedelta(days=21),
+        final_deadline=today + timedelta(days=42),
     )
     committee = {r: members.add(chair, email=r.email, name=r.name) for r in COMMITTEE}
     rng = np.random.default_rng(7)
     titles = [" ".join(words) for words in product(_APPROACHES, _SUBJECTS, _SETTINGS)]
     load, scores, to_do = np.zeros(len(COMMITTEE)), [], LEFT_TO_DO
+    own: dict[str, Submission] = {}
     for number, title in enumerate(rng.permutation(titles)[:PAPERS].tolist(), start=1):
         abstract = f"An invented paper on {title.lower()}, here to give the demo something to rank."
         topics = [subject.capitalize() for subject in _SUBJECTS if subject in title]
-        paper = documents.add(chair, title=title, abstract=abstract, topics=topics)
         quality = rng.normal(5.6, 1.5)
         by_load = np.argsort(load + 3 * rng.random(len(load)))
         load[by_load[:REVIEWS_EACH]] += 1
-        for referee in (COMMITTEE[index] for index in by_load[:REVIEWS_EACH]):
+        referees = [COMMITTEE[index] for index in by_load[:REVIEWS_EACH]]
+        phase = _phase_for(quality, is_revisable=SIGNED_IN in referees and not to_do)
+        fields = {"title": title, "abstract": abstract, "topics": topics}
+        if phase in own:
+            paper = authors.add_for_others(chair, number, **fields)
+        else:
+            own[phase] = authors.submit(author, chair.conference, **fields)
+            paper = documents.named(chair, str(own[phase]))
+        for referee in referees:
             if referee == SIGNED_IN and to_do and quality > 5:
                 assignments.assign(chair, paper, committee[referee])
                 to_do -= 1
@@ -106,8 +124,16 @@ def _invent(user: User) -> None:
         if number % 4 == 0:
             assignments.declare_conflict(chair, str(number), committee[COMMITTEE[by_load[-1]]])
     _import(chair, scores)
+    authors.play_every_phase(author, chair, members.named(chair, SIGNED_IN.email), own)
     opening = "The scores are close to the cut. Is anyone prepared to **champion** this one?"
     discussion.comment(chair, documents.named(chair, "7"), opening)
+
+
+def _phase_for(quality: float, *, is_revisable: bool) -> str:
+    """How far the demo's author would have come with such a paper."""
+    if not 3.5 < quality < 7.5:
+        return "accept" if quality > 5 else "reject"
+    return "responded" if is_revisable and quality > 5.5 else "to answer"
 
 
 def _review(rng: np.random.Generator, referee: Referee, quality: float) -> list[Cell]:

@@ -1,0 +1,112 @@
+"""The routes of the public and of authors, who need not be members."""
+
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import authoring, pdfs, policy
+from conference.api.base import PDF, View
+from conference.api.submission_shapes import (
+    CallSerializer,
+    FinalSerializer,
+    NamedMemberSerializer,
+    ResponseSerializer,
+    SavingSerializer,
+    SubmissionSerializer,
+)
+from conference.models import Conference, Submission
+from conference.services import responses, submissions
+
+
+class Call(View):
+    serializer_class = CallSerializer
+    permission_classes = [AllowAny]
+
+    def get(self, request: Request, slug: str) -> Response:
+        """The call for papers. If it is public, this needs no token."""
+        known = policy.known_conferences(self.user if request.auth else None)
+        return self.one(get_object_or_404(known, slug=slug))
+
+
+class AuthorView(View):
+    serializer_class: Any = SubmissionSerializer
+
+    @cached_property
+    def conference(self) -> Conference:
+        return get_object_or_404(policy.known_conferences(self.user), slug=self.kwargs["slug"])
+
+    @cached_property
+    def submission(self) -> Submission:
+        return authoring.own(self.user, self.conference, self.kwargs["document"])
+
+
+class Committee(AuthorView):
+    serializer_class = NamedMemberSerializer
+
+    @extend_schema(responses=NamedMemberSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The committee, for declaring conflicts."""
+        return self.page_of(policy.named_committee(self.conference).order_by("name", "pk"))
+
+
+class SubmissionList(AuthorView):
+    @extend_schema(operation_id="submissions_list", responses=SubmissionSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The caller's own submissions and drafts."""
+        return self.page_of(policy.own_submissions(self.user).filter(conference=self.conference))
+
+    @extend_schema(request=SavingSerializer, responses={201: SubmissionSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Submit a paper, or save a `draft`. Send it as multipart to include the `file`."""
+        conference = self.conference
+        return self.one(
+            submissions.save(self.user, conference, **self.given(SavingSerializer)), 201
+        )
+
+
+class SubmissionDetail(AuthorView):
+    def get(self, request: Request, slug: str, document: str) -> Response:
+        """A submission, with its decision and reviews once they are released."""
+        return self.one(self.submission)
+
+    @extend_schema(request=SavingSerializer)
+    def patch(self, request: Request, slug: str, document: str) -> Response:
+        """Save a new version. A draft stays one until `draft` is false."""
+        found, given = self.submission, self.given(SavingSerializer, partial=True)
+        given.setdefault("draft", found.document is None)
+        return self.one(submissions.save(self.user, self.conference, found, **given))
+
+    def delete(self, request: Request, slug: str, document: str) -> Response:
+        """Withdraw a paper, or delete a draft."""
+        submissions.withdraw(self.user, self.submission)
+        return Response(status=204)
+
+
+class Final(AuthorView):
+    @extend_schema(request=FinalSerializer)
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Hand in an accepted paper's final version."""
+        found = self.submission
+        return self.one(submissions.save_final(self.user, found, **self.given(FinalSerializer)))
+
+
+class Respond(AuthorView):
+    @extend_schema(request=ResponseSerializer)
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Answer the released reviews."""
+        found = self.submission
+        return self.one(responses.respond(self.user, found, **self.given(ResponseSerializer)))
+
+
+class File(AuthorView):
+    @extend_schema(responses=PDF)
+    def get(self, request: Request, slug: str, file_id: UUID) -> FileResponse:
+        """Any version's PDF, for its authors and its chairs."""
+        return pdfs.by_key(self.user, self.conference, file_id)

@@ -1,0 +1,169 @@
+"""What authors send and read."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.fields import empty
+from rest_framework.utils.html import is_html_input
+
+from conference import authoring
+from conference.api.base import Strict
+from conference.models import Conference, Release, Submission, Version
+from fairchair.formats.people import Person
+
+
+def _texts(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class CallSerializer(serializers.Serializer[Conference]):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    call = serializers.CharField(help_text="Markdown.")
+    topics = _texts()
+    tracks = serializers.ListField(child=serializers.CharField(), source="tracks.all")
+    double_blind = serializers.BooleanField()
+    submissions_open = serializers.BooleanField()
+    submission_deadline = serializers.DateTimeField(allow_null=True)
+    response_deadline = serializers.DateTimeField(allow_null=True)
+    final_deadline = serializers.DateTimeField(allow_null=True)
+    page_limit = serializers.IntegerField(allow_null=True)
+    final_page_limit = serializers.IntegerField(allow_null=True)
+    file_megabytes = serializers.IntegerField()
+    response_words = serializers.IntegerField()
+
+
+class NamedMemberSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField()
+    name = serializers.CharField(source="public_name")
+    institution = serializers.CharField()
+
+
+class PersonSerializer(Strict):
+    name = serializers.CharField(allow_blank=True)
+    email = serializers.CharField(default="", allow_blank=True)
+    affiliation = serializers.CharField(default="", allow_blank=True)
+
+
+class People(serializers.ListField):
+    """In a multipart request, the list comes as JSON in one field."""
+
+    child = PersonSerializer()
+
+    def get_value(self, dictionary: Mapping[Any, Any]) -> Any:
+        given = dictionary.get(self.field_name, empty)
+        try:
+            return (
+                json.loads(given) if is_html_input(dictionary) and isinstance(given, str) else given
+            )
+        except (ValueError, RecursionError):
+            return given
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return [Person(**person) for person in super().to_internal_value(data)]
+
+
+class FinalSerializer(Strict):
+    version = serializers.IntegerField(required=False, help_text="If stale, the answer is 412.")
+    title = serializers.CharField(required=False, allow_blank=True)
+    abstract = serializers.CharField(required=False, allow_blank=True)
+    authors = People(required=False, help_text="In order. Default: the caller.")
+    file = serializers.FileField(required=False, help_text="A PDF.")
+
+
+class SavingSerializer(FinalSerializer):
+    draft = serializers.BooleanField(default=False)
+    track = serializers.CharField(required=False, allow_blank=True, allow_null=True)
+    topics = _texts(required=False)
+    conflicts = serializers.ListField(
+        child=serializers.UUIDField(), required=False, help_text="Each an `id` from `committee/`."
+    )
+
+
+class ResponseSerializer(Strict):
+    text = serializers.CharField(allow_blank=True, help_text="Markdown.")
+    version = serializers.IntegerField(required=False, help_text="The last `response_version`.")
+
+
+class ReceiptSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(help_text="For `files/{id}/`.")
+    name = serializers.CharField()
+    size = serializers.IntegerField()
+    pages = serializers.IntegerField()
+    sha256 = serializers.CharField()
+
+
+class ContentSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField(source="number")
+    title = serializers.CharField()
+    abstract = serializers.CharField()
+    authors = PersonSerializer(many=True)
+    topics = _texts()
+    file = ReceiptSerializer(allow_null=True)
+
+
+class VersionSerializer(ContentSerializer):
+    kind = serializers.ChoiceField(Version.Kind.choices)
+    at = serializers.DateTimeField()
+
+
+class AnswerSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]  # a field here
+    value = serializers.CharField()
+
+
+class ReleasedReviewSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    score = serializers.FloatField(allow_null=True)
+    expertise = serializers.FloatField(allow_null=True)
+    marks = AnswerSerializer(many=True, help_text="The score and the criteria, in words.")
+    text = serializers.CharField()
+    texts = AnswerSerializer(many=True)
+
+
+class ReleasedSerializer(serializers.Serializer[Any]):
+    document = serializers.CharField(help_text="A draft has a code, until it gets its number.")
+    decision = serializers.CharField(allow_null=True)
+    summary = serializers.CharField(help_text="The meta-review.")
+    reviews = ReleasedReviewSerializer(many=True)
+
+
+def released(submission: Submission, release: Release | None) -> dict[str, Any]:
+    release = release or Release()
+    shown = {"decision": release.decision or None, "summary": release.summary}
+    return shown | {"document": str(submission), "reviews": release.reviews}
+
+
+class WindowSerializer(serializers.Serializer[Any]):
+    is_open = serializers.BooleanField()
+    closes = serializers.DateTimeField(allow_null=True)
+
+
+class SubmissionSerializer(ReleasedSerializer, ContentSerializer):
+    state = serializers.ChoiceField(["draft", "submitted", "withdrawn"])
+    track = serializers.CharField(allow_null=True)
+    conflicts = NamedMemberSerializer(many=True)
+    warnings = _texts()
+    phases = serializers.DictField(
+        child=WindowSerializer(), help_text="Those of submission, response and final that apply."
+    )
+    response = serializers.CharField()
+    response_version = serializers.IntegerField()
+    versions = VersionSerializer(many=True)
+
+    def to_representation(self, submission: Submission) -> dict[str, Any]:
+        own = ("state", "track", "conflicts", "response", "response_version")
+        windows = authoring.windows(submission)
+        return super().to_representation(
+            {
+                **{name: getattr(submission, name) for name in own},
+                **released(submission, submission.release),
+                **submission.latest.content,
+                "number": submission.latest.number,
+                "warnings": authoring.warnings(submission.latest),
+                "phases": {phase: window for phase, window in windows.items() if window.applies},
+                "versions": submission.versions.select_related("file"),
+            }
+        )

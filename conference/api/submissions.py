@@ -1,0 +1,144 @@
+"""The chairs' routes about authors: what has come in, and what goes out."""
+
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from conference import authoring, phases, policy, proceedings, queries
+from conference.api.base import SEARCH, ZIP, ConferenceView, Moment, Strict
+from conference.api.mail import RenderedSerializer
+from conference.api.submission_shapes import ReleasedSerializer, VersionSerializer, released
+from conference.models import Release, Submission
+from conference.services import bulk_papers, extensions, mail, releases
+
+
+class ReceivedSerializer(serializers.Serializer[Submission]):
+    document = serializers.CharField()
+    state = serializers.CharField()
+    versions = VersionSerializer(many=True)
+    response = serializers.CharField()
+    released = serializers.SerializerMethodField(help_text="What the authors see now.")
+    submission_extension = serializers.DateTimeField(allow_null=True)
+    response_extension = serializers.DateTimeField(allow_null=True)
+    final_extension = serializers.DateTimeField(allow_null=True)
+
+    @extend_schema_field(ReleasedSerializer)
+    def get_released(self, submission: Submission) -> dict[str, Any]:
+        return released(submission, submission.release)
+
+
+class Received(ConferenceView):
+    serializer_class = ReceivedSerializer
+
+    @extend_schema(parameters=[SEARCH], responses=ReceivedSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The submissions of the documents that the caller manages, with every version."""
+        policy.require_manager(self.viewer)
+        documents = queries.documents(self.viewer, request.query_params.get("q", ""))
+        return self.page_of(authoring.listed(self.viewer, documents))
+
+
+class ExtensionSerializer(Strict):
+    document = serializers.CharField(help_text="Its identifier, or a draft's code.")
+    phase = serializers.ChoiceField(list(phases.NAMES), default=phases.SUBMISSION)
+    until = Moment(allow_null=True, help_text="Null takes it back.")
+
+
+class Extensions(ConferenceView):
+    serializer_class = ExtensionSerializer
+
+    @extend_schema(responses={201: ExtensionSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Extend a deadline for one paper."""
+        policy.require_manager(self.viewer)
+        extensions.extend(self.viewer, **(given := self.given()))
+        return self.one(given, 201)
+
+
+class PapersSerializer(Strict):
+    files = serializers.ListField(child=serializers.FileField(), write_only=True)
+    added = serializers.ListField(child=serializers.CharField(), read_only=True)
+    updated = serializers.ListField(child=serializers.CharField(), read_only=True)
+    revealing = serializers.ListField(
+        child=serializers.CharField(), read_only=True, help_text="Their PDFs name an author."
+    )
+
+
+class BulkPapers(ConferenceView):
+    serializer_class = PapersSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses={201: PapersSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add and update papers from PDFs, a table, or a zip of them. All or nothing."""
+        policy.require_chair(self.viewer)
+        return self.one(bulk_papers.take(self.viewer, self.given()["files"]), 201)
+
+
+class ReleaseSerializer(Strict):
+    kind = serializers.ChoiceField(Release.Kind.choices, default=Release.Kind.DECISIONS.value)
+    documents = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Default: all that are ready."
+    )
+    decision = serializers.CharField(default="", help_text="Only documents with this one.")
+    dry_run = serializers.BooleanField(default=False)
+    seen = serializers.CharField(default="", help_text="A dry run's, to release only just that.")
+
+
+class ReleasePreviewSerializer(ReleasedSerializer):
+    mail = RenderedSerializer(many=True)
+
+
+class ReleaseOutcomeSerializer(serializers.Serializer[Any]):
+    documents = serializers.ListField(child=serializers.CharField())
+    unchanged = serializers.IntegerField(help_text="Their authors have seen just this already.")
+    without_authors = serializers.IntegerField(help_text="They have no author's address.")
+    mails = serializers.IntegerField()
+    seen = serializers.CharField()
+    preview = ReleasePreviewSerializer(many=True, required=False)
+
+
+class Releases(ConferenceView):
+    serializer_class = ReleaseSerializer
+
+    @extend_schema(responses=dict.fromkeys((200, 201), ReleaseOutcomeSerializer))
+    def post(self, request: Request, slug: str) -> Response:
+        """Show decisions and reviews to authors at once. Mail follows."""
+        policy.require_manager(self.viewer)
+        given = self.given()
+        choice = given["kind"], given.get("documents"), given["decision"]
+        preview = {}
+        if given["dry_run"]:
+            plan = releases.plan(self.viewer, *choice)
+            preview["preview"] = [
+                released(each.submission, each) | {"mail": plan.copies(each)}
+                for each in plan.releases
+            ]
+        else:
+            plan = releases.release(self.viewer, *choice, seen=given["seen"])
+        outcome = vars(plan) | {
+            "documents": [str(each.submission) for each in plan.releases],
+            "mails": plan.addressees if mail.can_send() else 0,
+            "seen": plan.digest,
+        }
+        return Response(ReleaseOutcomeSerializer(outcome | preview).data, 200 if preview else 201)
+
+
+class Accepted(ConferenceView):
+    @extend_schema(
+        parameters=[OpenApiParameter("format", enum=proceedings.FORMATS)],
+        responses={
+            (200, "application/json"): OpenApiTypes.OBJECT,
+            (200, "text/csv", "application/x-bibtex"): OpenApiTypes.STR,
+            **ZIP,
+        },
+    )
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The accepted papers as JSON, CSV or BibTeX, or as a zip with their files."""
+        return proceedings.download(self.viewer, request.query_params.get("format") or "json")

@@ -1,0 +1,162 @@
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from conference import phases, policy
+from conference.forms.base import (
+    LocalMoment,
+    WithDeadlines,
+    checkbox,
+    pdf_field,
+    sent,
+    textarea,
+    topics_field,
+)
+from conference.models import Conference, Release, Submission, User
+from fairchair.core.wording import counted
+from fairchair.formats.people import Person
+
+SPARE_ROWS = 2  # for a browser without scripts, which adds rows by saving
+
+
+class PeopleInput(forms.Widget):
+    template_name = "forms/people.html"
+    use_fieldset = True
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[Person]:
+        columns = (data.getlist(f"{name}-{part}") for part in Person._fields)
+        rows = zip_longest(*columns, fillvalue="")
+        people = (Person(*(cell.replace("\0", "").strip() for cell in row)) for row in rows)
+        return [person for person in people if any(person)]
+
+    def format_value(self, value: Any) -> Any:
+        return [*value, *[Person()] * SPARE_ROWS]
+
+
+class PaperForm(forms.Form):
+    """What authors can change in every phase."""
+
+    version = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    title = forms.CharField(label="Title", required=False)
+    abstract = textarea("Abstract", rows=7)
+    authors = forms.Field(
+        label="Authors, in order",
+        help_text="Each author who has an address can open and change the paper.",
+        widget=PeopleInput,
+        error_messages={"required": "Name at least one author."},
+    )
+
+    def __init__(
+        self, request: HttpRequest, conference: Conference, pages: int | None, initial: Any
+    ) -> None:
+        super().__init__(*sent(request), initial=initial)
+        limits = [counted(pages, "page")] if pages else []
+        self.fields["file"] = pdf_field(
+            f"Up to {' and '.join([*limits, f'{conference.file_megabytes} MB'])}.",
+            conference.file_megabytes,
+        )
+
+    def clean_authors(self) -> list[Person]:
+        people: list[Person] = self.cleaned_data["authors"]
+        for number, person in enumerate(people, start=1):
+            if not person.name:
+                raise forms.ValidationError(f"Author {number} needs a name.")
+        return people
+
+
+def _as_saved(submission: Submission) -> dict[str, Any]:
+    latest = submission.latest
+    return vars(latest) | {"version": latest.number, "authors": latest.people}
+
+
+class FinalForm(PaperForm):
+    def __init__(self, request: HttpRequest, submission: Submission) -> None:
+        conference = submission.conference
+        super().__init__(request, conference, conference.final_page_limit, _as_saved(submission))
+
+
+class SubmissionForm(PaperForm):
+    def __init__(
+        self,
+        request: HttpRequest,
+        user: User,
+        conference: Conference,
+        submission: Submission | None,
+    ) -> None:
+        initial: dict[str, Any] = {"authors": [Person(user.name, user.email)]}
+        if submission:
+            declared = [str(member.pk) for member in submission.conflicts.all()]
+            initial = _as_saved(submission) | {"track": submission.track, "conflicts": declared}
+        super().__init__(request, conference, conference.page_limit, initial)
+        if conference.double_blind:
+            self.fields["file"].help_text += " Reviewing is double-blind, so leave your names out."
+        if names := conference.tracks.values_list("name", flat=True):
+            choices = {"": "None"} | {name: name for name in names}
+            self.fields["track"] = forms.ChoiceField(label="Track", required=False, choices=choices)
+        if conference.topics:
+            self.fields["topics"] = topics_field(conference.topics)
+        self.fields["conflicts"] = forms.MultipleChoiceField(
+            label="Conflicts with the committee",
+            help_text="Tick colleagues, recent co-authors, advisers, students and family. "
+            "They will see nothing of this paper.",
+            required=False,
+            widget=forms.CheckboxSelectMultiple({"class": "ticks"}),
+            choices=[
+                (str(member.pk), str(Person(member.public_name, "", member.institution)))
+                for member in policy.named_committee(conference).order_by("name", "pk")
+            ],
+        )
+
+
+class ResponseForm(forms.Form):
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    text = textarea("Your response", "Markdown works. The paper’s referees read it.", rows=12)
+
+
+def _limit(label: str, most: int, **options: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=1, max_value=most, **options)
+
+
+class CallForm(WithDeadlines):
+    call = textarea("Call for papers", "Markdown works.", rows=12)
+    year = forms.IntegerField(
+        label="Year", help_text="For citations.", required=False, min_value=1000, max_value=9999
+    )
+    call_published = checkbox("The call is public", "It always is while submissions are open.")
+    submissions_open = checkbox("Submissions are open", "Anyone can then sign up and submit.")
+    submission_deadline = LocalMoment("Submission deadline")
+    page_limit = _limit("Most pages", 10_000, required=False, help_text="Empty for no limit.")
+    file_megabytes = _limit("Largest PDF, in MB", 100)
+    response_deadline = LocalMoment("Response deadline")
+    response_words = _limit("Most words in a response", 100_000)
+    final_deadline = LocalMoment("Deadline for final versions")
+    final_page_limit = _limit("Most pages in a final version", 10_000, required=False)
+
+
+class ExtensionForm(WithDeadlines):
+    document = forms.CharField(label="Paper’s number, or a draft’s code", max_length=200)
+    phase = forms.ChoiceField(label="Deadline", choices=phases.NAMES)
+    until = LocalMoment("Extend it to", "Empty takes an extension back.")
+
+
+class ReleaseForm(forms.Form):
+    kind = forms.ChoiceField(label="What to release", choices=Release.Kind.choices, required=False)
+    decision = forms.CharField(label="Only this decision", required=False, widget=forms.Select)
+    papers = forms.CharField(
+        label="Only these papers", required=False, widget=forms.TextInput({"placeholder": "3, 17"})
+    )
+
+    def __init__(self, data: Any, decisions: Mapping[str, str]) -> None:
+        super().__init__(data)
+        self.fields["decision"].widget.choices = [("", "Any"), *decisions.items()]
+
+    def choice(self) -> dict[str, Any]:
+        names = [name.strip() for name in self.cleaned_data["papers"].split(",") if name.strip()]
+        return {
+            "kind": self.cleaned_data["kind"] or Release.Kind.DECISIONS.value,
+            "names": names or None,
+            "decision": self.cleaned_data["decision"],
+        }

@@ -1,0 +1,35 @@
+"""The words of a conference's mail, filled in with what its recipient may see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from conference import policy
+from conference.letters import authors, committee
+from conference.letters.templates import PLACEHOLDERS, check, filled, template
+from conference.models import Document, Mail, Member
+
+__all__ = ["PLACEHOLDERS", "Rendered", "as_read_by", "check", "render", "template"]
+
+
+class Rendered(NamedTuple):
+    to: str
+    subject: str
+    body: str
+
+
+def render(mail: Mail, about: Sequence[Document] = (), invitation: str = "") -> Rendered | None:
+    """Fill a mail in. None means that its recipient no longer needs it, or may no longer see it."""
+    if mail.recipient:
+        address = mail.recipient.email
+        values = committee.values(mail, mail.recipient, about, invitation)
+    else:
+        address, values = mail.address, authors.values(mail)
+    if values is None:
+        return None
+    subject = " ".join(filled(mail.subject, values).split())[:200]
+    return Rendered(address, subject, filled(mail.body, values))
+
+
+def as_read_by(viewer: Member, mail: Mail) -> Rendered | None:
+    """A mail for the outbox: as its recipient would get it now, less what the viewer can't see."""
+    return render(mail, list(policy.visible_documents(viewer).filter(pk__in=mail.documents.all())))

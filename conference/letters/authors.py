@@ -1,0 +1,49 @@
+"""The values for a mail to an author. They come only from a version and a release."""
+
+from conference import deadlines, phases, results
+from conference.letters.templates import Kind, site_url
+from conference.models import Document, Mail, Release, Version
+from conference.models.documents import REJECT
+from fairchair.core.reviews import DESK_REJECTED
+from fairchair.core.wording import counted
+
+
+def kind_for(release: Release) -> str:
+    if release.kind == Release.Kind.REVIEWS:
+        return Kind.REVIEWS
+    if release.is_acceptance:
+        return Kind.ACCEPTANCE
+    return Kind.REJECTION if release.decision in (REJECT, DESK_REJECTED) else Kind.DECISION
+
+
+def values(mail: Mail) -> dict[str, str] | None:
+    if not (mail.author and mail.version):  # they have left the author list
+        return None
+    submission, release = mail.author.submission, mail.release
+    conference = submission.conference
+    submission.release = release or submission.release  # a preview's is not saved
+    phase = {Kind.REVIEWS.value: phases.RESPONSE, Kind.ACCEPTANCE.value: phases.FINAL}
+    closes = phases.window(submission, phase.get(mail.kind, phases.SUBMISSION)).closes
+    return {
+        "name": str(mail.author),
+        "conference": conference.name,
+        "deadline": deadlines.written(closes, conference),
+        "link": site_url() + submission.get_absolute_url(),
+        "paper": str(submission),
+        "title": mail.version.title,
+        "receipt": _receipt(mail.version),
+        "words": f"{conference.response_words:,}",
+        "decision": Document.name_of_decision(release.decision) if release else "",
+        "reviews": results.as_text(release) if release else "",
+    }
+
+
+def _receipt(version: Version) -> str:
+    at = deadlines.written(version.at, version.submission.conference)
+    lines = [f"Version {version.number}, received {at}"]
+    if file := version.file:
+        lines.append(f"File: {file.name}, {counted(file.pages, 'page')}, {file.size:,} bytes")
+        lines.append(f"SHA-256: {file.sha256}")
+    else:
+        lines.append("It has no PDF yet.")
+    return "\n".join(lines)

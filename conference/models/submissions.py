@@ -1,0 +1,186 @@
+"""The authors' side of a paper. They read only these rows, and never the committee's Document."""
+
+import secrets
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from conference.models.base import Opaque
+from conference.models.conferences import Conference, Member, Track
+from conference.models.documents import ACCEPT, Document
+from fairchair.formats.people import Person
+
+
+def draft_code() -> str:
+    return f"draft-{secrets.token_hex(5)}"
+
+
+class Submission(Opaque):
+    """A draft until it has a document, which is the first that the committee sees of it."""
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="submissions")
+    code = models.CharField(max_length=20, default=draft_code, db_index=True)
+    document = models.OneToOneField(
+        Document, models.CASCADE, null=True, blank=True, related_name="submission"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+
+    # As the authors chose them. What a chair then changes is not theirs to see.
+    track = models.ForeignKey(Track, models.SET_NULL, null=True, blank=True, related_name="+")
+    conflicts: "models.ManyToManyField[Member, Any]" = models.ManyToManyField(
+        Member, related_name="+", blank=True
+    )
+
+    response = models.TextField(blank=True)
+    response_version = models.PositiveIntegerField(default=0)
+
+    submission_extension = models.DateTimeField(null=True, blank=True)
+    response_extension = models.DateTimeField(null=True, blank=True)
+    final_extension = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["created_at", "id"]
+
+    def __str__(self) -> str:
+        return self.document.identifier if self.document else self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("submission", args=[self.conference.slug, str(self)])
+
+    @cached_property
+    def latest(self) -> "Version":
+        return self.versions.all()[0]
+
+    @cached_property
+    def release(self) -> "Release | None":
+        return self.releases.first()
+
+    @property
+    def extensions(self) -> dict[str, datetime]:
+        given = {p: getattr(self, f"{p}_extension") for p in ("submission", "response", "final")}
+        return {phase: until for phase, until in given.items() if until}
+
+    @property
+    def state(self) -> str:
+        return "withdrawn" if self.withdrawn_at else "submitted" if self.document_id else "draft"
+
+
+class Author(Opaque):
+    """A place on the latest author list. It opens the paper to whoever has verified its address."""
+
+    submission = models.ForeignKey(
+        Submission, models.CASCADE, related_name="authors", db_index=False
+    )
+    email = models.EmailField(db_index=True)
+    name = models.CharField(max_length=200, blank=True)
+    # Or to this account, which made the submission or followed a co-author's link.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    class Meta:
+        ordering = ["email"]
+        constraints = [
+            models.UniqueConstraint(fields=["submission", "email"], name="one_author_an_address"),
+            models.CheckConstraint(name="author_has_an_address", condition=~models.Q(email="")),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+
+class PaperFile(Opaque):
+    """A PDF. It never changes, and its place in the storage says nothing about it."""
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="files")
+    content = models.FileField()
+    name = models.CharField(max_length=255)  # as uploaded, which may name the authors
+    size = models.PositiveIntegerField()
+    pages = models.PositiveIntegerField()
+    sha256 = models.CharField(max_length=64)
+    metadata = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Version(Opaque):
+    """A submission as it was saved once."""
+
+    class Kind(models.TextChoices):
+        DRAFT = "draft", "Draft"
+        SUBMITTED = "submitted", "Submitted"
+        FINAL = "final", "Final version"
+        BY_CHAIR = "by_chair", "Entered by a chair"
+
+    submission = models.ForeignKey(
+        Submission, models.CASCADE, related_name="versions", db_index=False
+    )
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(  # the author who saved it
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    title = models.TextField(blank=True)
+    abstract = models.TextField(blank=True)
+    authors = models.JSONField(default=list, blank=True)  # each a Person, as a mapping
+    topics = models.JSONField(default=list, blank=True)
+    file = models.ForeignKey(
+        PaperFile, models.RESTRICT, null=True, blank=True, related_name="versions"
+    )
+
+    CONTENT = ("title", "abstract", "authors", "topics", "file")
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [
+            models.UniqueConstraint(fields=["submission", "number"], name="one_version_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.submission}, version {self.number}"
+
+    @property
+    def people(self) -> list[Person]:
+        return [Person(**author) for author in self.authors]
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.CONTENT}
+
+
+class Release(Opaque):
+    """A copy of what authors were shown. No later change reaches them without another."""
+
+    class Kind(models.TextChoices):
+        DECISIONS = "decisions", "Decisions, with the reviews"
+        REVIEWS = "reviews", "Reviews alone, for a response"
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="releases")
+    kind = models.CharField(max_length=10, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    decision = models.CharField(max_length=Document.LONGEST_DECISION, blank=True)
+    summary = models.TextField(blank=True)  # the meta-review, as Markdown
+    reviews = models.JSONField(default=list, blank=True)
+    referees = models.JSONField(default=list, blank=True)  # their keys, for the committee alone
+
+    class Meta:
+        ordering = ["-at"]
+
+    def __str__(self) -> str:
+        return f"{self.kind} for {self.submission}"
+
+    @property
+    def content(self) -> tuple[Any, ...]:
+        return self.kind, self.decision, self.summary, self.reviews
+
+    @property
+    def is_acceptance(self) -> bool:
+        return self.decision == ACCEPT

@@ -1,0 +1,51 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+
+from conference import policy
+from conference.models import Document, Member, PaperFile
+from conference.services import documents, files
+from conference.services.locks import lock_as_chair
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+from fairchair.formats.limits import MOST_BYTES
+from fairchair.formats.papers import Paper, read_papers
+from fairchair.formats.pdf import named_in
+from fairchair.formats.people import read_people
+
+
+def take(actor: Member, uploads: Sequence["File[bytes]"]) -> dict[str, Any]:
+    """Add and update papers, all or nothing. `revealing` lists those whose PDF names an author."""
+    policy.require_chair(actor)
+    if sum(upload.size for upload in uploads) > MOST_BYTES:
+        raise InputError(f"Send up to {MOST_BYTES // 10**6} MB at a time.", option="files")
+    known = set(policy.declarable_documents(actor).values_list("identifier", flat=True))
+    papers = read_papers(((upload.name or "", upload.read()) for upload in uploads), known)
+    papers.sort(key=lambda paper: not paper.identifier)  # so that a free number is really free
+    done: dict[str, Any] = {"added": [], "updated": [], "revealing": []}
+    with files.stored([paper.pdf for paper in papers]) as stored, transaction.atomic():
+        actor = lock_as_chair(actor)
+        hidden = policy.hidden_identifiers(actor)
+        for paper, file in zip(papers, stored, strict=True):
+            try:
+                if paper.identifier in hidden:
+                    raise InputError(f"You are in conflict with paper {quoted(paper.identifier)}.")
+                outcome, document = _take_one(actor, paper, file)
+            except InputError as error:
+                cause = f"{error.cause} Nothing was saved."
+                raise InputError(cause, source=paper.source, row=paper.row) from None
+            done[outcome].append(document.identifier)
+            is_blind = actor.conference.double_blind
+            if file and is_blind and named_in(file.metadata, read_people(document.authors)):
+                done["revealing"].append(document.identifier)
+    return done
+
+
+def _take_one(actor: Member, paper: Paper, file: PaperFile | None) -> tuple[str, Document]:
+    found = policy.managed_documents(actor).filter(identifier=paper.identifier).first()
+    if found is None:
+        return "added", documents.create(actor, file, identifier=paper.identifier, **paper.fields)
+    is_same = file and found.file and file.sha256 == found.file.sha256
+    return "updated", documents.change(actor, found, None if is_same else file, **paper.fields)

@@ -1,0 +1,24 @@
+from datetime import datetime
+
+from django.db import transaction
+
+from conference import policy
+from conference.models import Member, Submission
+from conference.services import audit
+from conference.services.locks import lock_as_manager
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+
+@transaction.atomic
+def extend(actor: Member, document: str, phase: str, until: datetime | None) -> Submission:
+    """Give one paper a later deadline. A draft goes by the code that its authors give the chair."""
+    actor, name = lock_as_manager(actor), document.strip()
+    found = policy.managed_submissions(actor).filter(document__identifier=name).first()
+    if found is None and actor.is_chair:
+        found = actor.conference.submissions.filter(code=name, document=None).first()
+    if found is None:
+        raise InputError(f"There is no submission {quoted(name)}.", option="document")
+    Submission.objects.filter(pk=found.pk).update(**{f"{phase}_extension": until})
+    audit.record(actor, "submission.extended", found.document, paper=name, phase=phase, until=until)
+    return found

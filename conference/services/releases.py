@@ -1,0 +1,136 @@
+"""Telling authors. Until a release, nothing that they can observe changes."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db import transaction
+from django.db.models import Prefetch, QuerySet
+
+from conference import letters, policy, results
+from conference.letters.authors import kind_for
+from conference.models import Document, Mail, MailTemplate, Member, Release, Submission, Version
+from conference.services import audit, mail
+from conference.services.locks import lock_as_manager
+from fairchair.core.errors import InputError
+from fairchair.core.reviews import OUT_OF_THE_RUNNING, WITHDRAWN
+from fairchair.core.wording import quoted
+
+Kind = Release.Kind
+BATCH = 500
+
+
+@dataclass
+class Plan:
+    """The releases that would tell authors something new. None of them is saved."""
+
+    actor: Member
+    releases: list[Release] = field(default_factory=list)
+    unchanged: int = 0
+    without_authors: int = 0
+
+    @cached_property
+    def templates(self) -> dict[str, MailTemplate]:
+        kinds = sorted(set(map(kind_for, self.releases)))
+        return {kind: letters.template(self.actor.conference, kind) for kind in kinds}
+
+    def mails(self, release: Release) -> list[Mail]:
+        return mail.to_authors(release.submission, self.templates[kind_for(release)], release)
+
+    def copies(self, release: Release) -> list[letters.Rendered]:
+        return list(filter(None, map(letters.render, self.mails(release))))
+
+    @property
+    def addressees(self) -> int:
+        return sum(len(release.submission.authors.all()) for release in self.releases)
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever what any author would see or receive does."""
+        digest = hashlib.sha256(
+            repr([(t.subject, t.body) for t in self.templates.values()]).encode()
+        )
+        for release in self.releases:
+            paper = release.submission
+            digest.update(repr((str(paper), paper.latest.number, release.content)).encode())
+        return digest.hexdigest()[:32]
+
+
+def plan(actor: Member, kind: str, names: Sequence[str] | None = None, decision: str = "") -> Plan:
+    """Preview a release of the named documents, or of all that are ready with this `decision`."""
+    policy.require_manager(actor)
+    documents = policy.managed_documents(actor)
+    ready = _ready(actor, documents.filter(decision=decision) if decision else documents, kind)
+    keys = dict(ready.values_list("identifier", "pk"))
+    if names is not None:
+        for name in names:
+            if name not in keys:
+                raise InputError(_why_not(documents, name, kind), option="documents")
+        wanted = set(names)
+        keys = {name: pk for name, pk in keys.items() if name in wanted}
+    found = Plan(actor, without_authors=len(keys))
+    for batch in _with_authors(actor, list(keys.values())):
+        found.without_authors -= len(batch)
+        for release in results.as_of_now(actor, batch, kind):
+            earlier = release.submission.release
+            if earlier and earlier.content == release.content:
+                found.unchanged += 1
+            else:
+                found.releases.append(release)
+    return found
+
+
+def _ready(actor: Member, documents: QuerySet[Document], kind: str) -> QuerySet[Document]:
+    if kind == Kind.DECISIONS:
+        by_authors = policy.managed_submissions(actor).exclude(withdrawn_at=None)
+        known = by_authors.filter(document__decision=WITHDRAWN).values("document")
+        return documents.exclude(decision="").exclude(pk__in=known)
+    told = policy.managed_releases(actor).filter(kind=Kind.DECISIONS).values("submission__document")
+    reviewed = documents.filter(pk__in=policy.managed_reviews(actor).counted().values("document"))
+    return reviewed.exclude(decision__in=OUT_OF_THE_RUNNING).exclude(pk__in=told)
+
+
+def _why_not(documents: QuerySet[Document], name: str, kind: str) -> str:
+    if not documents.filter(identifier=name).exists():
+        return f"There is no paper {quoted(name)}."
+    if kind == Kind.DECISIONS:
+        return f"Paper {quoted(name)} has no such decision to release, or its authors withdrew it."
+    return f"Paper {quoted(name)} has no review, is out of the running, or has had its decision."
+
+
+def _with_authors(actor: Member, documents: list[int]) -> Iterator[list[Submission]]:
+    submissions = (
+        policy.managed_submissions(actor)
+        .select_related("conference", "document")
+        .prefetch_related(
+            "authors", "releases", Prefetch("versions", Version.objects.defer("abstract"))
+        )
+        .order_by("document__sort_key")
+    )
+    for start in range(0, len(documents), BATCH):
+        batch = submissions.filter(document__in=documents[start : start + BATCH])
+        yield [submission for submission in batch if submission.authors.all()]
+
+
+@transaction.atomic
+def release(
+    actor: Member, kind: str, names: Sequence[str] | None = None, decision: str = "", seen: str = ""
+) -> Plan:
+    """Show it to the authors at once, and queue their mail. Doing so twice changes nothing."""
+    actor = lock_as_manager(actor)
+    found = plan(actor, kind, names, decision)
+    if seen and found.releases and seen != found.digest:
+        raise InputError(
+            "Something has changed since the preview. Look at it again.", option="seen"
+        )
+    Release.objects.bulk_create(found.releases, BATCH)
+    audit.record_all(
+        [
+            audit.entry(actor, f"release.{kind}", r.submission.document_id, decision=r.decision)
+            for r in found.releases
+        ]
+    )
+    for start in range(0, len(found.releases) if mail.can_send() else 0, BATCH):
+        mail.post([m for each in found.releases[start : start + BATCH] for m in found.mails(each)])
+    return found

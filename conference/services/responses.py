@@ -1,0 +1,47 @@
+"""The authors' answer to their reviews."""
+
+from django.db import transaction
+
+from conference import letters, phases, policy
+from conference.models import Document, Mail, Member, Submission, User
+from conference.services import audit, mail
+from conference.services.locks import lock_as_author
+from conference.services.reviews import StaleVersionError
+from fairchair.core.errors import InputError
+from fairchair.core.wording import counted
+
+MOST_CHARACTERS_A_WORD = 20  # on average, so that leaving out the spaces gains nothing
+
+
+@transaction.atomic
+def respond(
+    user: User, submission: Submission, text: str, version: int | None = None
+) -> Submission:
+    submission = lock_as_author(user, submission)
+    conference, text = submission.conference, text.replace("\r\n", "\n").strip()
+    phases.check_open(phases.window(submission, phases.RESPONSE), conference)
+    if version is not None and version != submission.response_version:
+        raise StaleVersionError
+    words, limit = len(text.split()), conference.response_words
+    if words > limit:
+        raise InputError(f"It has {counted(words, 'word')}; the limit is {limit:,}.", option="text")
+    if len(text) > (most := limit * MOST_CHARACTERS_A_WORD):
+        raise InputError(f"Keep it to {most:,} characters.", option="text")
+    before, submission.response = submission.response, text
+    submission.response_version += 1
+    submission.save(update_fields=["response", "response_version"])
+    if document := submission.document:
+        audit.record_for_authors(document, "submission.responded", before=before)
+        if text and not before and mail.can_send():
+            _notify(document)
+    return submission
+
+
+def _notify(document: Document) -> None:
+    letter = letters.template(document.conference, Mail.Kind.RESPONSE)
+    referees = document.conference.members.filter(
+        pk__in=document.reviews.submitted().values("referee"), status=Member.Status.JOINED
+    )
+    for referee in referees:
+        if policy.visible_responses(referee).filter(document=document).exists():
+            mail.queue(letter, referee, [document])

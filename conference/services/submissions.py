@@ -1,0 +1,198 @@
+"""What authors do: draft, submit, revise, withdraw, and hand in the final version."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from conference import phases, policy
+from conference.models import Conference, Mail, Member, PaperFile, Submission, User, Version
+from conference.services import (
+    assignments,
+    audit,
+    checks,
+    digests,
+    documents,
+    files,
+    mail,
+    versions,
+)
+from conference.services.locks import lock_as_author, lock_conference
+from conference.services.reviews import StaleVersionError
+from fairchair.core.errors import InputError
+from fairchair.core.reviews import WITHDRAWN
+from fairchair.core.wording import quoted
+from fairchair.formats.pdf import Pdf
+from fairchair.formats.people import Person, write_people
+
+Kind = Version.Kind
+LONGEST = {"title": 500, "abstract": 20_000}
+MOST_BYTES_AN_ACCOUNT = 2 * 10**9  # in one conference, since anyone can sign up
+
+
+def save(
+    user: User,
+    conference: Conference,
+    submission: Submission | None = None,
+    *,
+    draft: bool = False,
+    version: int | None = None,
+    file: "File[bytes] | None" = None,
+    **given: Any,
+) -> Submission:
+    """Start or revise a submission. What is not given stays. A stale `version` is refused."""
+    phases.check_open(_window(conference, submission), conference)
+    pdf = _checked(user, conference, file, conference.page_limit)
+    with files.stored([pdf]) as (stored,), transaction.atomic():
+        if submission:
+            submission = _current(user, submission, version)
+            conference = submission.conference
+        else:
+            conference = lock_conference(conference.pk)
+        phases.check_open(_window(conference, submission), conference)
+        if submission is None:
+            submission = conference.submissions.create()
+            given.setdefault("authors", [Person(user.name, user.email)])
+        if draft and submission.document:
+            raise InputError("A paper that is submitted cannot be a draft again.", option="draft")
+        declared, track = set(submission.conflicts.all()), submission.track
+        _choose(submission, given)
+        made = _add_version(
+            user, submission, Kind.DRAFT if draft else Kind.SUBMITTED, given, stored
+        )
+        if not draft:
+            changes = {"track": submission.track} if submission.track != track else {}
+            declared = declared if submission.document else set()
+            _hand_in(submission, made, file=made.file, **changes)
+            _declare(submission, declared)
+    return submission
+
+
+def save_final(
+    user: User,
+    submission: Submission,
+    *,
+    version: int | None = None,
+    file: "File[bytes] | None" = None,
+    **given: Any,
+) -> Submission:
+    """Hand in an accepted paper's final version. Referees keep the file that they reviewed."""
+    conference = submission.conference
+    phases.check_open(phases.window(submission, phases.FINAL), conference)
+    pdf = _checked(user, conference, file, conference.final_page_limit)
+    with files.stored([pdf]) as (stored,), transaction.atomic():
+        submission = _current(user, submission, version)
+        phases.check_open(phases.window(submission, phases.FINAL), submission.conference)
+        if not (stored or submission.versions.filter(kind=Kind.FINAL).exists()):
+            raise InputError("Choose the final PDF.", option="file")
+        _hand_in(submission, _add_version(user, submission, Kind.FINAL, given, stored))
+    return submission
+
+
+@transaction.atomic
+def withdraw(user: User, submission: Submission) -> None:
+    """Withdraw a paper, whatever has been decided on it. A draft is deleted."""
+    submission = lock_as_author(user, submission)
+    if (document := submission.document) is None:
+        files.delete_after_commit(submission.files.all())
+        submission.delete()
+    elif not submission.withdrawn_at:
+        submission.withdrawn_at = timezone.now()
+        submission.save(update_fields=["withdrawn_at"])
+        audit.record_for_authors(document, "submission.withdrawn", before=document.decision)
+        document.decision, document.decided_here = WITHDRAWN, True
+        document.save(update_fields=["decision", "decided_here"])
+        digests.refresh(submission.conference, document)
+        mail.tell_authors(submission, Mail.Kind.WITHDRAWAL)
+
+
+def _window(conference: Conference, submission: Submission | None) -> phases.Window:
+    if submission is None:
+        return phases.for_a_new_paper(conference)
+    return phases.window(submission, phases.SUBMISSION)
+
+
+def _current(user: User, submission: Submission, version: int | None) -> Submission:
+    submission = lock_as_author(user, submission)
+    if version is not None and version != submission.latest.number:
+        raise StaleVersionError
+    return submission
+
+
+def _checked(
+    user: User, conference: Conference, file: "File[bytes] | None", pages: int | None
+) -> Pdf | None:
+    if file is None:
+        return None
+    saved = Version.objects.filter(user=user, submission__conference=conference).values("file")
+    used = PaperFile.objects.filter(pk__in=saved).aggregate(size=Sum("size", default=0))["size"]
+    if used + file.size > MOST_BYTES_AN_ACCOUNT:
+        raise InputError("Your account has no room for more files. Ask a chair.", option="file")
+    return files.checked(file, megabytes=conference.file_megabytes, pages=pages)
+
+
+def _choose(submission: Submission, given: Mapping[str, Any]) -> None:
+    conference = submission.conference
+    if "track" in given:
+        submission.track = conference.tracks.filter(name=given["track"]).first()
+        if given["track"] and submission.track is None:
+            raise InputError(f"There is no track {quoted(given['track'])}.", option="track")
+        submission.save(update_fields=["track"])
+    if "conflicts" in given:
+        committee = policy.named_committee(conference)
+        chosen = list(committee.filter(pk__in=given["conflicts"]))
+        if len(chosen) != len(set(given["conflicts"])):
+            raise InputError("Choose among the committee’s members.", option="conflicts")
+        # One who has left the committee cannot be ticked, and keeps their conflict.
+        gone = submission.conflicts.exclude(pk__in=committee)
+        submission.conflicts.set([*chosen, *gone])
+
+
+def _add_version(
+    user: User, submission: Submission, kind: str, given: Mapping[str, Any], file: PaperFile | None
+) -> Version:
+    changes = {name: given[name] for name in Version.CONTENT if name in given}
+    for name in changes.keys() & LONGEST.keys():
+        text = changes[name].replace("\r\n", "\n").strip()
+        changes[name] = " ".join(text.split()) if name == "title" else text
+        if len(text) > LONGEST[name]:
+            raise InputError(f"Keep the {name} to {LONGEST[name]:,} characters.", option=name)
+    checks.known_topics(submission.conference, changes.get("topics", []))
+    if "authors" in changes:
+        changes["authors"] = versions.author_list(changes["authors"])
+    made = versions.add(submission, kind, changes | ({"file": file} if file else {}), user)
+    submission.authors.filter(email=user.email, user=None).update(user=user)
+    if not policy.own_places(user).filter(submission=submission).exists():
+        raise InputError(f"Keep yourself on the list, as {user.email}.", option="authors")
+    if kind != Kind.DRAFT and not made.title:
+        raise InputError("Give the paper a title.", option="title")
+    return made
+
+
+def _hand_in(submission: Submission, version: Version, **fields: Any) -> None:
+    """Bring the committee's document into line with a version."""
+    conference = submission.conference
+    fields |= {name: getattr(version, name) for name in ("title", "abstract", "topics")}
+    fields["authors"] = write_people(version.people)
+    if document := submission.document:
+        conference.documents.filter(pk=document.pk).update(**fields)
+    else:
+        fields["track"] = submission.track
+        document = documents.insert(conference, **fields)
+        submission.document = document
+        submission.save(update_fields=["document"])
+    audit.record_for_authors(document, f"submission.{version.kind}", version=version.number)
+    assignments.bar_authors(conference, document=document)
+    mail.tell_authors(submission, Mail.Kind.RECEIPT)
+
+
+def _declare(submission: Submission, before: set[Member]) -> None:
+    """Only a change is applied, so a conflict that a chair has lifted stays lifted."""
+    now = set(submission.conflicts.all())
+    if submission.document:
+        assignments.follow_authors(
+            submission.conference, submission.document, now - before, before - now
+        )

@@ -1,0 +1,72 @@
+"""Keep a new version of a submission. For other services, which hold the conference's lock."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from conference.models import Document, PaperFile, Submission, User, Version
+from conference.services import assignments, checks
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+from fairchair.formats.people import Person, read_people
+
+MOST_AUTHORS = 500
+LONGEST_NAME = 200
+
+
+def author_list(people: Sequence[Person]) -> list[dict[str, str]]:
+    """Check authors, and put them as a version holds them. One may go without an address."""
+    if len(people) > MOST_AUTHORS:
+        raise InputError(f"A paper can have up to {MOST_AUTHORS} authors.", option="authors")
+    listed: list[dict[str, str]] = []
+    for number, person in enumerate(people, start=1):
+        name, email, affiliation = (" ".join(part.split()) for part in person)
+        email, fault = email.lower(), ""
+        if email and not checks.is_address(email):
+            fault = f"{quoted(email)} is not an email address."
+        elif email and any(email == earlier["email"] for earlier in listed):
+            fault = f"{email} is on the list already."
+        elif max(len(name), len(affiliation)) > LONGEST_NAME:
+            fault = f"keep the name and the affiliation to {LONGEST_NAME} characters each."
+        if fault:
+            raise InputError(f"Author {number}: {fault}", option="authors")
+        listed.append(Person(name, email, affiliation)._asdict())
+    return listed
+
+
+def add(
+    submission: Submission, kind: str, changes: Mapping[str, Any], user: User | None = None
+) -> Version:
+    """Whatever `changes` leaves out stays as in the latest version."""
+    before = submission.versions.first() or Version(number=0)
+    if file := changes.get("file"):
+        file.submission = submission
+        file.save(force_insert=True)
+    submission.latest = submission.versions.create(
+        number=before.number + 1, kind=kind, user=user, **before.content | dict(changes)
+    )
+    names = {person.email: person.name for person in submission.latest.people if person.email}
+    submission.authors.exclude(email__in=names).delete()
+    for email, name in names.items():
+        submission.authors.update_or_create(email=email, defaults={"name": name})
+    return submission.latest
+
+
+def after_chairs_edit(document: Document, changed: Sequence[str], file: PaperFile | None) -> None:
+    """Carry a chair's changes over to the authors' side, if the document has or needs one."""
+    submission = Submission.objects.filter(document=document).first()
+    people = read_people(document.authors)
+    if submission is None:
+        if not (file or any(person.email for person in people)):
+            return
+        submission = document.conference.submissions.create(document=document, track=document.track)
+        changed = Version.CONTENT
+    changes = {name: getattr(document, name) for name in changed if name in Version.CONTENT}
+    changes.pop("file", None)
+    if "authors" in changes:
+        changes["authors"] = author_list(people)
+    if file:
+        changes["file"] = document.file = file
+    if changes:
+        add(submission, Version.Kind.BY_CHAIR, changes)
+        document.save(update_fields=["file"])
+        assignments.bar_authors(document.conference, document=document)

@@ -1,0 +1,34 @@
+from allauth.account.decorators import reauthentication_required
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+
+from conference import personal_data
+from conference.forms.accounts import DeletionForm
+from conference.services import erasure
+from conference.views.base import posted, refusal_in, user_of
+
+
+@login_required
+def overview(request: HttpRequest) -> HttpResponse:
+    return render(request, "conference/my_data.html")
+
+
+@login_required
+def download(request: HttpRequest) -> StreamingHttpResponse:
+    return personal_data.download(user_of(request))
+
+
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]  # allauth has no types
+def delete(request: HttpRequest) -> HttpResponse:
+    form = DeletionForm(posted(request))
+    if form.is_valid():
+        with refusal_in(form):
+            erasure.delete_account(user_of(request), form.cleaned_data["email"])
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("account_login")
+    return render(request, "conference/delete_account.html", {"form": form})

@@ -1,0 +1,196 @@
+"""The pages of the public and of authors, who need not be members."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.forms import Form
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from conference import authoring, pdfs, phases, policy
+from conference.forms.submissions import FinalForm, ResponseForm, SubmissionForm
+from conference.models import Conference, Submission
+from conference.services import coauthors, responses, submissions
+from conference.services.reviews import StaleVersionError
+from conference.views.base import View, posted, refusal_in, user_of
+
+
+def _conference(request: HttpRequest, slug: str) -> Conference:
+    return get_object_or_404(policy.known_conferences(user_of(request)), slug=slug)
+
+
+def _author_required(view: View) -> View:
+    """Call a view with one of the user's own submissions."""
+
+    @login_required
+    @wraps(view)
+    def with_submission(request: HttpRequest, slug: str, document: str) -> HttpResponseBase:
+        return view(request, authoring.own(user_of(request), _conference(request, slug), document))
+
+    return with_submission
+
+
+def _show(request: HttpRequest, conference: Conference, name: str, **context: Any) -> HttpResponse:
+    return render(request, f"conference/authors/{name}.html", {"conference": conference} | context)
+
+
+def entrance(request: HttpRequest, slug: str) -> HttpResponse:
+    """Lead each to their own side of the conference."""
+    if request.user.is_authenticated:
+        viewer = policy.memberships(user_of(request)).filter(conference__slug=slug).first()
+        if viewer:
+            return redirect("ranking" if viewer.leads else "my-reviews", slug)
+    return call(request, slug)
+
+
+def call(request: HttpRequest, slug: str) -> HttpResponse:
+    user = user_of(request) if request.user.is_authenticated else None
+    conference = policy.known_conferences(user).filter(slug=slug).first()
+    if conference is None:
+        if user:
+            raise Http404
+        return redirect_to_login(request.path)
+    return _show(
+        request,
+        conference,
+        "call",
+        window=phases.for_a_new_paper(conference),
+        submissions=policy.own_submissions(user).filter(conference=conference) if user else [],
+        is_member=user and policy.memberships(user).filter(conference=conference).exists(),
+    )
+
+
+@_author_required
+def overview(request: HttpRequest, submission: Submission) -> HttpResponse:
+    links = coauthors.links(user_of(request), submission)
+    return _show(
+        request,
+        submission.conference,
+        "submission",
+        submission=submission,
+        release=submission.release,
+        versions=submission.versions.select_related("file", "user"),
+        warnings=[] if submission.withdrawn_at else authoring.warnings(submission.latest),
+        windows=authoring.windows(submission),
+        links=[(author, request.build_absolute_uri(path)) for author, path in links],
+    )
+
+
+@login_required
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    conference = _conference(request, slug)
+    return _edit(request, conference, None, phases.for_a_new_paper(conference))
+
+
+@_author_required
+def edit(request: HttpRequest, submission: Submission) -> HttpResponse:
+    window = phases.window(submission, phases.SUBMISSION)
+    return _edit(request, submission.conference, submission, window)
+
+
+def _edit(
+    request: HttpRequest, conference: Conference, found: Submission | None, window: phases.Window
+) -> HttpResponse:
+    user, draft = user_of(request), "draft" in request.POST
+    form = SubmissionForm(request, user, conference, found)
+    save = partial(submissions.save, user, conference, found, draft=draft)
+    done = "Your draft is saved. It is not submitted yet." if draft else "Your paper is submitted."
+    return _saved(request, form, save, done, found, window.phase) or _show(
+        request, conference, "paper_form", form=form, submission=found, window=window
+    )
+
+
+@_author_required
+def final(request: HttpRequest, submission: Submission) -> HttpResponse:
+    form, window = FinalForm(request, submission), phases.window(submission, phases.FINAL)
+    save = partial(submissions.save_final, user_of(request), submission)
+    done = "Your final version is in. Thank you."
+    return _saved(request, form, save, done, submission, window.phase) or _show(
+        request,
+        submission.conference,
+        "paper_form",
+        form=form,
+        submission=submission,
+        window=window,
+    )
+
+
+@_author_required
+def respond(request: HttpRequest, submission: Submission) -> HttpResponse:
+    saved = {"text": submission.response, "version": submission.response_version}
+    form = ResponseForm(posted(request), initial=saved)
+    save = partial(responses.respond, user_of(request), submission)
+    done = "Your response is sent. You can change it until the deadline."
+    return _saved(request, form, save, done, submission, phases.RESPONSE) or _show(
+        request,
+        submission.conference,
+        "response_form",
+        form=form,
+        submission=submission,
+        release=submission.release,
+        window=phases.window(submission, phases.RESPONSE),
+    )
+
+
+def _saved(
+    request: HttpRequest,
+    form: Form,
+    save: Callable[..., Submission],
+    done: str,
+    before: Submission | None,
+    phase: str,
+) -> HttpResponse | None:
+    """Save a valid form and lead on, or else leave the refusal in it, with all that was typed."""
+    if not form.is_valid():
+        return None
+    try:
+        with refusal_in(form):
+            address = save(**form.cleaned_data).get_absolute_url()
+            messages.success(request, done)
+            is_scripted = "HX-Request" in request.headers
+            return HttpResponseClientRedirect(address) if is_scripted else redirect(address)
+    except StaleVersionError:
+        form.add_error(
+            None,
+            "Another version was saved since you opened this page. Look at it in a new tab. "
+            "Saving again replaces it with what you see here.",
+        )
+        if before:
+            form.data = request.POST.copy()
+            is_response = phase == phases.RESPONSE
+            latest = before.response_version if is_response else before.latest.number
+            form.data["version"] = str(latest)
+    return None
+
+
+@require_POST
+@_author_required
+def withdraw(request: HttpRequest, submission: Submission) -> HttpResponse:
+    submissions.withdraw(user_of(request), submission)
+    if submission.document_id:
+        return redirect(submission)
+    messages.success(request, "The draft is deleted.")
+    return redirect("home")
+
+
+@login_required
+def file(request: HttpRequest, slug: str, file_id: UUID) -> FileResponse:
+    return pdfs.by_key(user_of(request), _conference(request, slug), file_id)
+
+
+@login_required
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    if (author := coauthors.find(secret)) is None:
+        return render(request, "conference/link_spent.html", status=404)
+    if request.method == "POST":
+        coauthors.join(user_of(request), author)
+        return redirect(author.submission)
+    return render(request, "conference/authors/join.html", {"author": author})

@@ -1,0 +1,123 @@
+"""The chairs' pages about authors: the call, what has come in, and what goes out."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+
+from conference import authoring, policy, proceedings, queries
+from conference.forms.submissions import CallForm, ExtensionForm, ReleaseForm
+from conference.letters.authors import kind_for
+from conference.models import Document, Member, Release
+from conference.services import bulk_papers, conferences, extensions, mail, releases
+from conference.views.base import (
+    chair_required,
+    first_error,
+    leader_required,
+    manager_required,
+    paged,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    show,
+)
+from fairchair.core.wording import counted, listed
+
+
+@chair_required
+def call_settings(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = CallForm(posted(request), viewer.conference, vars(viewer.conference))
+    if form.is_valid():
+        with refusal_in(form):
+            conferences.update(viewer, **form.cleaned_data)
+            messages.success(request, "The call is saved.")
+            return redirect(request.path)
+    return show(request, viewer, "conference/call_settings.html", form=form)
+
+
+@manager_required
+def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
+    form = ExtensionForm(posted(request), viewer.conference, {"document": request.GET.get("paper")})
+    if form.is_valid():
+        with refusal_in(form):
+            found = extensions.extend(viewer, **form.cleaned_data)
+            messages.success(request, f"The deadline for {found} is saved. Tell its authors.")
+            return redirect(request.path)
+    documents = queries.documents(viewer, request.GET.get("q", ""))
+    if "unfinished" in request.GET:
+        documents = documents.filter(file=None)
+    page = paged(request, authoring.listed(viewer, documents))
+    return show(request, viewer, "conference/submissions.html", form=form, page=page)
+
+
+@chair_required
+def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
+    if request.method == "POST":
+        with refusal_as_message(request):
+            done = bulk_papers.take(viewer, request.FILES.getlist("files"))
+            added, updated = counted(len(done["added"]), "paper"), len(done["updated"])
+            messages.success(request, f"{added} added, and {updated:,} updated.")
+            if done["revealing"]:
+                names = listed(done["revealing"], most=30)
+                messages.warning(request, f"The PDF’s metadata names an author of paper {names}.")
+            return redirect("papers", viewer.conference.slug)
+    return show(request, viewer, "conference/bulk_papers.html")
+
+
+@manager_required
+def release(request: HttpRequest, viewer: Member) -> HttpResponse:
+    used = policy.managed_documents(viewer).exclude(decision="").order_by("decision")
+    decisions = used.values_list("decision", flat=True).distinct()
+    form = ReleaseForm(request.GET, {word: Document.name_of_decision(word) for word in decisions})
+    plan = releases.Plan(viewer)
+    with refusal_as_message(request):
+        if not form.is_valid():
+            raise first_error(form)
+        if request.method == "POST":
+            done = releases.release(viewer, **form.choice(), seen=request.POST.get("seen") or "-")
+            told = f"The authors of {counted(len(done.releases), 'paper')} can now see it."
+            sent = f" {counted(done.addressees, 'mail')} on the way." if mail.can_send() else ""
+            messages.success(request, told + sent)
+        else:
+            plan = releases.plan(viewer, **form.choice())
+    if request.method == "POST":
+        return redirect(request.get_full_path())
+    return show(
+        request,
+        viewer,
+        "conference/release.html",
+        form=form,
+        plan=plan,
+        page=paged(request, plan.releases),
+    )
+
+
+@manager_required
+def preview(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
+    """What one paper's authors see now or, given a `kind` of release, would see and receive."""
+    found = get_object_or_404(policy.managed_submissions(viewer), document__identifier=document)
+    shown, copies = found.release, None
+    if (kind := request.GET.get("kind")) in Release.Kind.values:
+        with refusal_as_message(request):
+            plan = releases.plan(viewer, str(kind), [document])
+            for shown in plan.releases:
+                copies = plan.copies(shown)
+    return show(
+        request,
+        viewer,
+        "conference/preview.html",
+        submission=found,
+        release=shown,
+        copies=copies,
+        letter=shown and kind_for(shown),
+    )
+
+
+@leader_required
+def accepted(request: HttpRequest, viewer: Member) -> HttpResponseBase:
+    if form := request.GET.get("format"):
+        with refusal_as_message(request):
+            return proceedings.download(viewer, form)
+    page = paged(request, proceedings.documents(viewer))
+    rows = list(map(proceedings.described, page))
+    return show(request, viewer, "conference/accepted.html", page=page, rows=rows)

@@ -1,0 +1,34 @@
+"""Write a zip piece by piece, in bounded memory."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+
+class _Pipe(io.RawIOBase):
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def write(self, piece: Any) -> int:
+        self._pieces.append(bytes(piece))
+        return len(piece)
+
+    def drained(self) -> bytes:
+        pieces, self._pieces = self._pieces, []
+        return b"".join(pieces)
+
+
+def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
+    """Every file gets the same date, so the zip does not tell when each was made."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for name, chunks in files:
+            entry = zipfile.ZipInfo(name)
+            # A zip that is not compressed and gives its sizes late is unreadable to some tools.
+            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+            with archive.open(entry, "w") as inside:
+                for chunk in chunks:
+                    inside.write(chunk)
+                    yield pipe.drained()
+    yield pipe.drained()

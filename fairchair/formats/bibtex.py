@@ -1,0 +1,37 @@
+"""BibTeX entries in which no title or name can run as TeX."""
+
+import re
+from collections.abc import Sequence
+
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_"}
+    | {
+        # BibTeX counts braces even after a backslash.
+        "{": r"\textbraceleft{}",
+        "}": r"\textbraceright{}",
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+    }
+)
+
+
+def _text(text: str) -> str:
+    return " ".join(text.split()).translate(_ESCAPES)
+
+
+def _name(name: str) -> str:
+    is_ambiguous = "and" in name.casefold().split() or name.count(",") > 1
+    return f"{{{_text(name)}}}" if is_ambiguous else _text(name)
+
+
+def inproceedings(key: str, title: str, authors: Sequence[str], booktitle: str, year: int) -> str:
+    safe_key = re.sub(r"[^A-Za-z0-9:/.-]", lambda sign: f"+{ord(sign[0]):x}+", key)
+    fields = {
+        "author": " and ".join(map(_name, filter(None, authors))),
+        "title": f"{{{_text(title)}}}",  # the inner braces keep its capitals
+        "booktitle": _text(booktitle),
+        "year": str(year),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@inproceedings{{{safe_key},\n{lines}}}\n\n"

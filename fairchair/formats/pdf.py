@@ -1,0 +1,83 @@
+"""What a PDF says of itself: its length, and whom its metadata names."""
+
+import hashlib
+import html
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from pypdf import PdfReader
+
+from fairchair.core.errors import InputError
+from fairchair.formats.decoding import decode, storable
+from fairchair.formats.people import Person
+
+LONGEST_METADATA = 20_000
+_XML_TEXT = re.compile(r">([^<]+)<|=\"([^\"]*)\"")
+
+
+class Pdf(NamedTuple):
+    name: str
+    content: bytes
+    pages: int
+    metadata: str
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+def read_pdf(content: bytes, name: str) -> Pdf:
+    name = "".join(filter(str.isprintable, storable(name)))[-255:] or "paper.pdf"
+
+    def refusal(cause: str) -> InputError:
+        return InputError(cause, source=name, option="file")
+
+    damaged = refusal("The PDF is damaged or cut short. Save it again.")
+    if b"%PDF-" not in content[:1024]:
+        raise refusal("This is not a PDF. Export the paper as one.")
+    if b"%%EOF" not in content.rstrip(b"\0 \r\n")[-4096:]:
+        raise damaged
+    try:
+        reader = PdfReader(io.BytesIO(content))
+        is_locked = reader.is_encrypted and not reader.decrypt("")
+        pages, metadata = (0, "") if is_locked else (len(reader.pages), _metadata(reader))
+    except Exception:  # noqa: BLE001 (pypdf meets a damaged file with errors of every type)
+        raise damaged from None
+    if is_locked:
+        raise refusal("The PDF is protected by a password. Save a copy without one.")
+    if not pages:
+        raise refusal("The PDF has no pages.")
+    return Pdf(name, content, pages, metadata)
+
+
+def _metadata(reader: PdfReader) -> str:
+    """The values of the information dictionary and of the XMP packet, one on each line."""
+    fields: Mapping[str, object] = reader.metadata or {}
+    values = [fields[key] for key in fields]
+    texts = [decode(v).text if isinstance(v, bytes) else str(v) for v in values if v]
+    if packet := reader.root_object.get("/Metadata"):
+        xml = getattr(packet.get_object(), "get_data", bytes)()[: 50 * LONGEST_METADATA]
+        found = _XML_TEXT.findall(xml.decode(errors="replace"))
+        texts += [html.unescape(text or attribute) for text, attribute in found]
+    lines = dict.fromkeys(filter(None, map(str.strip, texts)))
+    return storable("\n".join(lines))[:LONGEST_METADATA]
+
+
+def _words(text: str) -> list[str]:
+    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.findall(r"[^\W\d_]+", bare.casefold())
+
+
+def named_in(metadata: str, people: Iterable[Person]) -> list[Person]:
+    """Find those whose address or family name is there, whatever its accents and case."""
+    words, text = set(_words(metadata)), metadata.casefold()
+
+    def is_named(person: Person) -> bool:
+        name = _words(person.name.partition(",")[0])
+        spellings = {*name[-1:], "".join(name), "".join([*(n[0] for n in name[:1]), *name[-1:]])}
+        return bool(spellings & words) or bool(person.email and person.email in text)
+
+    return list(filter(is_named, people))
