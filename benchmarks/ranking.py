@@ -153,7 +153,7 @@ def lme4_fit(path: Path, documents: list[str]) -> tuple[float, Floats] | None:
     if rscript is None:
         return None
     command = [rscript, str(Path(__file__).with_name("lme4.R")), str(path), str(REPEATS)]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)  # noqa: S603 (our own script)
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if done.returncode == NO_LME4:
         return None
     done.check_returncode()

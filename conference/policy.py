@@ -201,8 +201,12 @@ def expects_authors() -> bool:
     return public_conferences().exists() or Author.objects.exists()
 
 
-def named_committee(conference: Conference) -> QuerySet[Member]:
+def named_committee(user: User, conference: Conference) -> QuerySet[Member]:
     """Whose names and institutions authors read, to declare conflicts. It tells of no paper."""
+    if not (
+        conference.submissions_open or own_submissions(user).filter(conference=conference).exists()
+    ):
+        return Member.objects.none()
     on_it = [Member.Status.JOINED, Member.Status.ADDED]
     return conference.members.filter(status__in=on_it, is_subreviewer=False)
 

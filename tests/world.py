@@ -2,12 +2,14 @@
 
 import io
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from conference import fingerprint
@@ -45,7 +47,8 @@ def run_jobs():
     if not Job.objects.exists():
         return False
     app.autodiscover_tasks(["conference", "scoring"], force=True)
-    jobs.reclaim_all()
+    soon = timezone.now() + timedelta(seconds=1)
+    Job.objects.filter(due_at__lt=soon).update(due_at=timezone.now())  # skip the pause for a burst
     while due := jobs.take_due():
         for job in due:
             app.tasks[job.task].apply([job.pk], throw=True)

@@ -53,7 +53,9 @@ class Committee(AuthorView):
     @extend_schema(responses=NamedMemberSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The committee, for declaring conflicts."""
-        return self.page_of(policy.named_committee(self.conference).order_by("name", "pk"))
+        return self.page_of(
+            policy.named_committee(self.user, self.conference).order_by("name", "pk")
+        )
 
 
 class SubmissionList(AuthorView):

@@ -35,3 +35,38 @@ def _messages(detail: Any) -> list[str]:
     if isinstance(detail, list):
         return [message for part in detail for message in _messages(part)]
     return [str(detail)]
+
+
+_FAILURES = {
+    "400": "Bad input. Nothing was changed.",
+    "401": "No valid token.",
+    "403": "The caller's role, or a read-only token, may not do this.",
+    "404": "It does not exist, or it is hidden from the caller.",
+    "412": "The version is stale.",
+    "415": "The body's content type is not one of those listed.",
+    "429": "Too many requests. See Retry-After.",
+    "503": "The ranking failed, or the database or the disk is unavailable. Try again later.",
+}
+_FAILURE = {
+    "type": "object",
+    "required": ["detail"],
+    "properties": {
+        "detail": {"type": "string"},
+        "fields": {
+            "type": "object",
+            "additionalProperties": {"type": "array", "items": {"type": "string"}},
+        },
+    },
+}
+
+
+def describe(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
+    """Add to the OpenAPI schema the failures that every route shares."""
+    result["components"]["schemas"]["Failure"] = _FAILURE
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
+    for path in result["paths"].values():
+        for method, operation in path.items():
+            for code, meaning in _FAILURES.items():
+                if method != "get" or code not in ("412", "415"):
+                    operation["responses"][code] = {"description": meaning, "content": content}
+    return result

@@ -106,7 +106,7 @@ class SubmissionForm(PaperForm):
             widget=forms.CheckboxSelectMultiple({"class": "ticks"}),
             choices=[
                 (str(member.pk), str(Person(member.public_name, "", member.institution)))
-                for member in policy.named_committee(conference).order_by("name", "pk")
+                for member in policy.named_committee(user, conference).order_by("name", "pk")
             ],
         )
 

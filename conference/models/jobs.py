@@ -7,6 +7,7 @@ class Job(models.Model):
 
     class State(models.TextChoices):
         WAITING = "waiting"
+        SENT = "sent"  # to the broker
         RUNNING = "running"
         FAILED = "failed"
 
@@ -23,10 +24,11 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     # When the relay next looks at it: to send it, to send it again, or to presume its worker dead.
-    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+    due_at = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)
 
     class Meta:
+        indexes = [models.Index(fields=["lane", "state", "due_at"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["key"], condition=models.Q(attempts=0), name="one_unstarted_job_a_key"

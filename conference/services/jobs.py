@@ -6,17 +6,19 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import close_old_connections, connection
-from django.db.models import F, Q
+from django.db.models import F, Min
 from django.utils import timezone
 
 from conference.models import Job
 
 MOST_ATTEMPTS = 3
-RESEND_SECONDS = 30  # a broker may lose a message
-LEASE_SECONDS = 15 * 60
+MOST_IN_FLIGHT = 20  # in a lane, so that resending cannot flood the broker during a large mailing
+RESEND_SECONDS = 5  # a broker may lose a message
+LEASE_SECONDS = 15  # after which a worker that has not renewed it is presumed dead
 RETRY_SECONDS = 2
 COOL_OFF_SECONDS = 60  # after which asking again for failed work starts it afresh
 State = Job.State
+_in_hand: set[int] = set()
 log = logging.getLogger(__name__)
 
 
@@ -47,21 +49,44 @@ def failure(key: str) -> str:
     return failed.values_list("error", flat=True).first() or ""
 
 
+def cancel(key: str) -> None:
+    Job.objects.filter(key=key, attempts=0).delete()
+
+
 def take_due(lanes: Sequence[str] = Job.Lane.values) -> list[Job]:
     """Pick the jobs to send now. The conditional update lets several relays run side by side."""
-    due = Job.objects.filter(lane__in=lanes, due_at__lte=timezone.now()).exclude(state=State.FAILED)
-    taken = []
-    for job in due.order_by("due_at").defer("arguments")[:100]:
-        untouched = Job.objects.filter(pk=job.pk, due_at=job.due_at)
-        if untouched.update(state=State.WAITING, due_at=_in(RESEND_SECONDS)):
-            taken.append(job)
+    now, taken = timezone.now(), []
+    for lane in lanes:
+        in_lane = Job.objects.filter(lane=lane).defer("arguments").order_by("due_at")
+        begun = list(in_lane.filter(state__in=[State.SENT, State.RUNNING]))
+        busy = [job.key for job in begun]  # the same work again waits its turn
+        waiting = in_lane.filter(state=State.WAITING, due_at__lte=now).exclude(key__in=busy)
+        lost = [job for job in begun if job.due_at <= now]
+        for job in [*lost, *waiting[: max(0, MOST_IN_FLIGHT - len(begun))]]:
+            untouched = Job.objects.filter(pk=job.pk, state=job.state, due_at=job.due_at)
+            if untouched.update(state=State.SENT, due_at=_in(RESEND_SECONDS)):
+                taken.append(job)
     return taken
+
+
+def renew() -> None:
+    """Extend the lease of what this process is at, so that no other worker takes it over."""
+    if _in_hand:
+        begun = Job.objects.filter(pk__in=list(_in_hand), state__in=[State.SENT, State.RUNNING])
+        begun.update(state=State.RUNNING, due_at=_in(LEASE_SECONDS))
 
 
 def reclaim_all(lanes: Sequence[str] = Job.Lane.values) -> None:
     """Make due whatever was sent or begun, for a lane whose only worker has just started."""
-    begun = Q(state=State.RUNNING) | Q(state=State.WAITING, due_at__lte=_in(RESEND_SECONDS))
-    Job.objects.filter(begun, lane__in=lanes).update(state=State.WAITING, due_at=timezone.now())
+    begun = Job.objects.filter(lane__in=lanes, state__in=[State.SENT, State.RUNNING])
+    begun.update(state=State.WAITING, due_at=timezone.now())
+
+
+def longest_wait() -> float:
+    """For how many seconds the oldest due job has had no worker."""
+    due = Job.objects.filter(due_at__lte=timezone.now()).exclude(state=State.FAILED)
+    oldest = due.aggregate(at=Min("due_at"))["at"]
+    return (timezone.now() - oldest).total_seconds() if oldest else 0.0
 
 
 def perform(
@@ -72,13 +97,14 @@ def perform(
         close_old_connections()
     this = Job.objects.filter(pk=job_id)
     claim = {"state": State.RUNNING, "attempts": F("attempts") + 1, "due_at": _in(LEASE_SECONDS)}
-    if not this.filter(state=State.WAITING).update(**claim):
+    if not this.filter(state=State.SENT).update(**claim):
         return
     job = this.get()
     error = "The worker stopped in the middle of it."
     # A job that kills its worker raises nothing, and shows only in its count of attempts.
     if job.attempts <= MOST_ATTEMPTS:
         try:
+            _in_hand.add(job_id)
             work(**job.arguments)
         except Exception as exception:
             log.exception("Job %s failed on attempt %s.", job.task, job.attempts)
@@ -86,6 +112,8 @@ def perform(
         else:
             (this | Job.objects.filter(key=job.key, state=State.FAILED)).delete()
             return
+        finally:
+            _in_hand.discard(job_id)
     if job.attempts < MOST_ATTEMPTS:
         this.update(state=State.WAITING, due_at=_in(RETRY_SECONDS * job.attempts))
         return

@@ -59,7 +59,7 @@ def save(
         if draft and submission.document:
             raise InputError("A paper that is submitted cannot be a draft again.", option="draft")
         declared, track = set(submission.conflicts.all()), submission.track
-        _choose(submission, given)
+        _choose(user, submission, given)
         made = _add_version(
             user, submission, Kind.DRAFT if draft else Kind.SUBMITTED, given, stored
         )
@@ -134,7 +134,7 @@ def _checked(
     return files.checked(file, megabytes=conference.file_megabytes, pages=pages)
 
 
-def _choose(submission: Submission, given: Mapping[str, Any]) -> None:
+def _choose(user: User, submission: Submission, given: Mapping[str, Any]) -> None:
     conference = submission.conference
     if "track" in given:
         submission.track = conference.tracks.filter(name=given["track"]).first()
@@ -142,7 +142,7 @@ def _choose(submission: Submission, given: Mapping[str, Any]) -> None:
             raise InputError(f"There is no track {quoted(given['track'])}.", option="track")
         submission.save(update_fields=["track"])
     if "conflicts" in given:
-        committee = policy.named_committee(conference)
+        committee = policy.named_committee(user, conference)
         chosen = list(committee.filter(pk__in=given["conflicts"]))
         if len(chosen) != len(set(given["conflicts"])):
             raise InputError("Choose among the committee’s members.", option="conflicts")

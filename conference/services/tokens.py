@@ -1,5 +1,7 @@
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -43,5 +45,6 @@ def authenticate(secret: str) -> ApiToken | None:
     valid = ApiToken.objects.filter(revoked_at=None, expires_at__gt=now, user__is_active=True)
     token = valid.select_related("user").filter(digest=secrets.digest(secret)).first()
     if token and (not token.last_used_at or now - token.last_used_at > LAST_USE_PRECISION):
-        valid.filter(pk=token.pk).update(last_used_at=now)
+        with suppress(OperationalError):  # a full disk must not stop anyone from reading
+            valid.filter(pk=token.pk).update(last_used_at=now)
     return token

@@ -1,5 +1,10 @@
+import errno
+import sys
+
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -7,3 +12,29 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "Not found."}, status=404)
     return render(request, "404.html", status=404)
+
+
+def failed(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if is_full or isinstance(error, OperationalError | InterfaceError):
+        detail = "The site’s database or disk is unavailable, so do not count this as saved."
+        return _later(request, 503, "The site is unavailable", detail, seconds=10)
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "The server failed. Its log has the details."}, status=500)
+    return HttpResponse(render_to_string("500.html"), status=500)
+
+
+def too_many(request: HttpRequest, seconds: float) -> HttpResponse:
+    return _later(request, 429, "Too many requests", "Nothing was saved.", int(seconds) + 1)
+
+
+def _later(
+    request: HttpRequest, status: int, title: str, detail: str, seconds: int
+) -> HttpResponse:
+    """This is drawn without the request, whose user would have to be read from the database."""
+    headers = {"Retry-After": str(seconds)}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": detail}, status=status, headers=headers)
+    page = render_to_string("later.html", {"title": title, "detail": detail})
+    return HttpResponse(page, status=status, headers=headers)

@@ -38,6 +38,8 @@ class Commands(click.Group):
         site.worker,
         site.token,
         site.link,
+        site.backup,
+        site.restore,
         methods.rank,
         methods.plan,
         methods.evaluate,

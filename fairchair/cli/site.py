@@ -2,16 +2,18 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
+from fairchair.core.wording import counted
 from fairchair.site import environment
 
 _data = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
     envvar="FAIRCHAIR_DATA",
-    help="The folder for the database and the secret key.  [default: in your home folder]",
+    help="The folder for the database, PDFs and secret key.  [default: in your home folder]",
 )
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 
@@ -20,9 +22,10 @@ _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show
 @_data
 @_port
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-def serve(data: Path | None, port: int, host: str) -> None:
-    """Run the web server and its worker."""
-    environment.open_site(data)
+@click.option("--no-backup", is_flag=True, help="Migrate without backing up first.")
+def serve(data: Path | None, port: int, host: str, no_backup: bool) -> None:
+    """Run the web server and, unless REDIS_URL is set, its worker."""
+    environment.open_site(data, back_up=not no_backup)
     from conference.services import access
     from fairchair.site.server import Server
 
@@ -101,3 +104,36 @@ def link(email: str, data: Path | None, port: int, admin: bool) -> None:
 
     path = access.sign_in_link(accounts.ensure_account(email, admin=admin))
     click.echo(f"{environment.public_url() or f'http://127.0.0.1:{port}'}{path}")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_data
+def backup(file: Path, data: Path | None) -> None:
+    """Copy the whole site, PDFs included, into a new FILE. The site can keep running."""
+    environment.open_site(data, migrate=False)
+    from fairchair.site.backup import back_up
+
+    _report(f"Backed up to {file}", back_up(file))
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_data
+def restore(file: Path, data: Path | None) -> None:
+    """Check a backup, and load it into an empty site on either database."""
+    environment.open_site(data, migrate=False)
+    from fairchair.site import backup, upgrade
+
+    with upgrade.alone():
+        manifest = backup.restore(file)
+    _report(f"Restored the site as of {manifest['created_at'][:16]} UTC", manifest)
+
+
+def _report(done: str, manifest: dict[str, Any]) -> None:
+    kinds = {"conference": "conference", "document": "paper", "review": "review"}
+    rows = {name: table["rows"] for name, table in manifest["tables"].items()}
+    counts = [counted(rows.get(f"conference_{table}", 0), word) for table, word in kinds.items()]
+    click.echo(f"{done}: {', '.join(counts)}, {counted(len(manifest['files']), 'file')}.", err=True)
+    for name in manifest["lost_files"]:
+        click.echo(f"Warning: {name} was missing from the site's storage.", err=True)

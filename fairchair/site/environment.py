@@ -92,14 +92,20 @@ def sign_in_providers() -> dict[str, Any]:
     return providers
 
 
-def open_site(data: Path | None = None, *, migrate: bool = True) -> None:
+def open_site(data: Path | None = None, *, migrate: bool = True, back_up: bool = True) -> None:
     """Set Django up on a data folder, and bring its database up to date."""
     if data:
         os.environ["FAIRCHAIR_DATA"] = str(data.resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     import django
-    from django.core.management import call_command
+    from django.db import OperationalError, connection
 
     django.setup()
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise InputError(f"Cannot open the database: {str(error).splitlines()[0]}") from None
     if migrate:
-        call_command("migrate", verbosity=0)
+        from fairchair.site import upgrade
+
+        upgrade.migrate(back_up=back_up)

@@ -19,6 +19,7 @@ from fairchair.formats.limits import MOST_BYTES
 from fairchair.site.wsgi import application
 
 THREADS = 8
+MOST_CONNECTIONS = 900  # within the usual limit of 1,024 open files
 RESTART_PAUSE_SECONDS = 1
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,8 @@ class Server:
                 host=host,
                 port=port,
                 threads=THREADS,
+                connection_limit=MOST_CONNECTIONS if os.name != "nt" else 400,
+                asyncore_use_poll=True,
                 ident="fairchair",
                 # Django ignores them, and allauth reads them only as far as FAIRCHAIR_PROXIES says.
                 clear_untrusted_proxy_headers=False,
@@ -63,7 +66,6 @@ def _keep_worker_alive(lane: str) -> None:
             [sys.executable, "-m", "fairchair.site.worker", lane],
             stdin=subprocess.PIPE,
             cwd=Path(fairchair.__file__).parents[1],
-            env=os.environ | {"C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"},
             start_new_session=True,  # Ctrl+C is for the server; the worker follows it
         ) as worker:
             status = worker.wait()

@@ -26,6 +26,9 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
 
 INSTALLED_APPS = [
     "conference",
@@ -51,12 +54,14 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "fairchair.site.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "conference.middleware.keep_private",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "conference.middleware.limit_rate",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -114,6 +119,8 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # a tie settled by hand ticks a box for each paper
@@ -122,6 +129,9 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20  # files have a limit of their own
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.02}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # wait for Redis, however long it is away
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -139,6 +149,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[fairchair] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_VERIFICATION = "optional"
 ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_RATE_LIMITS = {"login": "300/m/ip"}  # a whole committee may sit behind one address
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_SIGNUP_FORM_CLASS = "conference.forms.accounts.SignupForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -147,10 +158,11 @@ MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_ISSUER = "fairchair"
 SOCIALACCOUNT_ADAPTER = "conference.adapters.ProviderAdapter"
 SOCIALACCOUNT_PROVIDERS = environment.sign_in_providers()
+
+_cache: dict[str, Any] = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 if REDIS_URL:  # so that every process counts towards the same rate limits
-    CACHES = {
-        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-    }
+    _cache = {"BACKEND": "fairchair.site.cache.RedisOrMemoryCache", "LOCATION": REDIS_URL}
+CACHES = {"default": _cache | {"OPTIONS": {"MAX_ENTRIES": 100_000}}}
 
 EMAIL_HOST = os.environ.get("EMAIL_HOST", "")
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'console'}.EmailBackend"
@@ -181,7 +193,11 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": os.environ.get("FAIRCHAIR_API_RATE") or "6000/minute"},
+    "DEFAULT_THROTTLE_RATES": {
+        "user": os.environ.get("FAIRCHAIR_API_RATE") or "6000/minute",
+        "pages": os.environ.get("FAIRCHAIR_PAGE_RATE") or "3000/minute",
+    },
+    "NUM_PROXIES": ALLAUTH_TRUSTED_PROXY_COUNT,
     "EXCEPTION_HANDLER": "conference.api.failures.explain",
     "URL_FORMAT_OVERRIDE": None,  # ?format= belongs to the ranking
 }
@@ -190,7 +206,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Conferences, reviews, rankings and decisions. Send a token as `Bearer TOKEN`.",
     "VERSION": fairchair.__version__,
     "COMPONENT_SPLIT_REQUEST": True,
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["conference.api.failures.describe"],
     "SCHEMA_PATH_PREFIX": r"/api/v1(/conferences/\{slug\})?",
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -200,12 +216,14 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"class": "fairchair.site.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # Django warns of each refused request by its address, which may hold a secret link.
         "django": {"handlers": [], "level": "ERROR"},
+        "fairchair.requests": {
+            "level": "INFO" if os.environ.get("FAIRCHAIR_LOG_REQUESTS") == "1" else "WARNING"
+        },
         "pypdf": {"level": "CRITICAL"},  # which quotes the files that it finds odd
         "waitress.queue": {"level": "ERROR"},
     },

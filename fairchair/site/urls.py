@@ -1,16 +1,7 @@
-from django.db import connection
-from django.http import HttpRequest, JsonResponse
 from django.urls import URLPattern, URLResolver, include, path
-from django.views.decorators.http import require_safe
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-
-@require_safe
-def health(request: HttpRequest) -> JsonResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return JsonResponse({"status": "ok"})
-
+from fairchair.site import health
 
 api: list[URLPattern | URLResolver] = [
     # Scoring comes first: a paper's identifier may hold slashes, so the longer routes must win.
@@ -21,7 +12,8 @@ api: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("healthz", health, name="health"),
+    path("healthz", health.alive, name="health"),
+    path("readyz", health.ready, name="ready"),
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include(api)),
     path("", include("conference.views.urls")),
@@ -29,3 +21,4 @@ urlpatterns = [
 ]
 
 handler404 = "conference.views.errors.not_found"
+handler500 = "conference.views.errors.failed"

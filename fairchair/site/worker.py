@@ -10,12 +10,14 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from fairchair.site import environment
 
 POLL_SECONDS = 0.1
-PAUSE_AFTER_FAILURE_SECONDS = 2
+RENEW_SECONDS = 3
+PAUSE_AFTER_FAILURE_SECONDS = 1
 log = logging.getLogger(__name__)
 
 
@@ -25,28 +27,42 @@ def work(lanes: Sequence[str]) -> None:
     from conference.services import jobs
     from fairchair.site.celery import app
 
+    def relay() -> None:
+        for job in jobs.take_due(lanes):
+            app.send_task(job.task, [job.pk], queue=job.lane, retry=False)
+
+    def renew() -> None:
+        jobs.renew()
+        if alive := os.environ.get("FAIRCHAIR_HEARTBEAT_FILE"):
+            Path(alive).touch()
+
     if not settings.REDIS_URL:
         jobs.reclaim_all(lanes)
-    threading.Thread(target=_relay, args=[lanes], daemon=True).start()
-    alone = ["--pool=solo", "--without-mingle", "--without-gossip"]
+    for step, seconds in ((relay, POLL_SECONDS), (renew, RENEW_SECONDS)):
+        threading.Thread(target=_repeat, args=[step, seconds], daemon=True).start()
+    alone = ["--pool=solo", "--without-mingle", "--without-gossip", "--without-heartbeat"]
+    # Celery's advice to use --uid cannot be followed here: a worker runs as its server does.
+    os.environ |= {"C_FORCE_ROOT": "1", "CELERY_SKIP_CHECKS": "1"}
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     app.worker_main(["--quiet", "worker", *alone, f"--queues={','.join(lanes)}"])
 
 
-def _relay(lanes: Sequence[str]) -> None:
+def _repeat(step: Callable[[], None], seconds: float) -> None:
+    """Outlast any outage of the database or the broker, and log each only once."""
     from django.db import connection
 
-    from conference.services import jobs
-    from fairchair.site.celery import app
-
+    is_failing = False
     while True:
         try:
-            for job in jobs.take_due(lanes):
-                app.send_task(job.task, [job.pk], queue=job.lane)
+            step()
         except Exception:
-            log.exception("Could not hand jobs to Celery. Trying again.")
+            if not is_failing:
+                log.exception("The worker's %s failed, and will keep trying.", step.__name__)
+            is_failing = True
             connection.close()
-            time.sleep(PAUSE_AFTER_FAILURE_SECONDS)
-        time.sleep(POLL_SECONDS)
+        else:
+            is_failing = False
+        time.sleep(PAUSE_AFTER_FAILURE_SECONDS if is_failing else seconds)
 
 
 def _exit_with_parent() -> None:
@@ -57,7 +73,5 @@ def _exit_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # Celery's advice to use --uid cannot be followed here: this process runs as the server does.
-    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     environment.open_site(migrate=False)
     work(sys.argv[1:])

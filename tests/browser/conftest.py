@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.browser.site import Site
+from tests.installation import Installation
 
 SIZES = {"desktop": {"width": 1440, "height": 900}, "phone": {"width": 390, "height": 844}}
 
@@ -52,13 +52,20 @@ def open_page(chromium):
     assert errors == []
 
 
+def running(command, folder, links):
+    """As a newcomer would start it."""
+    with Installation(folder) as site:
+        server = site.serve(command=command)
+        site.links = [site.address_from(server) for _ in range(links)]
+        yield site
+    assert site.logged() == []
+
+
 @pytest.fixture
 def fresh_site(chromium, tmp_path):
-    with Site("serve", tmp_path, links=1) as site:
-        yield site
+    yield from running("serve", tmp_path, links=1)
 
 
 @pytest.fixture(scope="module")
 def demo(chromium, tmp_path_factory):
-    with Site("demo", tmp_path_factory.mktemp("demo"), links=3) as site:
-        yield site
+    yield from running("demo", tmp_path_factory.mktemp("demo"), links=3)

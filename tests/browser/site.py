@@ -1,60 +1,7 @@
-import json
-import os
-import re
-import subprocess
-import sys
-from pathlib import Path
-from urllib.request import Request, urlopen
-
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
 PASSWORD = "a long, odd phrase"
-OWN_SETTINGS = ("DATABASE_URL", "REDIS_URL", "FAIRCHAIR", "DJANGO", "EMAIL")
-
-
-class Site:
-    """`fairchair serve` or `fairchair demo`, as a newcomer would start it."""
-
-    def __init__(self, command, folder, links):
-        environment = {k: v for k, v in os.environ.items() if not k.startswith(OWN_SETTINGS)}
-        self._errors = folder / "errors.log"
-        with self._errors.open("w") as errors:
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-m",
-                    "fairchair",
-                    command,
-                    "--data",
-                    folder / "data",
-                    "--port",
-                    "0",
-                ],
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                text=True,
-                cwd=ROOT,
-                env=environment,
-            )
-        lines = [self._process.stdout.readline() for _ in range(1 + 2 * links)]
-        assert all(lines), self._errors.read_text()
-        address, *self.links = re.findall(r"http://\S+", "".join(lines))
-        self.url = address.rstrip("/")
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *failure):
-        self._process.terminate()
-        self._process.communicate(timeout=20)
-        assert "Traceback" not in self._errors.read_text()
-
-    def get(self, path, token):
-        request = Request(f"{self.url}/api/v1/{path}", headers={"Authorization": f"Bearer {token}"})
-        with urlopen(request) as response:
-            return json.load(response)
 
 
 def press(page, name):

@@ -109,9 +109,7 @@ def test_the_meeting_runs_by_keyboard_and_hides_a_paper_until_the_room_is_clear(
 def test_the_api_reference_renders(demo, open_page):
     page = open_page()
     page.goto(f"{demo.url}/api/v1/docs/")
-    expect(
-        page.get_by_text("A page of the ranking").or_(page.get_by_text("/ranking/")).first
-    ).to_be_visible()
+    expect(page.get_by_role("link", name="/api/v1/conferences/").first).to_be_visible()
 
 
 def test_a_referee_bids_by_keyboard_and_the_chair_assigns_on_it(sign_in):

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import assert_usable, follow, press, tab
+from tests.installation import Client
 from tests.world import SHARED_DATA, needs_shared_data
 
 PASSWORD = "a long, odd phrase"
@@ -80,5 +81,5 @@ def test_a_newcomer_ranks_a_conference(fresh_site, open_page, tmp_path, size, fi
     chair.get_by_label("What it is for").fill("A script")
     press(chair, "Make the token")
     token = chair.get_by_label("Your new token").input_value()
-    pulled = fresh_site.get("conferences/conf/ranking/?method=mean&limit=50&wait=30", token)
+    pulled = Client(fresh_site.url, token).ranking(method="mean", limit=50)
     assert [row["document"] for row in pulled["documents"]] == shown

@@ -12,6 +12,12 @@ def queued(key="key"):
     return Job.objects.get(key=key, attempts=0)
 
 
+def deliver(job, work, **options):
+    Job.objects.update(due_at=timezone.now())
+    assert job in jobs.take_due()
+    jobs.perform(job.pk, work, **options)
+
+
 def fail(number):
     raise ValueError("private words")
 
@@ -21,14 +27,19 @@ def test_a_burst_of_requests_makes_one_job():
 
 
 def test_a_request_during_the_work_makes_another_job():
-    jobs.perform(queued().pk, lambda number: queued())
+    deliver(queued(), lambda number: queued())
     assert Job.objects.get().attempts == 0
 
 
 def test_a_job_delivered_twice_runs_once():
     job, calls = queued(), []
-    for _ in range(2):
-        jobs.perform(job.pk, lambda number: calls.append(number))
+
+    def work(number):
+        calls.append(number)
+        jobs.perform(job.pk, work)
+
+    deliver(job, work)
+    jobs.perform(job.pk, work)
     assert calls == [7]
 
 
@@ -43,7 +54,7 @@ def test_a_failing_job_is_retried_and_then_shows_its_error():
     job, given_up = queued(), []
     for _ in range(jobs.MOST_ATTEMPTS):
         assert jobs.failure("key") == ""
-        jobs.perform(job.pk, fail, give_up=lambda number, error: given_up.append(number))
+        deliver(job, fail, give_up=lambda number, error: given_up.append(number))
     assert "ValueError" in jobs.failure("key")
     assert "private words" not in jobs.failure("key")
     assert given_up == [7]
@@ -52,6 +63,25 @@ def test_a_failing_job_is_retried_and_then_shows_its_error():
 def test_a_job_that_keeps_killing_its_worker_is_given_up():
     job = queued()
     Job.objects.update(attempts=jobs.MOST_ATTEMPTS, state=Job.State.RUNNING)
-    jobs.reclaim_all()
-    jobs.perform(job.pk, fail)
+    deliver(job, fail)
     assert "worker stopped" in jobs.failure("key")
+
+
+def test_a_large_mailing_reaches_the_broker_a_few_jobs_at_a_time():
+    jobs.enqueue_all("a.task", {str(n): {} for n in range(100)}, lane="mail")
+    first = jobs.take_due()
+    assert (len(first), jobs.take_due()) == (jobs.MOST_IN_FLIGHT, [])
+    jobs.perform(first[0].pk, lambda: None)
+    assert len(jobs.take_due()) == 1
+
+
+def test_neither_a_job_in_hand_nor_the_same_work_again_goes_to_a_second_worker():
+    def work(number):
+        queued()
+        Job.objects.update(due_at=timezone.now())
+        jobs.renew()
+        taken.extend(jobs.take_due())
+
+    job, taken = queued(), []
+    deliver(job, work)
+    assert (taken, len(jobs.take_due())) == ([], 1)

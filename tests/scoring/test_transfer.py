@@ -10,7 +10,7 @@ from tests.world import body_of, csv_file
 
 
 @pytest.fixture
-def exported(world):
+def exported(world, calling):
     world.upload("paper,referee,score,novelty,clarity,track\n7,r1,5,2,3,Theory\n")
     documents.update(world.chair.member, world.document("1"), title="Ünïcode\u2028“title”")
     world.conflict("2", world.bob)
@@ -30,6 +30,10 @@ def exported(world):
     world.bob.rest("post", "documents/1/comments/", {"text": "Second", "reply_to": first["id"]})
     world.chair.rest("put", "documents/1/meta-review/", {"text": "In sum"})
     world.chair.rest("post", "decisions/", {"top": 2})
+    documents.update(world.chair.member, world.document("1"), authors="Ann <ann@example.org>")
+    world.ann.rest("patch", "submissions/1/", {"conflicts": [world.cochair.member.pk]})
+    world.ann.submit(title="Private draft", draft=True)
+    world.release()
     return body_of(world.chair.rest("get", "export/"))
 
 
@@ -43,7 +47,7 @@ def resolved(export):
     """An export's tables with each reference replaced by its row, so that order does not matter."""
     tables = {"track": "tracks", "document": "documents", "round": "rounds", "run": "runs"}
     tables |= dict.fromkeys(["member", "referee", "actor", "author", "written_by"], "members")
-    tables |= {"review": "reviews", "parent": "comments"}
+    tables |= {"review": "reviews", "parent": "comments", "submission": "submissions"}
 
     def whole(row):
         return {

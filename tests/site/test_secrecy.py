@@ -93,7 +93,9 @@ def change_paper_3(world):
 
 def change_all_that_ada_cannot_see(world):
     chair, bob = world.chair.member, world.bob.member
+    world.configure(submissions_open=True)
     change_paper_3(world)
+    world.configure(submissions_open=False)
     world.score("6", world.bob, 1, text="Secret, until Ada has submitted")
     discussion.comment(bob, world.document("6"), "Secret, until Ada has submitted")
     world.score("5", world.cy, 10)
@@ -136,6 +138,7 @@ def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
 
 
 def test_a_referee_learns_nothing_beyond_their_own_papers(world, places):
+    world.configure(submissions_open=False)  # or she could read the committee's names, as an author
     assert differences(world.ada, places, lambda: change_all_that_ada_cannot_see(world)) == {}
 
 
@@ -159,7 +162,7 @@ def test_an_open_ranking_leaves_out_a_referees_conflict(world, places):
 
 
 def test_an_open_ranking_shows_scores_but_no_title_text_or_name(world, places):
-    world.configure(ranking_open=True)
+    world.configure(ranking_open=True, submissions_open=False)
     seen = " ".join(text for _, _, text in read_all(world.ada, places).values())
     assert world.ada.order() == ["1", "2", "3", "4", "5", "6"]
     assert "Words-bob-1" in seen
@@ -236,7 +239,7 @@ def test_every_route_but_a_few_needs_a_sign_in_or_a_token(world, places):
     answers = read_all(world.outsider, places)
     public = {place for (place, _), answer in answers.items() if answer[0] not in (302, 401, 405)}
     call = {"/c/conf/", "/c/conf/call/", "/api/v1/conferences/conf/call/"}
-    assert public == {"/healthz", "/methods/", "/enter/unknown/", *call}
+    assert public == {"/healthz", "/readyz", "/methods/", "/enter/unknown/", *call}
 
 
 def test_the_comparison_catches_a_leak_put_in_on_purpose(world, places, monkeypatch):

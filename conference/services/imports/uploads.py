@@ -116,8 +116,10 @@ def _restart(actor: Member, upload: Upload, **changes: Any) -> Upload:
 
 
 def _queue_if_large(upload: Upload) -> bool:
-    if large := len(upload.content) > INLINE_BYTES:
-        jobs.enqueue("conference.process_upload", f"upload:{upload.pk}", upload_id=str(upload.pk))
+    """A small file is read in the request, and gets its job only in case the server dies first."""
+    large, key = len(upload.content) > INLINE_BYTES, f"upload:{upload.pk}"
+    delay = 0 if large else jobs.LEASE_SECONDS
+    jobs.enqueue("conference.process_upload", key, delay=delay, upload_id=str(upload.pk))
     return large
 
 
@@ -127,7 +129,10 @@ def _process_now(upload: Upload) -> Upload:
     except Exception:
         give_up(str(upload.pk), "The server's log has the details.")
         raise
-    return Upload.objects.get(pk=upload.pk)
+    upload = Upload.objects.get(pk=upload.pk)
+    if upload.state != State.WORKING:
+        jobs.cancel(f"upload:{upload.pk}")
+    return upload
 
 
 def give_up(upload_id: str, error: str) -> None:

@@ -1,0 +1,39 @@
+"""For a load balancer or a monitor. Neither route needs a token."""
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_safe
+from redis import Redis, RedisError
+
+from conference.services import jobs
+
+LONGEST_USUAL_WAIT = 120
+
+
+@require_safe
+def alive(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"status": "ok"})
+
+
+@require_safe
+def ready(request: HttpRequest) -> JsonResponse:
+    """Only the database is needed to take reviews, so only it can make a server unready."""
+    try:
+        is_behind = jobs.longest_wait() > LONGEST_USUAL_WAIT
+    except DatabaseError:
+        return JsonResponse({"status": "unavailable", "database": "down"}, status=503)
+    parts = {"database": "ok", "jobs": "behind" if is_behind else "ok"}
+    if settings.REDIS_URL:
+        parts["redis"] = "ok" if _redis_answers() else "down"
+    return JsonResponse({"status": "ok" if {*parts.values()} == {"ok"} else "degraded"} | parts)
+
+
+def _redis_answers() -> bool:
+    try:
+        with Redis.from_url(
+            settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1
+        ) as redis:
+            return bool(redis.ping())
+    except RedisError:
+        return False

@@ -1,0 +1,48 @@
+"""Bring a site's database up to date, with a backup first."""
+
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from fairchair.core.errors import InputError
+from fairchair.site import backup, environment
+
+_LOCK = 0x66616972  # any number that other programs on the database are unlikely to choose
+
+
+def migrate(*, back_up: bool = True) -> None:
+    with alone():
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if not loader.applied_migrations.keys() <= loader.graph.nodes.keys():
+            raise InputError("A newer version of fairchair has migrated this site. Use that one.")
+        if not executor.migration_plan(loader.graph.leaf_nodes()):
+            return
+        if back_up and loader.applied_migrations:
+            folder = environment.data_folder() / "backups"
+            folder.mkdir(exist_ok=True)
+            target = folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
+            backup.back_up(target)
+            print(f"The site is backed up in {target}. Upgrading it.", file=sys.stderr)
+        call_command("migrate", verbosity=0)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Of processes that start together, one changes the schema while the others wait."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+        with closing(connection):  # which releases it
+            yield
+    else:
+        path = environment.private_file("upgrade.lock")
+        with closing(sqlite3.connect(path, timeout=24 * 3600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")  # a file lock that works on every system
+            yield
