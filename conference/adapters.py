@@ -11,12 +11,19 @@ from django.http import HttpRequest
 
 from conference import policy
 from conference.models import Member
+from conference.services import mail
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth has no types
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         """Authors sign up by themselves. A committee's accounts start from a link."""
         return policy.expects_authors()
+
+    def should_send_confirmation_mail(
+        self, request: HttpRequest, email_address: EmailAddress, signup: bool
+    ) -> bool:
+        """Without a mail server it goes to the operator's terminal, so only when asked for."""
+        return mail.can_send() or not signup
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> Any:
         """Or someone could sign up with another's address, and wait for them to click."""

@@ -42,7 +42,7 @@ def listed(viewer: Member, documents: QuerySet[Document]) -> QuerySet[Submission
         policy.managed_submissions(viewer)
         .filter(document__in=documents)
         .select_related("conference", "document")
-        .prefetch_related(Prefetch("versions", versions), "releases")
+        .prefetch_related(Prefetch("versions", versions), "releases", "authors")
         .order_by("document__sort_key")
     )
 

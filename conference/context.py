@@ -9,5 +9,6 @@ def installation(request: HttpRequest) -> dict[str, object]:
     return {
         "can_send": bool(settings.EMAIL_HOST),
         "expects_authors": policy.expects_authors,  # asked only by a page that uses it
+        "origin": lambda: request.build_absolute_uri("/").rstrip("/"),
         "has_providers": bool(settings.SOCIALACCOUNT_PROVIDERS),
     }

@@ -41,7 +41,8 @@ def window(submission: Submission, phase: str) -> Window:
         return Window(phase, bool(release and release.is_acceptance), closes)
     if conference.submissions_open and release is None:
         return Window(phase, True, closes)
-    return Window(phase, extension is not None, extension)  # which reopens it for this paper
+    is_decided = bool(release and release.kind == Release.Kind.DECISIONS)
+    return Window(phase, bool(extension) and not is_decided, extension)  # reopened for this paper
 
 
 def for_a_new_paper(conference: Conference) -> Window:

@@ -230,6 +230,14 @@ def managed_submissions(viewer: Member) -> QuerySet[Submission]:
     return Submission.objects.filter(document__in=managed_documents(viewer))
 
 
+def extendable_drafts(viewer: Member) -> QuerySet[Submission]:
+    """For a chair who has been given a draft's code. This tells nothing of the draft."""
+    if not (viewer.is_chair and viewer.user):
+        return Submission.objects.none()
+    drafts = viewer.conference.submissions.filter(document=None).only("code", "document")
+    return drafts.exclude(pk__in=own_places(viewer.user).values("submission"))
+
+
 def managed_versions(viewer: Member) -> QuerySet[Version]:
     versions = Version.objects.filter(submission__document__in=managed_documents(viewer))
     return versions.exclude(kind=Version.Kind.DRAFT)

@@ -72,8 +72,8 @@ def described(document: Document) -> Accepted:
     if not hasattr(document, "submission"):
         return Accepted(document, read_people(document.authors), None, False)
     versions = document.submission.versions.all()
-    is_final = any(version.kind == Version.Kind.FINAL for version in versions)
-    return Accepted(document, versions[0].people, versions[0].file, is_final)
+    final = next((version for version in versions if version.kind == Version.Kind.FINAL), None)
+    return Accepted(document, versions[0].people, (final or versions[0]).file, final is not None)
 
 
 def download(viewer: Member, form: str) -> StreamingHttpResponse:

@@ -15,7 +15,7 @@ from conference.api.base import SEARCH, ZIP, ConferenceView, Moment, Strict
 from conference.api.mail import RenderedSerializer
 from conference.api.submission_shapes import ReleasedSerializer, VersionSerializer, released
 from conference.models import Release, Submission
-from conference.services import bulk_papers, extensions, mail, releases
+from conference.services import bulk_papers, coauthors, extensions, mail, releases
 
 
 class ReceivedSerializer(serializers.Serializer[Submission]):
@@ -23,10 +23,17 @@ class ReceivedSerializer(serializers.Serializer[Submission]):
     state = serializers.CharField()
     versions = VersionSerializer(many=True)
     response = serializers.CharField()
+    links = serializers.SerializerMethodField(
+        help_text="By address, to pass on if there is no mail."
+    )
     released = serializers.SerializerMethodField(help_text="What the authors see now.")
     submission_extension = serializers.DateTimeField(allow_null=True)
     response_extension = serializers.DateTimeField(allow_null=True)
     final_extension = serializers.DateTimeField(allow_null=True)
+
+    def get_links(self, submission: Submission) -> dict[str, str]:
+        absolute = self.context["request"].build_absolute_uri
+        return {author.email: absolute(path) for author, path in coauthors.links(submission)}
 
     @extend_schema_field(ReleasedSerializer)
     def get_released(self, submission: Submission) -> dict[str, Any]:
@@ -63,6 +70,10 @@ class Extensions(ConferenceView):
 
 class PapersSerializer(Strict):
     files = serializers.ListField(child=serializers.FileField(), write_only=True)
+    replace = serializers.BooleanField(
+        default=False, write_only=True, help_text="Change papers that authors submitted, too."
+    )
+    ignored_columns = serializers.ListField(child=serializers.CharField(), read_only=True)
     added = serializers.ListField(child=serializers.CharField(), read_only=True)
     updated = serializers.ListField(child=serializers.CharField(), read_only=True)
     revealing = serializers.ListField(
@@ -78,7 +89,10 @@ class BulkPapers(ConferenceView):
     def post(self, request: Request, slug: str) -> Response:
         """Add and update papers from PDFs, a table, or a zip of them. All or nothing."""
         policy.require_chair(self.viewer)
-        return self.one(bulk_papers.take(self.viewer, self.given()["files"]), 201)
+        given = self.given()
+        return self.one(
+            bulk_papers.take(self.viewer, given["files"], replace=given["replace"]), 201
+        )
 
 
 class ReleaseSerializer(Strict):

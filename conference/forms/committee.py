@@ -85,6 +85,12 @@ class DocumentForm(forms.Form):
             self.fields["track"] = forms.ChoiceField(
                 label="Track", required=False, choices={"": "None"} | {name: name for name in names}
             )
+        for name, field in self.fields.items():
+            field.show_hidden_initial = bool(initial) and name != "file"
+
+    def changes(self) -> dict[str, Any]:
+        """Only what the chair changed, so that a revision which came in meanwhile stays."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class NewDocumentForm(DocumentForm):

@@ -99,11 +99,10 @@ class SubmissionForm(PaperForm):
         if conference.topics:
             self.fields["topics"] = topics_field(conference.topics)
         self.fields["conflicts"] = forms.MultipleChoiceField(
-            label="Conflicts with the committee",
-            help_text="Tick colleagues, recent co-authors, advisers, students and family. "
-            "They will see nothing of this paper.",
+            label="Conflicts: tick any colleague, recent co-author, adviser, student or relative",
+            help_text="These members of the committee will see nothing of this paper.",
             required=False,
-            widget=forms.CheckboxSelectMultiple({"class": "ticks"}),
+            widget=forms.CheckboxSelectMultiple({"class": "names"}),
             choices=[
                 (str(member.pk), str(Person(member.public_name, "", member.institution)))
                 for member in policy.named_committee(user, conference).order_by("name", "pk")

@@ -5,7 +5,7 @@ from django.core.files import File
 from django.db import transaction
 
 from conference import policy
-from conference.models import Document, Member, PaperFile
+from conference.models import Document, Member, PaperFile, Version
 from conference.services import documents, files
 from conference.services.locks import lock_as_chair
 from fairchair.core.errors import InputError
@@ -16,8 +16,13 @@ from fairchair.formats.pdf import named_in
 from fairchair.formats.people import read_people
 
 
-def take(actor: Member, uploads: Sequence["File[bytes]"]) -> dict[str, Any]:
-    """Add and update papers, all or nothing. `revealing` lists those whose PDF names an author."""
+def take(
+    actor: Member, uploads: Sequence["File[bytes]"], *, replace: bool = False
+) -> dict[str, Any]:
+    """Add and update papers, all or nothing. `revealing` lists those whose PDF names an author.
+
+    Changing a paper that its authors submitted needs `replace`, as numbers can clash by chance.
+    """
     policy.require_chair(actor)
     if sum(upload.size for upload in uploads) > MOST_BYTES:
         raise InputError(f"Send up to {MOST_BYTES // 10**6} MB at a time.", option="files")
@@ -25,6 +30,7 @@ def take(actor: Member, uploads: Sequence["File[bytes]"]) -> dict[str, Any]:
     papers = read_papers(((upload.name or "", upload.read()) for upload in uploads), known)
     papers.sort(key=lambda paper: not paper.identifier)  # so that a free number is really free
     done: dict[str, Any] = {"added": [], "updated": [], "revealing": []}
+    done["ignored_columns"] = sorted({name for paper in papers for name in paper.ignored})
     with files.stored([paper.pdf for paper in papers]) as stored, transaction.atomic():
         actor = lock_as_chair(actor)
         hidden = policy.hidden_identifiers(actor)
@@ -32,7 +38,7 @@ def take(actor: Member, uploads: Sequence["File[bytes]"]) -> dict[str, Any]:
             try:
                 if paper.identifier in hidden:
                     raise InputError(f"You are in conflict with paper {quoted(paper.identifier)}.")
-                outcome, document = _take_one(actor, paper, file)
+                outcome, document = _take_one(actor, paper, file, replace)
             except InputError as error:
                 cause = f"{error.cause} Nothing was saved."
                 raise InputError(cause, source=paper.source, row=paper.row) from None
@@ -43,9 +49,16 @@ def take(actor: Member, uploads: Sequence["File[bytes]"]) -> dict[str, Any]:
     return done
 
 
-def _take_one(actor: Member, paper: Paper, file: PaperFile | None) -> tuple[str, Document]:
+def _take_one(
+    actor: Member, paper: Paper, file: PaperFile | None, replace: bool
+) -> tuple[str, Document]:
     found = policy.managed_documents(actor).filter(identifier=paper.identifier).first()
     if found is None:
         return "added", documents.create(actor, file, identifier=paper.identifier, **paper.fields)
+    by_authors = policy.managed_versions(actor).exclude(kind=Version.Kind.BY_CHAIR)
+    if not replace and by_authors.filter(submission__document=found).exists():
+        raise InputError(
+            f"Its authors submitted paper {quoted(found)}. Confirm that it may change."
+        )
     is_same = file and found.file and file.sha256 == found.file.sha256
     return "updated", documents.change(actor, found, None if is_same else file, **paper.fields)

@@ -4,7 +4,6 @@ from django.core import signing
 from django.db import transaction
 from django.urls import reverse
 
-from conference import policy
 from conference.models import Author, Submission, User
 from conference.services import assignments, checks, mail
 from conference.services.locks import lock_conference
@@ -12,11 +11,9 @@ from conference.services.locks import lock_conference
 _SALT = "co-author"
 
 
-def links(user: User, submission: Submission) -> list[tuple[Author, str]]:
-    """Each works once, and only while its author is on the list."""
-    if mail.can_send():
-        return []
-    waiting = submission.authors.filter(user=None).exclude(pk__in=policy.own_places(user))
+def links(submission: Submission) -> list[tuple[Author, str]]:
+    """For its authors and chairs. Each works once, and only while its author is on the list."""
+    waiting = [] if mail.can_send() else [a for a in submission.authors.all() if not a.user_id]
     signer = signing.Signer(salt=_SALT)
     return [
         (author, reverse("join-paper", args=[signer.sign(author.pk.hex)])) for author in waiting

@@ -21,7 +21,7 @@ from conference.models import (
 from conference.services import audit, checks, digests, files, versions
 from conference.services.locks import lock_as_chair, lock_as_manager
 from fairchair.core.errors import InputError
-from fairchair.core.reviews import OUT_OF_THE_RUNNING, WITHDRAWN
+from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import quoted
 from fairchair.formats.limits import MOST_BYTES
 from fairchair.formats.pdf import Pdf
@@ -169,13 +169,13 @@ def set_decisions(
             for d, after in changes.items()
         ]
     )
-    revived = [d for d, after in changes.items() if now[d.pk] == WITHDRAWN != after]
-    Submission.objects.filter(document__in=revived).update(withdrawn_at=None)
     moved = [
         document
         for document, after in changes.items()
         if (after in OUT_OF_THE_RUNNING) != (now[document.pk] in OUT_OF_THE_RUNNING)
     ]
+    revived = [document for document in moved if changes[document] not in OUT_OF_THE_RUNNING]
+    Submission.objects.filter(document__in=revived).update(withdrawn_at=None)
     if len(moved) > FEW:
         digests.refresh_all(actor.conference)
     else:

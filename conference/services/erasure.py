@@ -18,6 +18,9 @@ from conference.signals import member_erased
 from fairchair.core.errors import InputError
 
 Status = Member.Status
+# A referee from a file may be called "3", as a paper may. These keys hold members.
+_MEMBERS = {"referee", "member", "handler", "chairs", "scores", "new_members"}
+_PAIRS = {"reviews", "new_reviews"}  # of an import's record: a paper, its referee, and more
 
 
 @transaction.atomic
@@ -31,6 +34,7 @@ def delete_account(user: User, confirmation: str) -> None:
         if not submission.authors.exclude(pk__in=policy.own_places(user)).exists():
             submissions.withdraw(user, submission)
     Mail.objects.filter(author__in=policy.own_places(user)).delete()
+    policy.own_places(user).delete()
     user.delete()
 
 
@@ -61,24 +65,27 @@ def _erase(member: Member, user: User) -> None:
     log = AuditEntry.objects.filter(conference=conference)
     log.filter(actor=member).update(actor_name=alias)
     rename_in(log, "details", names, alias)
-    for field in ("summary", "undo"):
-        rename_in(Upload.objects.filter(member__conference=conference), field, names, alias)
+    uploads = Upload.objects.filter(member__conference=conference)
+    rename_in(uploads, "summary", names, alias)
+    rename_in(uploads, "undo", names, alias)
     digests.refresh_all(conference)
     member_erased.send(Member, member=member, before=before)
 
 
 def rename_in(rows: QuerySet[Any], field: str, names: Collection[str], alias: str) -> None:
-    """Replace a name in a JSON field: where it is a whole text, or an address within one."""
+    """Replace an address anywhere in a JSON field, and another name where a member's stands."""
     addresses = "|".join(re.escape(name) for name in names if "@" in name) or "(?!)"
     within = re.compile(rf"(?<![\w.+-])(?:{addresses})(?![\w-]|\.\w)")
 
-    def renamed(value: Any) -> Any:
+    def renamed(value: Any, under: str = "") -> Any:
         if isinstance(value, dict):
-            return {renamed(key): renamed(inner) for key, inner in value.items()}
+            return {renamed(key, under): renamed(inner, key) for key, inner in value.items()}
+        if isinstance(value, list) and under in _PAIRS:
+            return [[paper, renamed(referee, "referee"), *rest] for paper, referee, *rest in value]
         if isinstance(value, list):
-            return list(map(renamed, value))
+            return [renamed(item, under) for item in value]
         if isinstance(value, str):
-            return alias if value in names else within.sub(alias, value)
+            return alias if under in _MEMBERS and value in names else within.sub(alias, value)
         return value
 
     spellings = {

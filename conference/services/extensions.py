@@ -15,8 +15,8 @@ def extend(actor: Member, document: str, phase: str, until: datetime | None) -> 
     """Give one paper a later deadline. A draft goes by the code that its authors give the chair."""
     actor, name = lock_as_manager(actor), document.strip()
     found = policy.managed_submissions(actor).filter(document__identifier=name).first()
-    if found is None and actor.is_chair:
-        found = actor.conference.submissions.filter(code=name, document=None).first()
+    if found is None:
+        found = policy.extendable_drafts(actor).filter(code=name).first()
     if found is None:
         raise InputError(f"There is no submission {quoted(name)}.", option="document")
     Submission.objects.filter(pk=found.pk).update(**{f"{phase}_extension": until})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.db import transaction
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from conference import letters, policy, results
 from conference.letters.authors import kind_for
@@ -14,7 +14,7 @@ from conference.models import Document, Mail, MailTemplate, Member, Release, Sub
 from conference.services import audit, mail
 from conference.services.locks import lock_as_manager
 from fairchair.core.errors import InputError
-from fairchair.core.reviews import OUT_OF_THE_RUNNING, WITHDRAWN
+from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import quoted
 
 Kind = Release.Kind
@@ -82,11 +82,11 @@ def plan(actor: Member, kind: str, names: Sequence[str] | None = None, decision:
 
 
 def _ready(actor: Member, documents: QuerySet[Document], kind: str) -> QuerySet[Document]:
-    if kind == Kind.DECISIONS:
-        by_authors = policy.managed_submissions(actor).exclude(withdrawn_at=None)
-        known = by_authors.filter(document__decision=WITHDRAWN).values("document")
-        return documents.exclude(decision="").exclude(pk__in=known)
     told = policy.managed_releases(actor).filter(kind=Kind.DECISIONS).values("submission__document")
+    if kind == Kind.DECISIONS:
+        withdrawn = policy.managed_submissions(actor).exclude(withdrawn_at=None).values("document")
+        # A decision that was told, and has been taken back, is news too.
+        return documents.filter(~Q(decision="") | Q(pk__in=told)).exclude(pk__in=withdrawn)
     reviewed = documents.filter(pk__in=policy.managed_reviews(actor).counted().values("document"))
     return reviewed.exclude(decision__in=OUT_OF_THE_RUNNING).exclude(pk__in=told)
 

@@ -30,6 +30,8 @@ from fairchair.formats.people import Person, write_people
 
 Kind = Version.Kind
 LONGEST = {"title": 500, "abstract": 20_000}
+# A new conflict strikes its referee's review, and which review went would give the name away.
+_ONCE_REVIEWED = "Now that the reviews are out, only a chair can"
 MOST_BYTES_AN_ACCOUNT = 2 * 10**9  # in one conference, since anyone can sign up
 
 
@@ -86,7 +88,9 @@ def save_final(
     with files.stored([pdf]) as (stored,), transaction.atomic():
         submission = _current(user, submission, version)
         phases.check_open(phases.window(submission, phases.FINAL), submission.conference)
-        if not (stored or submission.versions.filter(kind=Kind.FINAL).exists()):
+        if stored is None and (earlier := submission.versions.filter(kind=Kind.FINAL).first()):
+            stored = earlier.file
+        if stored is None:
             raise InputError("Choose the final PDF.", option="file")
         _hand_in(submission, _add_version(user, submission, Kind.FINAL, given, stored))
     return submission
@@ -146,6 +150,8 @@ def _choose(user: User, submission: Submission, given: Mapping[str, Any]) -> Non
         chosen = list(committee.filter(pk__in=given["conflicts"]))
         if len(chosen) != len(set(given["conflicts"])):
             raise InputError("Choose among the committee’s members.", option="conflicts")
+        if submission.release and {*chosen} != {*submission.conflicts.filter(pk__in=committee)}:
+            raise InputError(f"{_ONCE_REVIEWED} change the conflicts.", option="conflicts")
         # One who has left the committee cannot be ticked, and keeps their conflict.
         gone = submission.conflicts.exclude(pk__in=committee)
         submission.conflicts.set([*chosen, *gone])
@@ -163,6 +169,9 @@ def _add_version(
     checks.known_topics(submission.conference, changes.get("topics", []))
     if "authors" in changes:
         changes["authors"] = versions.author_list(changes["authors"])
+        known = {"", *submission.authors.values_list("email", flat=True)}
+        if submission.release and {author["email"] for author in changes["authors"]} - known:
+            raise InputError(f"{_ONCE_REVIEWED} add an author’s address.", option="authors")
     made = versions.add(submission, kind, changes | ({"file": file} if file else {}), user)
     submission.authors.filter(email=user.email, user=None).update(user=user)
     if not policy.own_places(user).filter(submission=submission).exists():

@@ -38,7 +38,7 @@ def add(
 ) -> Version:
     """Whatever `changes` leaves out stays as in the latest version."""
     before = submission.versions.first() or Version(number=0)
-    if file := changes.get("file"):
+    if (file := changes.get("file")) and file.submission_id is None:
         file.submission = submission
         file.save(force_insert=True)
     submission.latest = submission.versions.create(
@@ -54,7 +54,13 @@ def add(
 def after_chairs_edit(document: Document, changed: Sequence[str], file: PaperFile | None) -> None:
     """Carry a chair's changes over to the authors' side, if the document has or needs one."""
     submission = Submission.objects.filter(document=document).first()
-    people = read_people(document.authors)
+    # A line that is as the authors gave it is not read again, since a name may hold anything.
+    given = {str(person): person for person in submission.latest.people} if submission else {}
+    people = [
+        person
+        for line in document.authors.splitlines()
+        for person in ([given[line]] if line in given else read_people(line))
+    ]
     if submission is None:
         if not (file or any(person.email for person in people)):
             return

@@ -70,7 +70,6 @@ def call(request: HttpRequest, slug: str) -> HttpResponse:
 
 @_author_required
 def overview(request: HttpRequest, submission: Submission) -> HttpResponse:
-    links = coauthors.links(user_of(request), submission)
     return _show(
         request,
         submission.conference,
@@ -80,7 +79,7 @@ def overview(request: HttpRequest, submission: Submission) -> HttpResponse:
         versions=submission.versions.select_related("file", "user"),
         warnings=[] if submission.withdrawn_at else authoring.warnings(submission.latest),
         windows=authoring.windows(submission),
-        links=[(author, request.build_absolute_uri(path)) for author, path in links],
+        links=coauthors.links(submission),
     )
 
 

@@ -59,7 +59,7 @@ def edit(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     form = DocumentForm(request, viewer, initial=vars(paper) | {"track": paper.track or ""})
     if form.is_valid():
         with refusal_in(form):
-            return redirect(documents.update(viewer, paper, **form.cleaned_data))
+            return redirect(documents.update(viewer, paper, **form.changes()))
     return show(request, viewer, "conference/paper_form.html", form=form, paper=paper)
 
 

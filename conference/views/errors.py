@@ -20,6 +20,9 @@ def failed(request: HttpRequest) -> HttpResponse:
     if is_full or isinstance(error, OperationalError | InterfaceError):
         detail = "The site’s database or disk is unavailable, so do not count this as saved."
         return _later(request, 503, "The site is unavailable", detail, seconds=10)
+    if isinstance(error, FileNotFoundError):
+        detail = "A file is missing from the site’s storage. Please tell its operator."
+        return _later(request, 503, "The file is unavailable", detail, seconds=60)
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "The server failed. Its log has the details."}, status=500)
     return HttpResponse(render_to_string("500.html"), status=500)

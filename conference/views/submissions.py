@@ -9,7 +9,7 @@ from conference import authoring, policy, proceedings, queries
 from conference.forms.submissions import CallForm, ExtensionForm, ReleaseForm
 from conference.letters.authors import kind_for
 from conference.models import Document, Member, Release
-from conference.services import bulk_papers, conferences, extensions, mail, releases
+from conference.services import bulk_papers, coauthors, conferences, extensions, mail, releases
 from conference.views.base import (
     chair_required,
     first_error,
@@ -54,9 +54,15 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
 def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
-            done = bulk_papers.take(viewer, request.FILES.getlist("files"))
+            done = bulk_papers.take(
+                viewer, request.FILES.getlist("files"), replace="replace" in request.POST
+            )
             added, updated = counted(len(done["added"]), "paper"), len(done["updated"])
             messages.success(request, f"{added} added, and {updated:,} updated.")
+            if done["ignored_columns"]:
+                messages.warning(
+                    request, f"Columns not read: {listed(done['ignored_columns'], 30)}."
+                )
             if done["revealing"]:
                 names = listed(done["revealing"], most=30)
                 messages.warning(request, f"The PDF’s metadata names an author of paper {names}.")
@@ -109,6 +115,7 @@ def preview(request: HttpRequest, viewer: Member, document: str) -> HttpResponse
         submission=found,
         release=shown,
         copies=copies,
+        links=coauthors.links(found),
         letter=shown and kind_for(shown),
     )
 

@@ -1,7 +1,7 @@
 """Papers in bulk: a table of them, their PDFs, or both, loose or in a zip."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -39,6 +39,7 @@ class Paper:
     identifier: str = ""  # empty for the next free number
     fields: dict[str, Any] = field(default_factory=dict)  # only those that the table fills in
     file: str = ""
+    ignored: Sequence[str] = ()  # the table's other columns
     pdf: Pdf | None = None
 
 
@@ -160,6 +161,7 @@ def _papers(source: str, roles: list[str], sheet: Sheet, start: int) -> list[Pap
     if twice := next((role for role in roles if role and roles.count(role) > 1), ""):
         raise InputError(f"two columns could be the {twice}. Remove one.", row=start)
     papers = []
+    ignored = [one_line(h) for h in sheet.rows[start - 1] if h.strip() and not _role(h)]
     for row, cells in enumerate(sheet.rows[start:], start + 1):
         if any(map(str.strip, cells[len(roles) :])):
             raise InputError("it has more cells than the header. Check its quotes.", row=row)
@@ -175,7 +177,8 @@ def _papers(source: str, roles: list[str], sheet: Sheet, start: int) -> list[Pap
         if not name and ("identifier" in roles or "title" not in given):
             raise InputError("it does not say which paper it is.", row=row)
         file = given.pop("file", "")
-        papers.append(Paper(source, row, name, {r: _value(r, v) for r, v in given.items()}, file))
+        fields = {role: _value(role, cell) for role, cell in given.items()}
+        papers.append(Paper(source, row, name, fields, file, ignored))
     return papers
 
 

@@ -20,7 +20,7 @@ from fairchair.core.errors import InputError
 from fairchair.core.options import LARGEST_SEED
 from fairchair.core.ranking import Ranking
 from fairchair.core.ranks import UNRANKED, last_places, lot
-from fairchair.core.reviews import OUT_OF_THE_RUNNING
+from fairchair.core.reviews import OUT_OF_THE_RUNNING, WITHDRAWN
 from fairchair.core.wording import counted, listed, quoted
 from scoring import policy
 from scoring.models import Decision, Round, Run
@@ -129,7 +129,7 @@ def _for_selection(stored: dict[str, Document], ranking: Ranking | None, wish: W
         if name not in stored:
             raise InputError(f"There is no paper {quoted(name)}.", option="documents")
         revives = stored[name].withdrawn and wish.decision not in OUT_OF_THE_RUNNING
-        if revives and len(wish.documents) > 1:
+        if (revives or stored[name].decision == WITHDRAWN) and len(wish.documents) > 1:
             proposal.unchanged += 1  # only a decision on that one paper brings it back
         else:
             proposal.add(stored[name], wish.decision, *_standing(ranking, name, wish.decision))

@@ -54,7 +54,7 @@ def zipped(**files):
     return SimpleUploadedFile("papers.zip", content.getvalue())
 
 
-TABLE = """paper,title,authors,topics,file
+TABLE = """paper,title,authors,topics,file,Notes
 20,Twenty,Ann Person <ann@example.org> (Here); No Address,Engines; Looms,Ann's.pdf
 21,Twenty-one,,,
 """
@@ -66,7 +66,12 @@ def test_a_chair_uploads_papers_in_bulk_and_their_authors_have_access(calling):
         files = [zipped(**inside), pdf_file(name="paper001.pdf")]
         return calling.chair.rest("post", "paper-uploads/", {"files": files}).json()
 
-    assert upload() == {"added": ["20", "21"], "updated": ["1"], "revealing": ["20"]}
+    assert upload() == {
+        "added": ["20", "21"],
+        "updated": ["1"],
+        "revealing": ["20"],
+        "ignored_columns": ["Notes"],
+    }
     assert calling.ann.sees("20")["topics"] == ["Engines", "Looms"]
     assert calling.ada.rest("get", "documents/1/file/").status_code == 200
     assert upload()["updated"] == ["20", "21", "1"]
@@ -121,3 +126,13 @@ def test_files_can_be_kept_in_s3(calling, settings, monkeypatch):
         assert [each.size for each in bucket.objects.all()] == [pdf_file().size]
         assert calling.chair.page("paper-file", "7").getvalue() == pdf_file().read()
         assert [*files_in(calling.chair.page("papers-zip", all=""))] == ["conf-7.pdf"]
+
+
+def test_a_bulk_upload_changes_a_submitted_paper_only_when_told_to(reviewed):
+    def upload(**options):
+        files = [csv_file("paper,title,authors\n7,Invited talk,Zed <zed@example.org>\n")]
+        return reviewed.chair.rest("post", "paper-uploads/", {"files": files} | options)
+
+    assert "Its authors submitted paper “7”" in upload().json()["detail"]
+    assert reviewed.ann.sees()["title"] == "On engines"
+    assert upload(replace=True).json()["updated"] == ["7"]

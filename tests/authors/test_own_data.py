@@ -72,3 +72,14 @@ def test_the_last_chair_must_hand_over_first(world):
     assert delete(world.cochair).status_code == 204
     assert "only chair of Test Conference" in delete(world.chair).json()["detail"]
     assert User.objects.filter(email=world.chair.email).exists()
+
+
+def test_erasing_a_referee_called_3_leaves_paper_3_alone(world):
+    before = world.snapshot()[2]
+    upload = world.upload("paper,referee,score\n3,3,5\n3,other,6\n")
+    members.update(
+        world.chair.member, members.named(world.chair.member, "3"), email=world.outsider.email
+    )
+    assert delete(world.outsider).status_code == 204
+    assert world.chair.rest("post", f"imports/{upload.pk}/undo/").json() == {"kept": 0}
+    assert world.snapshot()[2] == before

@@ -214,3 +214,21 @@ def test_referees_revise_past_their_deadline_and_the_chair_sees_what_moved(respo
     assertContains(responding.chair.page("movement", method="mean"), "Now above the cut")
     responding.release()
     assert (revise("7"), respond(responding.ann, "More").status_code) == (400, 400)
+
+
+def test_authors_cannot_find_a_referee_by_striking_their_review(responding):
+    ann, bob = responding.ann, {"name": "Bob", "email": responding.bob.email}
+    responding.chair.rest("post", "extensions/", {"document": "7", "until": timezone.now() + HOUR})
+    for change in ({"conflicts": [responding.bob.member.pk]}, {"authors": [ann.entry, bob]}):
+        assert "only a chair can" in ann.rest("patch", "submissions/7/", change).json()["detail"]
+    assert ann.rest("patch", "submissions/7/", {"title": "New", "conflicts": []}).status_code == 200
+    responding.release()
+    assert len(ann.sees()["reviews"]) == 2
+    assert ann.rest("patch", "submissions/7/", {"title": "After the decision"}).status_code == 400
+
+
+def test_a_decision_that_is_taken_back_can_be_released_as_such(reviewed):
+    for decision in ("accept", None):
+        reviewed.decide("7", decision)
+        assert reviewed.release()["documents"] == ["7"]
+    assert (reviewed.ann.sees()["decision"], reviewed.ann.sees()["phases"]) == (None, {})

@@ -243,3 +243,42 @@ def test_an_authors_text_stays_text(calling):
         assertContains(page, "&lt;i&gt;Ann")
         assertNotContains(page, "<i>Ann")
         assertNotContains(page, "<b>Bold")
+
+
+def test_a_chairs_edit_spares_a_revision_that_came_in_meanwhile(reviewed):
+    form = reviewed.chair.page("edit-paper", "7").context["form"]
+    shown = {
+        field.name: field.value() or "" for field in form if field.name in ("title", "authors")
+    }
+    king = {"name": "Martin King and Son", "email": "", "affiliation": ""}
+    reviewed.ann.rest(
+        "patch", "submissions/7/", {"title": "New", "authors": [reviewed.ann.entry, king]}
+    )
+    hidden = {f"initial-{name}": value for name, value in shown.items()}
+    reviewed.chair.post("edit-paper", "7", **shown, **hidden, topics=["Looms"])
+    seen = reviewed.ann.sees()
+    assert (seen["title"], seen["topics"], seen["authors"][1]) == ("New", ["Looms"], king)
+    reviewed.chair.rest(
+        "patch", "documents/7/", {"authors": reviewed.document("7").authors + "\nZed"}
+    )
+    assert [author["name"] for author in reviewed.ann.sees()["authors"][1:]] == [
+        king["name"],
+        "Zed",
+    ]
+
+
+def test_a_desk_reject_does_not_undo_a_withdrawal(reviewed):
+    reviewed.ann.rest("delete", "submissions/7/")
+    reviewed.chair.rest(
+        "post", "decisions/", {"decision": "desk_rejected", "documents": ["6", "7"]}
+    )
+    assert reviewed.decisions() == {"6": "desk_rejected", "7": "withdrawn"}
+    reviewed.decide("7", "desk_rejected")
+    assert (reviewed.ann.sees()["state"], reviewed.release()["documents"]) == ("withdrawn", [])
+
+
+def test_a_chair_cannot_extend_their_own_draft(calling):
+    code = calling.chair.rest("post", "submissions/", {"draft": True}).json()["document"]
+    later = {"document": code, "until": timezone.now() + HOUR}
+    assert calling.chair.rest("post", "extensions/", later).status_code == 400
+    assert calling.cochair.rest("post", "extensions/", later).status_code == 201

@@ -36,9 +36,11 @@ def test_people_are_read_however_they_are_parted(between):
     assert read_people(f"Ada Lovelace{between}Bob Müller") == [Person(p.name) for p in (ADA, BOB)]
 
 
-def test_a_family_name_first_is_one_person():
+def test_a_comma_or_a_bracket_inside_a_name_parts_nobody():
     people = [Person("Lovelace, Ada", "ada@example.org"), Person("Müller, Bob")]
+    people += [Person("van Dam, Bo"), Person("Martin King, Jr."), Person("R. (Bob) Smith", "", "Y")]
     assert read_people(write_people(people)) == people
+    assert read_people("Bob Müller, bob@example.org, Ada Lovelace") == [BOB, Person(ADA.name)]
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,11 @@ def _prepare_database(wanted: set[tables.Migration]) -> None:
         )
     if applied - wanted:
         executor.migrate([(app, None) for app in sorted({app for app, _ in applied})])
-    MigrationExecutor(connection).migrate(sorted(wanted))
+    nodes = executor.loader.graph.node_map
+    latest = [
+        key for key in sorted(wanted) if not any(c.key in wanted for c in nodes[key].children)
+    ]
+    MigrationExecutor(connection).migrate(latest)
 
 
 def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
