@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.urls import register_converter
 
 from conference.converters import PaperConverter
@@ -10,9 +11,11 @@ class ConferenceConfig(AppConfig):
     def ready(self) -> None:
         from allauth.account import signals
 
+        from conference import database
         from conference.services import accounts
 
         register_converter(PaperConverter, "paper")
+        post_migrate.connect(database.advise_sqlite, sender=self)
         signals.email_confirmed.connect(accounts.on_email_confirmed)
         signals.password_reset.connect(accounts.on_password_reset)
         signals.user_signed_up.connect(accounts.on_signed_up)

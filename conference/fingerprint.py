@@ -5,24 +5,19 @@ documents, and a viewer's hidden documents can be subtracted from it.
 """
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from conference.models import Document, Review, Revision
+from fairchair.core import reviews as core
 from fairchair.core.reviews import OUT_OF_THE_RUNNING
 
 MODULUS = 2**62  # fits a signed 64-bit column
-
-
-class Score(NamedTuple):
-    referee: str
-    score: float
-    expertise: float | None
-    criteria: Mapping[str, float]
 
 
 class Entry(NamedTuple):
@@ -30,28 +25,38 @@ class Entry(NamedTuple):
 
     identifier: str
     withdrawn: bool
-    scores: list[Score]
+    reviews: list[core.Review]
 
     @property
     def digest(self) -> int:
-        scores = sorted((*score[:3], sorted(score.criteria.items())) for score in self.scores)
+        scores = sorted(
+            (r.referee, r.score, r.expertise, sorted(r.criteria.items())) for r in self.reviews
+        )
         text = repr((self.identifier, self.withdrawn, scores))
         return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) % MODULUS
 
 
 def entries(documents: QuerySet[Document]) -> dict[int, Entry]:
     """Read these documents' counted scores, by primary key, in two queries."""
-    scores: defaultdict[Any, list[Score]] = defaultdict(list)
+    found = _without_reviews(documents)
     counted = Review.objects.counted().filter(document__in=documents.values("pk"))
-    columns = ("document", "referee__identifier", "score", "expertise", "criteria")
-    for document, *score in counted.values_list(*columns):
-        scores[document].append(Score._make(score))
-    return {
-        pk: Entry(identifier, decision in OUT_OF_THE_RUNNING, scores[pk])
-        for pk, identifier, decision in documents.order_by().values_list(
-            "pk", "identifier", "decision"
-        )
-    }
+    # As text, because most are empty and parsing them would take as long as all the rest.
+    columns = (
+        "document",
+        "referee__identifier",
+        "score",
+        "expertise",
+        Cast("criteria", TextField()),
+    )
+    for document, referee, score, expertise, criteria in counted.values_list(*columns):
+        entry, parsed = found[document], {} if criteria == "{}" else json.loads(criteria)
+        entry.reviews.append(core.Review(entry.identifier, referee, score, expertise, parsed))
+    return found
+
+
+def _without_reviews(documents: QuerySet[Document]) -> dict[int, Entry]:
+    rows = documents.order_by().values_list("pk", "identifier", "decision")
+    return {pk: Entry(name, decision in OUT_OF_THE_RUNNING, []) for pk, name, decision in rows}
 
 
 def earlier_entries(documents: QuerySet[Document], moment: datetime) -> list[Entry]:
@@ -65,10 +70,10 @@ def earlier_entries(documents: QuerySet[Document], moment: datetime) -> list[Ent
         "review__document", "review__referee__identifier", "answers"
     ):
         then[document, referee] = [answers[name] for name in columns[2:]]
-    found = {pk: entry._replace(scores=[]) for pk, entry in entries(documents).items()}
+    found = _without_reviews(documents)
     for (document, referee), rest in then.items():
-        if rest[0] is not None and document in found:
-            found[document].scores.append(Score._make([referee, *rest]))
+        if rest[0] is not None:
+            found[document].reviews.append(core.Review(found[document].identifier, referee, *rest))
     return list(found.values())
 
 

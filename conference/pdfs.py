@@ -13,10 +13,10 @@ from conference.models import Conference, Document, Member, PaperFile, User
 from fairchair.formats.archives import zip_chunks
 
 
-def neutral_name(document: Document) -> str:
+def neutral_name(conference: Conference, document: Document) -> str:
     """Nothing of the uploaded file's name, and nothing that a file system would read as a path."""
     safe = re.sub(r"[^\w.-]", lambda sign: f"%{ord(sign[0]):02x}", document.identifier)
-    return f"{document.conference.slug}-{safe}.pdf"
+    return f"{conference.slug}-{safe}.pdf"
 
 
 def pdf(file: PaperFile, name: str) -> FileResponse:
@@ -30,7 +30,7 @@ def pdf(file: PaperFile, name: str) -> FileResponse:
 def for_referees(document: Document) -> FileResponse:
     if document.file is None:
         raise Http404
-    return pdf(document.file, neutral_name(document))
+    return pdf(document.file, neutral_name(document.conference, document))
 
 
 def by_key(user: User, conference: Conference, key: UUID) -> FileResponse:
@@ -55,8 +55,14 @@ def zipped(name: str, files: Iterable[tuple[str, Iterable[bytes]]]) -> Streaming
 
 def zip_for(viewer: Member, *, own: bool) -> StreamingHttpResponse:
     """The PDFs of the papers that the viewer reviews or, unless `own`, of all that they see."""
-    documents = policy.visible_documents(viewer).select_related("file").defer("abstract")
+    documents = (
+        policy.visible_documents(viewer).select_related("file").defer("abstract", "file__metadata")
+    )
     if own:
         documents = documents.filter(pk__in=policy.own_reviews(viewer).values("document"))
-    files = ((neutral_name(d), chunks_of(d.file)) for d in documents.iterator(500) if d.file)
+    files = (
+        (neutral_name(viewer.conference, d), chunks_of(d.file))
+        for d in documents.iterator(500)
+        if d.file
+    )
     return zipped(f"{viewer.conference.slug}-papers.zip", files)

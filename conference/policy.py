@@ -6,10 +6,10 @@ a track's chair those of the track, and a handler the one that they stand in for
 docs/architecture.md has the rules as a table.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from conference.models import (
     Audience,
@@ -42,6 +42,8 @@ from fairchair.core.reviews import OUT_OF_THE_RUNNING
 from fairchair.core.wording import quoted
 
 ReviewAccess = Conference.ReviewAccess
+M = TypeVar("M", bound=Model)
+Keys = QuerySet[Any, Any]  # of documents
 
 # Roles
 
@@ -104,43 +106,83 @@ def manages(viewer: Member, document: Document) -> bool:
 # Documents
 
 
+def _among(viewer: Member, path: str, keys: Keys | None = None) -> Q:
+    """Match rows whose document, at `path`, is one of these or else any, and not in conflict.
+
+    Keys are of the viewer's conference already. To say so again would have a database go through
+    all of that conference's documents to find a referee's few.
+    """
+    conference = "conference" if path == "pk" else f"{path}__conference"
+    inside = {conference: viewer.conference_id} if keys is None else {f"{path}__in": keys}
+    hidden = Conflict.objects.filter(member=viewer).values("document")
+    return Q(**inside) & ~Q(**{f"{path}__in": hidden})
+
+
 def _not_in_conflict(viewer: Member) -> QuerySet[Document]:
-    return viewer.conference.documents.exclude(pk__in=viewer.conflicts.values("document"))
+    return Document.objects.filter(_among(viewer, "pk"))
 
 
-def _managed(viewer: Member) -> Q:
-    return Q(track__in=viewer.led_tracks) | Q(handler=viewer)
+def _managed_keys(viewer: Member) -> Keys:
+    managed = Q(track__in=viewer.led_tracks) | Q(handler=viewer)
+    return Document.objects.filter(managed).order_by().values("pk")
 
 
-def _sees_all(viewer: Member) -> bool:
+def _keys_with_a_part(viewer: Member, part: Q) -> Keys | None:
     is_open = viewer.conference.review_access == ReviewAccess.ALL
-    return viewer.is_chair or (is_open and not viewer.is_subreviewer)
+    if viewer.is_chair or (is_open and not viewer.is_subreviewer):
+        return None
+    own = Review.objects.filter(part, ~Q(state=Review.State.DECLINED), referee=viewer)
+    summarised = MetaReview.objects.filter(author=viewer).values("document")
+    return own.values("document").union(summarised, _managed_keys(viewer), all=True)
+
+
+def _managed(viewer: Member, path: str = "document") -> Q:
+    return _among(viewer, path, None if viewer.is_chair else _managed_keys(viewer))
+
+
+def _not_hidden(viewer: Member) -> Q:
+    return ~Q(document__in=Conflict.objects.filter(member=viewer).values("document"))
+
+
+def _managed_or(viewer: Member, own: Q) -> Q:
+    return _managed(viewer) if viewer.is_chair else _managed(viewer) | (own & _not_hidden(viewer))
+
+
+def _visible(viewer: Member, path: str = "document") -> Q:
+    return _among(viewer, path, _keys_with_a_part(viewer, Q()))
+
+
+def _open(viewer: Member, path: str = "document") -> Q:
+    if viewer.is_chair or viewer.conference.review_access != ReviewAccess.AFTER_OWN:
+        return _visible(viewer, path)
+    # Other scores open only once the viewer's own is in, so they cannot anchor it.
+    by_subreviewer = Review.objects.submitted().filter(passed_by=viewer).values("document")
+    is_in = Q(state=Review.State.SUBMITTED) | Q(document__in=by_subreviewer)
+    return _among(viewer, path, _keys_with_a_part(viewer, is_in))
 
 
 def managed_documents(viewer: Member) -> QuerySet[Document]:
-    documents = _not_in_conflict(viewer)
-    return documents if viewer.is_chair else documents.filter(_managed(viewer))
+    return Document.objects.filter(_managed(viewer, "pk"))
 
 
-def _with_a_part(viewer: Member, reviews: QuerySet[Review]) -> QuerySet[Document]:
-    if _sees_all(viewer):
-        return _not_in_conflict(viewer)
-    parts = Q(pk__in=reviews.values("document")) | Q(pk__in=viewer.meta_reviews.values("document"))
-    return _not_in_conflict(viewer).filter(_managed(viewer) | parts)
+def about_managed_documents(viewer: Member, rows: QuerySet[M]) -> QuerySet[M]:
+    """For another app's rows, which each have a `document`."""
+    return rows.filter(_managed(viewer))
 
 
 def visible_documents(viewer: Member) -> QuerySet[Document]:
     """The documents whose title and abstract the viewer may read."""
-    return _with_a_part(viewer, viewer.reviews.exclude(state=Review.State.DECLINED))
+    return Document.objects.filter(_visible(viewer, "pk"))
+
+
+def handled_documents(viewer: Member) -> QuerySet[Document]:
+    handled = _among(viewer, "pk", viewer.handled.values("pk"))
+    return Document.objects.filter(handled).select_related("conference")
 
 
 def open_documents(viewer: Member) -> QuerySet[Document]:
     """The documents whose reviews and discussion the viewer may read."""
-    if viewer.conference.review_access != ReviewAccess.AFTER_OWN:
-        return visible_documents(viewer)
-    # Other scores open only once the viewer's own is in, so they cannot anchor it.
-    own = Review.objects.filter(Q(referee=viewer) | Q(passed_by=viewer))
-    return _with_a_part(viewer, own.submitted()).filter(pk__in=visible_documents(viewer))
+    return Document.objects.filter(_open(viewer, "pk"))
 
 
 def declarable_documents(viewer: Member) -> QuerySet[Document]:
@@ -227,7 +269,7 @@ def own_files(user: User) -> QuerySet[PaperFile]:
 
 def managed_submissions(viewer: Member) -> QuerySet[Submission]:
     """With their authors and releases. A draft is its authors' alone."""
-    return Submission.objects.filter(document__in=managed_documents(viewer))
+    return Submission.objects.filter(_managed(viewer))
 
 
 def extendable_drafts(viewer: Member) -> QuerySet[Submission]:
@@ -239,7 +281,7 @@ def extendable_drafts(viewer: Member) -> QuerySet[Submission]:
 
 
 def managed_versions(viewer: Member) -> QuerySet[Version]:
-    versions = Version.objects.filter(submission__document__in=managed_documents(viewer))
+    versions = Version.objects.filter(_managed(viewer, "submission__document"))
     return versions.exclude(kind=Version.Kind.DRAFT)
 
 
@@ -249,12 +291,12 @@ def managed_files(viewer: Member) -> QuerySet[PaperFile]:
 
 
 def managed_releases(viewer: Member) -> QuerySet[Release]:
-    return Release.objects.filter(submission__document__in=managed_documents(viewer))
+    return Release.objects.filter(_managed(viewer, "submission__document"))
 
 
 def visible_responses(viewer: Member) -> QuerySet[Submission]:
     """The authors' response, and nothing else of theirs, goes with the reviews."""
-    answered = Submission.objects.filter(document__in=open_documents(viewer)).exclude(response="")
+    answered = Submission.objects.filter(_open(viewer)).exclude(response="")
     return answered.only("document", "response")
 
 
@@ -274,50 +316,42 @@ def biddable_documents(viewer: Member) -> QuerySet[Document]:
 
 
 def visible_bids(viewer: Member) -> QuerySet[Bid]:
-    own = Q(member=viewer, document__in=_not_in_conflict(viewer))
-    return Bid.objects.filter(own | Q(document__in=managed_documents(viewer)))
+    return Bid.objects.filter(_managed_or(viewer, Q(member=viewer)))
 
 
 def visible_clearances(viewer: Member) -> QuerySet[Clearance]:
-    return Clearance.objects.filter(document__in=managed_documents(viewer))
+    return Clearance.objects.filter(_managed(viewer))
 
 
 # Reviews and discussion
 
 
-def _reviews(viewer: Member) -> ReviewQuerySet:
-    return Review.objects.filter(document__conference=viewer.conference).exclude(
-        document__in=viewer.conflicts.values("document")
-    )
-
-
 def own_reviews(viewer: Member) -> ReviewQuerySet:
-    return _reviews(viewer).filter(referee=viewer).exclude(state=Review.State.DECLINED)
+    return Review.objects.filter(
+        _not_hidden(viewer), ~Q(state=Review.State.DECLINED), referee=viewer
+    )
 
 
 def managed_reviews(viewer: Member) -> ReviewQuerySet:
     """In any state. A draft is still its writer's own."""
-    reviews = _reviews(viewer)
-    return reviews if viewer.is_chair else reviews.filter(document__in=managed_documents(viewer))
+    return Review.objects.filter(_managed(viewer))
 
 
 def visible_assignments(viewer: Member) -> ReviewQuerySet:
     """The reviews, in any state, that the viewer may know of."""
-    if viewer.is_chair:
-        return _reviews(viewer)
-    own = Q(referee=viewer) | Q(passed_by=viewer)
-    return _reviews(viewer).filter(own | Q(document__in=managed_documents(viewer)))
+    return Review.objects.filter(_managed_or(viewer, Q(referee=viewer) | Q(passed_by=viewer)))
 
 
 def visible_reviews(viewer: Member) -> ReviewQuerySet:
     """The submitted reviews that the viewer may read."""
-    reviews = _reviews(viewer).submitted()
-    return reviews if viewer.is_chair else reviews.filter(document__in=open_documents(viewer))
+    return Review.objects.filter(_open(viewer)).submitted()
 
 
 def visible_revisions(viewer: Member) -> QuerySet[Revision]:
+    if viewer.is_chair:
+        return Revision.objects.filter(_managed(viewer, "review__document"))
     return Revision.objects.filter(
-        Q(review__in=own_reviews(viewer)) | Q(review__in=managed_reviews(viewer))
+        Q(review__in=own_reviews(viewer)) | _managed(viewer, "review__document")
     )
 
 
@@ -336,11 +370,15 @@ def may_read_answer(viewer: Member, review: Review, question: Question) -> bool:
 
 
 def visible_comments(viewer: Member) -> QuerySet[Comment]:
-    return Comment.objects.filter(document__in=open_documents(viewer))
+    return Comment.objects.filter(_open(viewer))
+
+
+def own_meta_reviews(viewer: Member) -> QuerySet[MetaReview]:
+    return MetaReview.objects.filter(_not_hidden(viewer), author=viewer)
 
 
 def visible_meta_reviews(viewer: Member) -> QuerySet[MetaReview]:
-    return MetaReview.objects.filter(document__in=open_documents(viewer))
+    return MetaReview.objects.filter(_open(viewer))
 
 
 # The committee and its records
@@ -367,6 +405,13 @@ def _has_bid(viewer: Member) -> Q:
     return Q(is_subreviewer=False) & (Q(Exists(bids)) | Q(Exists(conflicts)))
 
 
+def invited_members(viewer: Member) -> QuerySet[Member]:
+    """The part of `visible_members` that no hidden paper bears on, and that is quick to find."""
+    require_manager(viewer)
+    asked = [Member.Status.INVITED, Member.Status.ADDED, Member.Status.JOINED]
+    return viewer.conference.members.filter(status__in=asked, is_subreviewer=False)
+
+
 def assignable_members(viewer: Member) -> QuerySet[Member]:
     """Whom a proposal may use: the committee's referees, and those whose bids came in a file."""
     require_chair(viewer)
@@ -384,7 +429,7 @@ def visible_referees(viewer: Member) -> QuerySet[Member]:
 
 def visible_conflicts(viewer: Member) -> QuerySet[Conflict]:
     """A member's own conflicts, and those of the documents that they manage."""
-    return Conflict.objects.filter(Q(member=viewer) | Q(document__in=managed_documents(viewer)))
+    return Conflict.objects.filter(Q(member=viewer) | _managed(viewer))
 
 
 def visible_log(viewer: Member) -> QuerySet[AuditEntry]:
@@ -393,7 +438,7 @@ def visible_log(viewer: Member) -> QuerySet[AuditEntry]:
         Q(private=False) | Q(actor=viewer), conference=viewer.conference
     )
     if not viewer.is_chair:
-        return entries.filter(document__in=managed_documents(viewer))
+        return entries.filter(_managed(viewer))
     # Declaring a conflict for a chair must hide neither who did so, nor a conflict lifted.
     always = Q(action="conflict.lifted_own") | Q(
         action="conflict.declared", details__member=viewer.identifier
@@ -440,6 +485,14 @@ def ranked_documents(viewer: Member) -> QuerySet[Document]:
     if viewer.leads and not viewer.is_chair:
         return _not_in_conflict(viewer).filter(track__in=viewer.led_tracks)
     return _not_in_conflict(viewer) if may_see_ranking(viewer) else Document.objects.none()
+
+
+def unranked_keys(viewer: Member) -> set[int]:
+    """The keys of all the other documents."""
+    if viewer.is_chair:
+        return set(viewer.conflicts.order_by().values_list("document", flat=True))
+    others = viewer.conference.documents.exclude(pk__in=ranked_documents(viewer))
+    return set(others.order_by().values_list("pk", flat=True))
 
 
 def _scope(viewer: Member, tracks: list[str]) -> Scope:

@@ -32,7 +32,11 @@ class Accepted(NamedTuple):
     def path(self) -> str:
         """In the zip. A paper still without its final version is set apart."""
         folder = "final" if self.is_final else "not-final"
-        return f"{folder}/{pdfs.neutral_name(self.document)}" if self.file else ""
+        return (
+            f"{folder}/{pdfs.neutral_name(self.document.conference, self.document)}"
+            if self.file
+            else ""
+        )
 
     def to_dict(self) -> dict[str, Any]:
         document = self.document
@@ -64,7 +68,7 @@ def documents(viewer: Member) -> QuerySet[Document]:
         policy.managed_documents(viewer)
         .filter(decision=ACCEPT)
         .select_related("track", "file", "submission")
-        .prefetch_related(Prefetch("submission__versions", versions))
+        .prefetch_related("conference", Prefetch("submission__versions", versions))
     )
 
 

@@ -25,6 +25,14 @@ def documents(viewer: Member, search: str = "") -> QuerySet[Document]:
     return found
 
 
+def decisions_among(documents: QuerySet[Document]) -> list[str]:
+    """The decisions in use, by one leap through the index for each. DISTINCT reads every row."""
+    words, found = documents.order_by("decision").values_list("decision", flat=True), [""]
+    while word := words.filter(decision__gt=found[-1]).first():
+        found.append(word)
+    return found[1:]
+
+
 def with_review_counts(viewer: Member, rows: QuerySet[Document]) -> QuerySet[Document]:
     """Add `submitted` and `pending`, counting only the reviews that the viewer may know of."""
     pending = policy.visible_assignments(viewer).due()

@@ -76,7 +76,7 @@ def names(viewer: Member, document: Document, writers: Iterable[Member] = ()) ->
 def posts(viewer: Member, document: Document) -> list[Post]:
     """A discussion in the order of writing."""
     comments = policy.visible_comments(viewer).filter(document=document).select_related("author")
-    named = names(viewer, document, (comment.author for comment in comments))
+    named = names(viewer, document, (each.author for each in comments)) if comments else {}
     found = {comment.pk: Post(comment, named[comment.author], []) for comment in comments}
     for post in found.values():
         if post.comment.parent_id in found:

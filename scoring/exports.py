@@ -1,8 +1,11 @@
 """Downloads, the same from a page and from REST."""
 
+import json
+from collections.abc import Iterator
 from typing import Any
 
-from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
+import numpy as np
+from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
 from conference import policy
@@ -50,15 +53,31 @@ def download(
     if form == "xlsx":
         return attachment(HttpResponse(xlsx_bytes(header, cells, "Ranking"), XLSX), f"{name}.xlsx")
     if form == "json":
-        return attachment(JsonResponse(as_json(viewer, ranking, chosen)), f"{name}.json")
+        chunks = _json_chunks(viewer, ranking, chosen)
+        return attachment(StreamingHttpResponse(chunks, "application/json"), f"{name}.json")
     if form == "hotcrp":
-        listed_rows = list(rows)
+        brief = [(row.ranked.document, row.ranked.rank, row.decision) for row in rows]
         text = hotcrp.bulk_update(
-            {row.ranked.document: row.ranked.rank for row in listed_rows if row.ranked.rank},
-            {row.ranked.document: row.decision for row in listed_rows if row.decision},
+            {document: rank for document, rank, _ in brief if rank},
+            {document: decision for document, _, decision in brief if decision},
         )
         return attachment(HttpResponse(text, "text/csv; charset=utf-8"), f"{name}-hotcrp.csv")
     raise InputError(f"The formats are {listed(FORMATS)}.", option="format")
+
+
+def _json_chunks(viewer: Member, ranking: Ranking, chosen: Ints) -> Iterator[str]:
+    """The same as `as_json`, a batch of rows at a time."""
+    head = as_json(viewer, ranking, chosen[:0])
+    batches = np.array_split(chosen, len(chosen) // listing.BATCH + 1)
+    referees: dict[str, Any] = {}
+    yield '{"documents": ['
+    for number, batch in enumerate(batches):
+        part = as_json(viewer, ranking, batch)
+        referees |= {row["referee"]: row for row in part["referees"]}
+        yield "," * bool(number) + json.dumps(part["documents"])[1:-1]
+    del head["documents"]
+    head["referees"] = [referees[name] for name in ranking.board.referees if name in referees]
+    yield "], " + json.dumps(head)[1:]
 
 
 def whole_conference(viewer: Member) -> StreamingHttpResponse:

@@ -59,18 +59,19 @@ def rounds(viewer: Member, document: Document | None = None) -> QuerySet[Round]:
 def described(
     viewer: Member, some: Iterable[Round], document: Document | None = None
 ) -> list[PastRound]:
-    some = list(some)
+    if not (some := list(some)):
+        return []
     decisions = policy.visible_decisions(viewer).filter(round__in=some).select_related("document")
     by_round: dict[UUID, list[Decision]] = {each.pk: [] for each in some}
     for decision in (decisions.filter(document=document) if document else decisions).order_by(
         "document__sort_key"
     ):
         by_round[decision.round_id].append(decision)
-    return [_described(viewer, each, by_round[each.pk]) for each in some]
+    opened = policy.openable(viewer, (each.run for each in some if each.run))
+    return [_described(each, by_round[each.pk], opens=each.run in opened) for each in some]
 
 
-def _described(viewer: Member, made: Round, decisions: list[Decision]) -> PastRound:
-    opens = made.run is not None and policy.may_open(viewer, made.run)
+def _described(made: Round, decisions: list[Decision], *, opens: bool) -> PastRound:
     past = [
         PastDecision(
             d.document.identifier,

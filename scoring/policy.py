@@ -1,5 +1,7 @@
 """The conference's policy, carried over to runs and decisions. It adds no rule of its own."""
 
+from collections.abc import Iterable
+
 from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
@@ -7,20 +9,20 @@ from conference.models import Member
 from scoring.models import Decision, Proposal, ProposedPair, PublishedLeniency, Round, Run
 
 
-def may_open(viewer: Member, run: Run) -> bool:
+def openable(viewer: Member, runs: Iterable[Run]) -> set[Run]:
     """A run opens only for someone who may see all its inputs."""
-    if run.conference_id != viewer.conference_id or not viewer.leads:
-        return False
-    others = viewer.conference.documents.exclude(
-        pk__in=policy.ranked_documents(viewer).values("pk")
-    )
-    hidden = set(others.order_by().values_list("pk", flat=True))
-    return not hidden or hidden.isdisjoint(run.inputs)
+    own = {run for run in runs if run.conference_id == viewer.conference_id and viewer.leads}
+    hidden = policy.unranked_keys(viewer) if own else set()
+    return {run for run in own if not hidden or hidden.isdisjoint(run.inputs)}
+
+
+def may_open(viewer: Member, run: Run) -> bool:
+    return bool(openable(viewer, [run]))
 
 
 def visible_decisions(viewer: Member) -> QuerySet[Decision]:
     policy.require_manager(viewer)
-    return Decision.objects.filter(document__in=policy.managed_documents(viewer).values("pk"))
+    return policy.about_managed_documents(viewer, Decision.objects.all())
 
 
 def own_leniency(viewer: Member) -> PublishedLeniency | None:
@@ -45,5 +47,5 @@ def own_proposals(viewer: Member) -> QuerySet[Proposal]:
 
 
 def proposed_pairs(viewer: Member, proposal: Proposal) -> QuerySet[ProposedPair]:
-    pairs = proposal.pairs.filter(document__in=policy.managed_documents(viewer))
+    pairs = policy.about_managed_documents(viewer, proposal.pairs.all())
     return pairs.exclude(origin=ProposedPair.Origin.REMOVED)

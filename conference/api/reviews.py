@@ -84,7 +84,8 @@ class OwnReviewSerializer(Strict):
 class OwnReviewView(ConferenceView):
     @cached_property
     def review(self) -> Review:
-        return get_object_or_404(policy.own_reviews(self.viewer), document=self.document)
+        own = policy.own_reviews(self.viewer)
+        return get_object_or_404(own, document__identifier=self.kwargs["document"])
 
 
 class OwnReview(OwnReviewView):

@@ -149,7 +149,9 @@ class Member(Opaque):
         ADDED = "added", "Awaiting an account"  # and joins, unasked, as soon as one is verified
         JOINED = "joined", "Joined"
 
-    conference = models.ForeignKey(Conference, models.CASCADE, related_name="members")
+    conference = models.ForeignKey(
+        Conference, models.CASCADE, related_name="members", db_index=False
+    )
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="memberships"
     )
@@ -172,6 +174,7 @@ class Member(Opaque):
 
     class Meta:
         ordering = ["identifier"]
+        indexes = [models.Index(fields=["conference", "status", "identifier"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["conference", "identifier"], name="one_member_an_identifier"

@@ -22,7 +22,9 @@ class Document(models.Model):
 
     LONGEST_DECISION = 100
 
-    conference = models.ForeignKey(Conference, models.CASCADE, related_name="documents")
+    conference = models.ForeignKey(
+        Conference, models.CASCADE, related_name="documents", db_index=False
+    )
     identifier = models.CharField(max_length=200)
     sort_key = models.CharField(max_length=SORT_KEY_LENGTH, editable=False)
     title = models.TextField(blank=True)
@@ -46,7 +48,10 @@ class Document(models.Model):
 
     class Meta:
         ordering = ["sort_key", "identifier"]
-        indexes = [models.Index(fields=["conference", "sort_key"])]
+        indexes = [
+            models.Index(fields=["conference", "sort_key", "identifier"]),
+            models.Index(fields=["conference", "decision"]),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["conference", "identifier"], name="one_document_an_identifier"

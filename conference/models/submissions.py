@@ -59,7 +59,7 @@ class Submission(Opaque):
 
     @cached_property
     def release(self) -> "Release | None":
-        return self.releases.first()
+        return next(iter(self.releases.all()), None)  # which may be prefetched
 
     @property
     def extensions(self) -> dict[str, datetime]:

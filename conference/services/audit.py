@@ -1,30 +1,43 @@
+from collections.abc import Iterable, Mapping
 from typing import Any
+from uuid import uuid4
 
+from conference import database
 from conference.models import AuditEntry, Document, Member
 
 
-def entry(actor: Member, action: str, document_id: int | None = None, **details: Any) -> AuditEntry:
-    """Make an entry without saving it, for `record_all`."""
-    return AuditEntry(
+def _by(actor: Member, action: str, **fields: Any) -> AuditEntry:
+    return AuditEntry.objects.create(
         conference_id=actor.conference_id,
         actor=actor,
         actor_name=actor.identifier,
         action=action,
-        document_id=document_id,
-        details=details,
+        **fields,
     )
 
 
 def record(actor: Member, action: str, document: Document | None = None, **details: Any) -> None:
     """Log a change. Details that concern a document must name it, so that they hide with it."""
-    entry(actor, action, document.pk if document else None, **details).save(force_insert=True)
+    _by(actor, action, document=document, details=details)
 
 
 def record_privately(actor: Member, action: str, **details: Any) -> None:
     """Log, for the actor alone, an action whose effect on each document is logged as well."""
-    private = entry(actor, action, **details)
-    private.private = True
-    private.save(force_insert=True)
+    _by(actor, action, private=True, details=details)
+
+
+def record_each(
+    actor: Member, action: str, entries: Iterable[tuple[Any, Mapping[str, Any]]]
+) -> None:
+    """Log one action on many documents, each given by its key with its details."""
+    same = {
+        "conference": actor.conference_id,
+        "actor": actor.pk,
+        "actor_name": actor.identifier,
+        "action": action,
+    }
+    rows = [(uuid4(), *entry) for entry in entries]
+    database.insert(AuditEntry, ("id", "document", "details"), rows, same)
 
 
 def record_for_authors(document: Document, action: str, **details: Any) -> None:
@@ -38,5 +51,6 @@ def record_for_authors(document: Document, action: str, **details: Any) -> None:
     )
 
 
-def record_all(entries: list[AuditEntry]) -> None:
-    AuditEntry.objects.bulk_create(entries, batch_size=2000)
+def length(actor: Member) -> int:
+    """For a service to tell whether anything has changed. It counts hidden entries too."""
+    return AuditEntry.objects.filter(conference=actor.conference_id).count()

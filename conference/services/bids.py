@@ -141,4 +141,4 @@ def _add_conflicts(actor: Member, conflicts: list[Conflict]) -> None:
         if (handled.pk, handled.handler_id) in new:
             Document.objects.filter(pk=handled.pk).update(handler=None)
     Conflict.objects.bulk_create(new.values(), BATCH)
-    audit.record_all([audit.entry(actor, "conflict.declared", d, member=names[m]) for d, m in new])
+    audit.record_each(actor, "conflict.declared", [(d, {"member": names[m]}) for d, m in new])

@@ -109,6 +109,7 @@ def change(
 ) -> Document:
     """For other services, under a manager's lock."""
     document = checks.still_among(policy.managed_documents(actor), document)
+    document.conference = actor.conference  # the locked one, whose fingerprint is kept true
     checks.known_topics(actor.conference, texts.get("topics", []))
     before = document.title
     changed = [name for name, value in texts.items() if value != getattr(document, name)]
@@ -163,12 +164,10 @@ def set_decisions(
         for start in range(0, len(keys), 5000):
             chosen = visible.filter(pk__in=keys[start : start + 5000])
             chosen.update(decision=decision, decided_here=decided_here and bool(decision))
-    audit.record_all(
-        [
-            audit.entry(actor, "decision.set", d.pk, before=now[d.pk], after=after, reason=reason)
-            for d, after in changes.items()
-        ]
-    )
+    entries = [
+        (d.pk, {"before": now[d.pk], "after": a, "reason": reason}) for d, a in changes.items()
+    ]
+    audit.record_each(actor, "decision.set", entries)
     moved = [
         document
         for document, after in changes.items()

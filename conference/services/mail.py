@@ -10,7 +10,7 @@ from django.core.mail import EmailMessage
 from django.db import transaction
 from django.utils import timezone
 
-from conference import letters, policy, progress
+from conference import database, letters, policy, progress
 from conference.models import (
     Comment,
     Document,
@@ -80,13 +80,9 @@ def tell_authors(submission: Submission, kind: str) -> None:
 
 def post(mails: Sequence[Mail]) -> None:
     """For other services, inside their own transaction: queue mails made by `to_authors`."""
-    about = Mail.documents.through
-    Mail.objects.bulk_create(mails)
-    about.objects.bulk_create(
-        about(mail=mail, document_id=mail.author.submission.document_id)
-        for mail in mails
-        if mail.author
-    )
+    database.insert_objects(mails)
+    about = [(mail.pk, mail.author.submission.document_id) for mail in mails if mail.author]
+    database.insert(Mail.documents.through, ("mail", "document"), about)
     _schedule(*mails)
 
 

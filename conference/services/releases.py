@@ -8,7 +8,7 @@ from functools import cached_property
 from django.db import transaction
 from django.db.models import Prefetch, Q, QuerySet
 
-from conference import letters, policy, results
+from conference import database, letters, policy, results
 from conference.letters.authors import kind_for
 from conference.models import Document, Mail, MailTemplate, Member, Release, Submission, Version
 from conference.services import audit, mail
@@ -102,35 +102,39 @@ def _why_not(documents: QuerySet[Document], name: str, kind: str) -> str:
 def _with_authors(actor: Member, documents: list[int]) -> Iterator[list[Submission]]:
     submissions = (
         policy.managed_submissions(actor)
-        .select_related("conference", "document")
+        .select_related("document")
+        .defer("response", "document__abstract", "document__authors", "document__topics")
         .prefetch_related(
-            "authors", "releases", Prefetch("versions", Version.objects.defer("abstract"))
+            "authors",
+            "releases",
+            Prefetch("versions", Version.objects.only("submission", "number", "title")),
         )
         .order_by("document__sort_key")
     )
     for start in range(0, len(documents), BATCH):
         batch = submissions.filter(document__in=documents[start : start + BATCH])
+        for submission in batch:
+            submission.conference = actor.conference
         yield [submission for submission in batch if submission.authors.all()]
 
 
-@transaction.atomic
 def release(
     actor: Member, kind: str, names: Sequence[str] | None = None, decision: str = "", seen: str = ""
 ) -> Plan:
     """Show it to the authors at once, and queue their mail. Doing so twice changes nothing."""
-    actor = lock_as_manager(actor)
-    found = plan(actor, kind, names, decision)
-    if seen and found.releases and seen != found.digest:
-        raise InputError(
-            "Something has changed since the preview. Look at it again.", option="seen"
-        )
-    Release.objects.bulk_create(found.releases, BATCH)
-    audit.record_all(
-        [
-            audit.entry(actor, f"release.{kind}", r.submission.document_id, decision=r.decision)
-            for r in found.releases
-        ]
-    )
-    for start in range(0, len(found.releases) if mail.can_send() else 0, BATCH):
-        mail.post([m for each in found.releases[start : start + BATCH] for m in found.mails(each)])
+    # Planning a large conference takes long, so it holds up writers only if one comes in between.
+    logged, found = audit.length(actor), plan(actor, kind, names, decision)
+    with transaction.atomic():
+        actor = lock_as_manager(actor)
+        if audit.length(actor) != logged:
+            found = plan(actor, kind, names, decision)
+        if seen and found.releases and seen != found.digest:
+            message = "Something has changed since the preview. Look at it again."
+            raise InputError(message, option="seen")
+        database.insert_objects(found.releases)
+        entries = [(r.submission.document_id, {"decision": r.decision}) for r in found.releases]
+        audit.record_each(actor, f"release.{kind}", entries)
+        for start in range(0, len(found.releases) if mail.can_send() else 0, BATCH):
+            batch = found.releases[start : start + BATCH]
+            mail.post([each for one in batch for each in found.mails(one)])
     return found

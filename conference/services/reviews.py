@@ -104,7 +104,8 @@ def _set_left_out(actor: Member, review: Review, reason: str, action: str) -> No
 
 
 def _current(actor: Member, review: Review, version: int | None) -> Review:
-    current = checks.still_among(policy.own_reviews(actor), review)
+    current = checks.still_among(policy.own_reviews(actor).select_related("document"), review)
+    current.referee, current.document.conference = actor, actor.conference
     if version is not None and version != current.version:
         raise StaleVersionError
     current.version += 1

@@ -7,7 +7,7 @@ from typing import Any
 from django import template
 from django.core.paginator import Page
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from conference import deadlines, markup, policy
 from conference.models import Conference, Document, Member
@@ -94,6 +94,12 @@ def details(value: Any) -> str:
     if isinstance(value, bool) or value is None:
         return {True: "yes", False: "no", None: "none"}[value]
     return wording.number(value) if isinstance(value, float) else str(value)
+
+
+@register.filter
+def options(pairs: Iterable[tuple[str, str]]) -> str:
+    """For a list so long that a template's loop would slow its page."""
+    return format_html_join("", '<option value="{}">{}</option>', pairs)
 
 
 @register.filter

@@ -16,7 +16,6 @@ from conference.models import Member, Review
 from conference.services import offline, reviews, subreviews
 from conference.views.base import (
     back,
-    document_or_404,
     first_error,
     manager_required,
     member_required,
@@ -38,7 +37,7 @@ ACTIONS = {
 
 
 def _own(viewer: Member, document: str) -> Review:
-    return get_object_or_404(policy.own_reviews(viewer), document=document_or_404(viewer, document))
+    return get_object_or_404(policy.own_reviews(viewer), document__identifier=document)
 
 
 @member_required
@@ -46,25 +45,27 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
     own = policy.own_reviews(viewer).select_related(
         "document__track", "document__conference", "referee"
     )
-    own = own.order_by("document__sort_key")
-    due = [(review, deadlines.of(review)) for review in own.due()]
-    documents = policy.visible_documents(viewer)
+    reviews = list(own.order_by("document__sort_key"))
+    assigned = [review for review in reviews if review.state == State.ASSIGNED]
+    due = [(review, deadlines.of(review)) for review in assigned if not review.document.withdrawn]
+    answered = policy.visible_responses(viewer).filter(
+        document__in=[r.document_id for r in reviews]
+    )
+    to_summarise = (
+        policy.own_meta_reviews(viewer).filter(text="").select_related("document__conference")
+    )
     return show(
         request,
         viewer,
         "conference/my_reviews.html",
         due=sorted(due, key=lambda pair: (pair[1] is None, pair[1])),
         now=timezone.now(),
-        done=own.exclude(state=State.ASSIGNED),
-        dropped=own.filter(state=State.ASSIGNED).exclude(pk__in=own.due()),
-        answered=set(
-            policy.visible_responses(viewer)
-            .filter(document__in=own.values("document"))
-            .values_list("document", flat=True)
-        ),
-        has_files=own.exclude(document__file=None).exists(),
-        handled=documents.filter(handler=viewer),
-        to_summarise=documents.filter(meta_review__author=viewer, meta_review__text=""),
+        done=[review for review in reviews if review.state != State.ASSIGNED],
+        dropped=[review for review in assigned if review.document.withdrawn],
+        answered=set(answered.values_list("document", flat=True)),
+        has_files=any(review.document.file_id for review in reviews),
+        handled=policy.handled_documents(viewer),
+        to_summarise=[meta.document for meta in to_summarise.order_by("document__sort_key")],
     )
 
 

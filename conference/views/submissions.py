@@ -72,8 +72,7 @@ def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @manager_required
 def release(request: HttpRequest, viewer: Member) -> HttpResponse:
-    used = policy.managed_documents(viewer).exclude(decision="").order_by("decision")
-    decisions = used.values_list("decision", flat=True).distinct()
+    decisions = queries.decisions_among(policy.managed_documents(viewer))
     form = ReleaseForm(request.GET, {word: Document.name_of_decision(word) for word in decisions})
     plan = releases.Plan(viewer)
     with refusal_as_message(request):

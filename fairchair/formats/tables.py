@@ -69,19 +69,22 @@ def xlsx_bytes(header: Sequence[str], rows: Iterable[Sequence[Cell]], sheet: str
     import xlsxwriter
 
     output = io.BytesIO()
-    with xlsxwriter.Workbook(output, {"in_memory": True}) as workbook:
+    with xlsxwriter.Workbook(output, {"constant_memory": True}) as workbook:
         page = workbook.add_worksheet(_sheet_name(sheet))
         # The text format keeps a cell from turning into a formula or a number when it is edited.
         text = workbook.add_format({"num_format": "@"})
         bold = workbook.add_format({"num_format": "@", "bold": True})
         page.freeze_panes(1, 0)
+        widths = [0] * len(header)
         for row, cells in enumerate(chain([header], rows)):
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):
                     page.write_string(row, column, cell[:_LONGEST_XLSX_TEXT], text if row else bold)
                 elif cell is not None and math.isfinite(cell):
                     page.write_number(row, column, cell)
-        page.autofit()
+                widths[column] = max(widths[column], len(cell) if isinstance(cell, str) else 0)
+        for column, width in enumerate(widths):
+            page.set_column(column, column, min(max(width + 2, 9), 60))
     return output.getvalue()
 
 

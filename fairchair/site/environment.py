@@ -1,5 +1,6 @@
 """What an installation takes from its surroundings. This module loads before Django does."""
 
+import gc
 import os
 import secrets
 import tempfile
@@ -100,6 +101,9 @@ def open_site(data: Path | None = None, *, migrate: bool = True, back_up: bool =
     import django
     from django.db import OperationalError, connection
 
+    # An import or a ranking makes millions of small objects, and by default the collector would
+    # go through all of Django again for every few hundred.
+    gc.set_threshold(50_000)
     django.setup()
     try:
         connection.ensure_connection()

@@ -4,11 +4,12 @@ Colours are attributes, so that a downloaded file needs no style sheet. Classes 
 style sheet override them, for the dark theme.
 """
 
+from functools import cache
+from html import escape
 from typing import Any
 
 import numpy as np
-from django.utils.html import conditional_escape, escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from fairchair.core.arrays import Floats, Ints
 
@@ -20,16 +21,23 @@ BLUE, ORANGE, YELLOW = "#0072b2", "#c85200", "#f0e442"  # told apart with any co
 def element(name: str, *children: str, **attributes: Any) -> SafeString:
     """`class_` and `stroke_width` become class and stroke-width. Text is escaped."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_value(value)}"'
-        for key, value in attributes.items()
-        if value is not None
+        [
+            f'{_opening(key)}{_value(value)}"'
+            for key, value in attributes.items()
+            if value is not None
+        ]
     )
-    inside = "".join(map(conditional_escape, children))
-    return mark_safe(f"<{name}{written}>{inside}</{name}>")  # noqa: S308 (every part is escaped)
+    inside = "".join([text if isinstance(text, SafeString) else escape(text) for text in children])
+    return SafeString(f"<{name}{written}>{inside}</{name}>")
+
+
+@cache
+def _opening(key: str) -> str:
+    return f' {key.rstrip("_").replace("_", "-")}="'
 
 
 def _value(value: Any) -> str:
-    return f"{value:.1f}" if isinstance(value, float) else escape(value)
+    return f"{value:.1f}" if isinstance(value, float) else escape(str(value))
 
 
 def chart(label: str, width: int, height: int, *children: str, **attributes: Any) -> SafeString:

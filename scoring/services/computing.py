@@ -1,28 +1,31 @@
 """Make a run. This is the work of a Celery task."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 import fairchair
-from conference import fingerprint
-from conference.models import Conference
+from conference import database, fingerprint
+from conference.models import Conference, Document
 from conference.scope import Scope
 from fairchair.core.engine import rank_board
 from fairchair.core.errors import InputError
 from fairchair.core.options import Options
 from fairchair.core.ranking import Notice, Ranking
-from fairchair.core.reviews import WITHDRAWN, Document, Review, Reviews
+from fairchair.core.reviews import WITHDRAWN, Reviews
+from fairchair.core.reviews import Document as Standing
 from fairchair.core.scoreboard import Scoreboard
 from fairchair.core.wording import counted
 from scoring import storage
 from scoring.models import Run
 from scoring.services.questions import Question
 
+FEW = 900
 KEPT_FOR_A_QUESTION = 3
 KEPT_FOR_A_SCOPE = 30
 LONGEST_KEPT = timedelta(days=30)
@@ -43,20 +46,20 @@ def compute(
     if Run.objects.filter(**question.keys, fingerprint=scope.fingerprint()).exists():
         return
 
-    by_key = fingerprint.entries(scope.documents)
-    entries = list(by_key.values())
+    with database.snapshot():  # a score may arrive at any moment
+        current, by_key = scope.fingerprint(), _entries(scope)
+        entries = list(by_key.values())
+        if until:
+            entries = fingerprint.earlier_entries(scope.documents, datetime.fromisoformat(until))
     run = Run(
         **question.keys,
-        # Of what was really read: a score may have arrived since the check above.
-        fingerprint=fingerprint.total(entry.digest for entry in entries),
+        fingerprint=current,
         inputs=list(by_key),
         tracks=scope.tracks,
         hidden=len(scope.hidden),
         options=options,
         version=fairchair.__version__,
     )
-    if until:
-        entries = fingerprint.earlier_entries(scope.documents, datetime.fromisoformat(until))
     try:
         run.data = storage.dump(_rank(entries, question))
     except InputError as error:
@@ -67,6 +70,23 @@ def compute(
             _evict(run)
     except IntegrityError:
         pass  # another worker has made the same run
+
+
+@lru_cache(maxsize=4)
+def _entries_by_digest(conference_id: int) -> dict[int, fingerprint.Entry]:
+    return {}
+
+
+def _entries(scope: Scope) -> dict[int, fingerprint.Entry]:
+    """Read only the documents that this worker has not seen as they are now."""
+    known = _entries_by_digest(scope.conference.pk)
+    digests = dict(scope.documents.order_by().values_list("pk", "digest"))
+    if len(known) > 2 * len(digests):
+        known.clear()
+    new = [pk for pk, digest in digests.items() if digest not in known]
+    unread = scope.documents if len(new) > FEW else Document.objects.filter(pk__in=new)
+    known |= {digests[pk]: entry for pk, entry in fingerprint.entries(unread).items()}
+    return {pk: known[digest] for pk, digest in digests.items()}
 
 
 def _rank(entries: list[fingerprint.Entry], question: Question) -> Ranking:
@@ -105,12 +125,12 @@ def _answered(
     return kept if any(weight for _, weight in kept) else ()
 
 
-def _reviews(entries: Iterable[fingerprint.Entry], without: tuple[str, ...]) -> Reviews:
-    items, documents = [], {}
-    for name, withdrawn, scores in entries:
-        documents[name] = Document(decision=WITHDRAWN if withdrawn else "")
-        items += [Review(name, *score) for score in scores if (name, score.referee) != without]
-    return Reviews(items, documents)
+def _reviews(entries: list[fingerprint.Entry], without: tuple[str, ...]) -> Reviews:
+    standing = {False: Standing(), True: Standing(decision=WITHDRAWN)}
+    items = [review for entry in entries for review in entry.reviews]
+    if without:
+        items = [review for review in items if (review.document, review.referee) != without]
+    return Reviews(items, {entry.identifier: standing[entry.withdrawn] for entry in entries})
 
 
 def _evict(latest: Run) -> None:

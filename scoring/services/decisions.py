@@ -203,18 +203,9 @@ def _record(actor: Member, run: Run | None, wish: Wish, proposal: Proposal) -> R
     if proposal.tied and wish.tie == "draw":
         entrants = [document.identifier for document in proposal.tied]
         draw = {"seed": wish.seed, "entrants": entrants, "winners": proposal.winners}
-        audit.record_all(
-            [
-                audit.entry(
-                    actor,
-                    "decision.drawn",
-                    d.pk,
-                    seed=wish.seed,
-                    won=d.identifier in draw["winners"],
-                )
-                for d in proposal.tied
-            ]
-        )
+        won = set(proposal.winners)
+        entries = [(d.pk, {"seed": wish.seed, "won": d.identifier in won}) for d in proposal.tied]
+        audit.record_each(actor, "decision.drawn", entries)
     made = actor.conference.rounds.create(actor=actor, run=run, top=wish.top, draw=draw)
     Decision.objects.bulk_create(
         (

@@ -168,8 +168,8 @@ def undo(actor: Member, proposal: Proposal) -> str:
 
 def _log(actor: Member, action: str, reviews: list[Review]) -> None:
     names = dict(actor.conference.members.values_list("pk", "identifier"))
-    audit.record_all(
-        [audit.entry(actor, action, r.document_id, referee=names[r.referee_id]) for r in reviews]
+    audit.record_each(
+        actor, action, [(r.document_id, {"referee": names[r.referee_id]}) for r in reviews]
     )
 
 

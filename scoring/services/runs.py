@@ -1,11 +1,11 @@
 """Find the run that answers a question, and ask the worker for a fresh one when it is stale."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from time import monotonic, sleep
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
 from django.http import Http404
@@ -21,6 +21,7 @@ from scoring import policy, storage
 from scoring.models import Run
 from scoring.services.questions import Question, about, asked_by
 
+T = TypeVar("T")
 BURST_SECONDS = 0.2  # scores that arrive within this make one run
 POLL_SECONDS = 0.05
 
@@ -54,6 +55,16 @@ def ranking_of(run: Run) -> Ranking:
 @lru_cache(maxsize=8)
 def _load(run_id: UUID, edition: int) -> Ranking:
     return storage.load(bytes(Run.objects.values_list("data", flat=True).get(pk=run_id)))
+
+
+def derived(run: Run, function: Callable[[Ranking], T]) -> T:
+    """Work something out from a whole ranking once, however many pages show it."""
+    return cast(T, _derived(run.pk, run.edition, function))
+
+
+@lru_cache(maxsize=32)
+def _derived(run_id: UUID, edition: int, function: Callable[[Ranking], object]) -> object:
+    return function(_load(run_id, edition))
 
 
 def answer(question: Question, wait: float = 0) -> Answer:

@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -87,9 +88,7 @@ class Table(NamedTuple):
 
 def _kept_runs(viewer: Member) -> QuerySet[Run]:
     kept = Run.objects.filter(pk__in=scoring_policy.visible_rounds(viewer).values("run"))
-    return kept.filter(
-        pk__in=[r.pk for r in kept.defer("data") if scoring_policy.may_open(viewer, r)]
-    )
+    return kept.filter(pk__in=[run.pk for run in scoring_policy.openable(viewer, kept.defer("data"))])
 
 
 TABLES = {
@@ -147,10 +146,11 @@ SETTINGS = [f for f in Conference._meta.concrete_fields if f.name not in ("id", 
 def export(viewer: Member) -> Iterator[str]:
     """Stream all that a chair may see. The right is checked at once, and not at the first chunk."""
     policy.require_chair(viewer)
-    return _chunks(viewer)
+    pieces = _pieces(viewer)
+    return iter(lambda: "".join(islice(pieces, 500)), "")
 
 
-def _chunks(viewer: Member) -> Iterator[str]:
+def _pieces(viewer: Member) -> Iterator[str]:
     settings = {field.name: getattr(viewer.conference, field.name) for field in SETTINGS}
     yield _json({"format": FORMAT, "version": VERSION, "conference": settings})[:-1]
     positions: Keys = {}
@@ -158,11 +158,10 @@ def _chunks(viewer: Member) -> Iterator[str]:
     for name, table in TABLES.items():
         yield f',\n"{name}": ['
         known = positions[table.model] = {}
-        fields = table.fields
-        for pk, *values in (
-            table.visible(viewer).values_list("pk", *(f.name for f in fields)).iterator()
-        ):
-            row = _outgoing(dict(zip(fields, values, strict=True)), positions)
+        names = [field.name for field in table.fields]
+        links = [field for field in table.fields if field.is_relation]
+        for pk, *values in table.visible(viewer).values_list("pk", *names).iterator():
+            row = _outgoing(dict(zip(names, values, strict=True)), links, positions)
             if row is None:
                 continue
             # What a closed run would tell stays closed with it.
@@ -177,24 +176,22 @@ def _chunks(viewer: Member) -> Iterator[str]:
     yield "}\n"
 
 
-def _outgoing(values: dict[Any, Any], positions: Keys) -> dict[str, Any] | None:
-    row = {}
-    for field, value in values.items():
-        if field.is_relation and value is not None:
-            value = positions[field.related_model].get(value)
-            if value is None and not field.null:
+def _outgoing(row: dict[str, Any], links: list[Any], positions: Keys) -> dict[str, Any] | None:
+    for link in links:
+        if row[link.name] is not None:
+            row[link.name] = positions[link.related_model].get(row[link.name])
+            if row[link.name] is None and not link.null:
                 return None  # it hangs on something hidden
-        row[field.name] = value
     return row
 
 
-def _json(value: Any) -> str:
-    def plain(odd: Any) -> str:
-        if isinstance(odd, datetime):
-            return odd.isoformat()
-        return base64.b64encode(zlib.compress(bytes(odd))).decode()
+def _plain(odd: Any) -> str:
+    if isinstance(odd, datetime):
+        return odd.isoformat()
+    return base64.b64encode(zlib.compress(bytes(odd))).decode()
 
-    return json.dumps(value, default=plain, ensure_ascii=False)
+
+_json = json.JSONEncoder(default=_plain, ensure_ascii=False).encode
 
 
 @transaction.atomic

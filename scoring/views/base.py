@@ -8,7 +8,7 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
-from conference import policy
+from conference import policy, queries
 from conference.models import Document, Member
 from conference.views.base import View, leader_required, member_required, paged, show
 from fairchair.core.arrays import Ints
@@ -63,8 +63,7 @@ class Screen(NamedTuple):
     def filters(self) -> dict[str, Any]:
         """The context of the controls above a list."""
         viewer, filters = self.viewer, listing.Filters.of(self.request.GET)
-        options, sizes = self.answer.question.options, sizes_of(self.ranking)
-        used = policy.ranked_documents(viewer).exclude(decision="").order_by("decision")
+        options, sizes = self.answer.question.options, runs.derived(self.answer.found, sizes_of)
         return {
             "filters": filters,
             "options": OptionsForm(viewer.conference, options),
@@ -76,7 +75,7 @@ class Screen(NamedTuple):
                 if size or name == filters.list
             ],
             "tracks": policy.visible_tracks(viewer),
-            "decisions": used.values_list("decision", flat=True).distinct(),
+            "decisions": queries.decisions_among(policy.ranked_documents(viewer)),
             "choices": Document.DECISIONS,
         }
 
@@ -87,7 +86,7 @@ class Screen(NamedTuple):
         return list(listing.rows(self.viewer, self.ranking, np.asarray(chosen, np.int64)))
 
     def page(self, chosen: Ints) -> dict[str, Any]:
-        page = paged(self.request, chosen.tolist())
+        page = paged(self.request, chosen)
         return {"page": page, "rows": self.rows(page.object_list)}
 
 

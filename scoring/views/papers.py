@@ -123,13 +123,14 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
     assigned = (
         policy.visible_assignments(viewer).filter(document=document).select_related("referee")
     )
-    invited = policy.visible_members(viewer).exclude(status__in=["listed", "declined"])
     return {
         "pending": assigned.exclude(state=Review.State.SUBMITTED).order_by("referee__identifier"),
         "conflicts": policy.visible_conflicts(viewer)
         .filter(document=document)
         .select_related("member"),
-        "members": invited[:MOST_SUGGESTIONS],
+        "members": policy.invited_members(viewer).values_list("identifier", "name")[
+            :MOST_SUGGESTIONS
+        ],
         "rounds": history.described(viewer, history.rounds(viewer, document), document),
         "revisions": policy.visible_revisions(viewer)
         .filter(review__document=document)

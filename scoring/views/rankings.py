@@ -35,7 +35,7 @@ def ranking(screen: Screen) -> HttpResponse:
         return screen.show("scoring/no_scores.html")
     chosen = screen.selection()
     context |= screen.page(chosen)
-    layout = triangle.layout_of(found)
+    layout = runs.derived(screen.answer.found, triangle.layout_of)
     by_rank = context["filters"].sort in ("", "rank")
     cut = _cut(found, chosen) if by_rank else None
     rules = _rules(found, chosen, cut) if by_rank else {}
@@ -45,7 +45,7 @@ def ranking(screen: Screen) -> HttpResponse:
         lines=[
             (row, layout.dots_of(row.position), rules.get(row.position)) for row in context["rows"]
         ],
-        chart=triangle.draw(found),
+        chart=runs.derived(screen.answer.found, triangle.draw),
         cut_page=None if cut is None else cut // PAGE_SIZE + 1,
     )
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +13,7 @@ import fairchair
 from conference.models import Job
 from conference.services import documents, jobs
 from fairchair.core.options import METHODS
+from scoring import listing
 from scoring.models import Run
 from scoring.services import computing
 from tests.world import SCORES, SHARED_DATA, body_of, needs_shared_data, run_jobs, url
@@ -103,6 +105,7 @@ def test_viewers_who_see_the_same_share_a_run_and_old_runs_go(world):
 def test_a_ranking_that_keeps_failing_says_so(world, monkeypatch):
     monkeypatch.setattr(computing, "rank_board", lambda *args: 1 / 0)
     for _ in range(jobs.MOST_ATTEMPTS):
+        Job.objects.update(state=Job.State.SENT)
         jobs.perform(Job.objects.get().pk, computing.compute)
     assertContains(world.chair.browser.get(url("ranking")), "could not be brought up to date")
     assert world.chair.rest("get", "ranking/").status_code == 503
@@ -225,3 +228,10 @@ def test_a_pages_queries_do_not_grow_with_the_conference(world, route):
     rows = (f"p{n},r{(n + k) % 40},{1 + n * k % 10}\n" for n in range(200) for k in range(3))
     world.upload("paper,referee,score\n" + "".join(rows))
     assert queries() == few
+
+
+def test_a_streamed_json_export_is_the_whole_ranking(world, monkeypatch):
+    monkeypatch.setattr(listing, "BATCH", 4)
+    exported, whole = json.loads(body_of(world.chair.page("export", "json"))), world.chair.ranking()
+    assert exported == {name: whole[name] for name in exported}
+    assert (len(exported), len(exported["documents"]), len(exported["referees"])) == (5, 6, 3)

@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+from uuid import uuid4
 
 from django.db.models import F
 from django.utils import timezone
 
-from conference import policy
+from conference import database, policy
 from conference.models import Conference, Document, Member, Review
 from conference.services import assignments, audit, checks, digests
 from conference.services.documents import track_named
 from conference.services.imports.difference import (
+    IMPORTED_FIELDS,
     Change,
     Difference,
     Pair,
@@ -68,9 +70,7 @@ def _by_document(difference: Difference, reviews: Mapping[Pair, Change]) -> dict
 def _log(actor: Member, action: str, details: Mapping[str, Values]) -> None:
     """Make one entry for each document, so that a conflict can hide it."""
     keys = policy.visible_documents(actor).order_by().values_list("identifier", "pk")
-    audit.record_all(
-        [audit.entry(actor, action, pk, **details[n]) for n, pk in keys if n in details]
-    )
+    audit.record_each(actor, action, [(pk, details[n]) for n, pk in keys if n in details])
 
 
 def take_back(actor: Member, record: Mapping[str, Any]) -> int:
@@ -137,16 +137,19 @@ def _batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
 
 def create_documents(conference: Conference, new: Mapping[str, Values]) -> None:
     tracks = {name: track_named(conference, name) for name in {v["track"] for v in new.values()}}
-    documents = [
-        Document(
-            conference_id=conference.pk,
-            identifier=identifier,
-            sort_key=Document.sort_key_of(identifier),
-            **values | {"track": tracks[values["track"]]},
+    keys = {name: track and track.pk for name, track in tracks.items()}
+    rows = (
+        (
+            name,
+            Document.sort_key_of(name),
+            keys[v["track"]],
+            v.get("title", ""),
+            v.get("decision", ""),
         )
-        for identifier, values in new.items()
-    ]
-    Document.objects.bulk_create(documents, BATCH)
+        for name, v in new.items()
+    )
+    fields = ("identifier", "sort_key", "track", "title", "decision")
+    database.insert(Document, fields, rows, {"conference": conference.pk})
 
 
 def _update_document(conference: Conference, pk: int, values: Values) -> None:
@@ -165,18 +168,11 @@ def referee_keys(
     for identifier in set(identifiers) - keys.keys():
         is_free_address = "@" in identifier and identifier not in taken and identifier.islower()
         email = identifier if is_free_address and checks.is_address(identifier) else ""
-        name = names.get(identifier, "")[:200]
-        new.append(
-            Member(
-                conference_id=conference.pk,
-                identifier=identifier,
-                name=name,
-                email=email,
-                is_referee=True,
-            )
-        )
-    Member.objects.bulk_create(new, BATCH)
-    return keys | {member.identifier: member.pk for member in new}
+        keys[identifier] = uuid4()
+        new.append((keys[identifier], identifier, names.get(identifier, "")[:200], email))
+    same = {"conference": conference.pk, "is_referee": True}
+    database.insert(Member, ("id", "identifier", "name", "email"), new, same)
+    return keys
 
 
 def _create_reviews(
@@ -184,18 +180,14 @@ def _create_reviews(
 ) -> None:
     documents = dict(conference.documents.values_list("identifier", "pk"))
     referees = referee_keys(conference, (referee for _, referee in new), names)
-    now = timezone.now()
-    for batch in _batches(list(new.items())):
-        Review.objects.bulk_create(
-            Review(
-                document_id=documents[d],
-                referee_id=referees[r],
-                submitted_at=now,
-                made_by_import=True,
-                **values,
-            )
-            for (d, r), values in batch
-        )
+    rows = (
+        (uuid4(), documents[d], referees[r], *(values[name] for name in IMPORTED_FIELDS))
+        for (d, r), values in new.items()
+    )
+    same = {"submitted_at": timezone.now(), "made_by_import": True}
+    database.insert(Review, ("id", "document", "referee", *IMPORTED_FIELDS), rows, same)
+    if len(new) > BATCH:
+        database.note_growth(Document, Member, Review)
 
 
 def _update_review(pk: Any, values: Values) -> None:

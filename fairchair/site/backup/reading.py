@@ -13,7 +13,7 @@ from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from conference import bulk
+from conference import database
 from fairchair.core.errors import InputError
 from fairchair.site.backup import tables
 
@@ -89,9 +89,10 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
             described = manifest["tables"][model._meta.db_table]
             read = tables.line_reader(model, described["columns"])
             with archive.open(tables.member_for(model)) as lines:
-                bulk.insert(model, described["columns"], map(read, lines))
+                database.insert(model, described["columns"], map(read, lines))
             if model._default_manager.count() != described["rows"]:
                 raise ValueError(f"rows are missing from {model._meta.db_table}")
+        database.note_growth(*models)
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

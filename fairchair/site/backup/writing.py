@@ -1,18 +1,17 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 import fairchair
+from conference import database
 from fairchair.core.errors import InputError
 from fairchair.site.backup import tables
 from fairchair.site.storage import flush
@@ -44,7 +43,7 @@ def back_up(target: Path) -> dict[str, Any]:
 def _write(draft: Path) -> dict[str, Any] | None:
     """Return None if a file of the snapshot has been deleted since, along with its row."""
     with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        with _snapshot():
+        with database.snapshot():
             manifest, files = _write_tables(archive)
         for model, field, name in files:
             try:
@@ -61,22 +60,6 @@ def _write(draft: Path) -> dict[str, Any] | None:
 
 def _member(archive: ZipFile, name: str) -> IO[bytes]:
     return archive.open(name, "w", force_zip64=True)
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Read every table as of one moment, and hold up no writer."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with transaction.atomic():
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-                yield
-        else:
-            cursor.execute("BEGIN DEFERRED")  # atomic() would take the write lock
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
 
 
 def _write_tables(archive: ZipFile) -> tuple[dict[str, Any], list[StoredFile]]:

@@ -1,0 +1,126 @@
+"""The little that is done differently on SQLite and on PostgreSQL."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import accumulate
+from operator import attrgetter
+from typing import Any, cast
+
+from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
+
+_SENT_AS_THEY_ARE = (models.CharField, models.TextField, models.FloatField, models.IntegerField)
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read every table as of one moment, and hold up no writer."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        if connection.in_atomic_block:
+            yield
+        elif connection.vendor == "postgresql":
+            with transaction.atomic():
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+                yield
+        else:
+            cursor.execute("BEGIN DEFERRED")  # atomic() would take the write lock
+            try:
+                yield
+            finally:
+                connection.rollback()
+
+
+def insert(
+    model: type[models.Model],
+    names: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    same: Mapping[str, Any] | None = None,
+) -> None:
+    """Insert rows by the hundred thousand, where bulk_create spends its time on building SQL.
+
+    Each row gives the named fields. The others take their value from `same`, or their default.
+    """
+    connection, same = connections[DEFAULT_DB_ALIAS], same or {}
+    by_name = {field.name: field for field in model._meta.concrete_fields}
+    varying = [by_name.pop(name) for name in names]
+    fixed = [field for field in by_name.values() if not isinstance(field, models.AutoField)]
+    tail = [
+        field.get_db_prep_save(same.get(field.name, field.get_default()), connection)
+        for field in fixed
+    ]
+    needs_preparing = [
+        (index, _preparer(field, connection))
+        for index, field in enumerate(varying)
+        if not isinstance(getattr(field, "target_field", field), _SENT_AS_THEY_ARE)
+    ]
+
+    def prepared(row: Sequence[Any]) -> list[Any]:
+        values = [*row, *tail]
+        for index, prepare in needs_preparing:
+            values[index] = prepare(values[index])
+        return values
+
+    quote = connection.ops.quote_name
+    columns = [quote(str(field.column)) for field in (*varying, *fixed)]
+    target = f"{quote(model._meta.db_table)} ({', '.join(columns)})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(prepared(row))
+        else:
+            blanks = ", ".join(["%s"] * len(columns))
+            sql = f"INSERT INTO {target} VALUES ({blanks})"  # noqa: S608 (a model's own names)
+            cursor.executemany(sql, cast("list[Any]", map(prepared, rows)))
+
+
+def insert_objects(objects: Sequence[models.Model]) -> None:
+    """The same for instances of one model, which have their keys already."""
+    if objects:
+        fields = objects[0]._meta.concrete_fields
+        values = attrgetter(*(field.attname for field in fields))
+        insert(type(objects[0]), [field.name for field in fields], map(values, objects))
+
+
+def _preparer(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any], Any]:
+    prepare = partial(getattr(field, "target_field", field).get_db_prep_save, connection=connection)
+    if not isinstance(field, models.JSONField):
+        return prepare
+    empty = prepare({})  # which most are
+    return lambda value: empty if value == {} else prepare(value)
+
+
+def note_growth(*tables: type[models.Model]) -> None:
+    """PostgreSQL plans a query by a table's size, which it would learn only a minute later."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "postgresql":
+        names = ", ".join(connection.ops.quote_name(table._meta.db_table) for table in tables)
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {names}")
+
+
+_BROAD_COLUMNS = {"conference_id", "track_id", "decision", "status", "state", "lane"}
+
+
+def advise_sqlite(using: str = DEFAULT_DB_ALIAS, **kwargs: Any) -> None:
+    """Tell SQLite which columns hardly narrow a search. This runs after every migration.
+
+    It assumes that any indexed value matches ten rows, and so would go through a whole conference
+    for each referee. Fixed statistics, unlike measured ones, are right before a conference grows.
+    """
+    connection = connections[using]
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE sqlite_master")  # which makes the table of statistics
+        cursor.execute("DELETE FROM sqlite_stat1")
+        cursor.execute("SELECT tbl_name, name FROM sqlite_master WHERE type = 'index'")
+        for table, index in cursor.fetchall():
+            cursor.execute("SELECT name FROM pragma_index_info(%s) ORDER BY seqno", [index])
+            columns = [name for (name,) in cursor.fetchall()]
+            if columns[0] in _BROAD_COLUMNS:
+                is_broad = accumulate((name in _BROAD_COLUMNS for name in columns), min)
+                rows = " ".join(["1000000", *("100000" if broad else "1" for broad in is_broad)])
+                cursor.execute("INSERT INTO sqlite_stat1 VALUES (%s, %s, %s)", [table, index, rows])
+        cursor.execute("ANALYZE sqlite_master")  # which reads it
