@@ -38,8 +38,8 @@ def main(arguments: "list[str]") -> None:
         return
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        in_parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
-        command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or in_parallel)]
+        in_parallel = ["--numprocesses=3", "--dist=loadfile", "--no-loadscope-reorder"]
+        command = [str(PYTHON), "-m", "pytest", *in_parallel, *arguments[1:]]
     else:
         command = [str(PYTHON), "-m", "fairchair", *arguments]
     os.environ["PYTHONPATH"] = str(ROOT)

@@ -13,7 +13,7 @@ def world(db, monkeypatch):
     """A small conference. Whoever waits for a ranking has the worker run meanwhile."""
     cache.clear()  # of rate limits
     monkeypatch.setattr(runs, "sleep", lambda seconds: run_jobs())
-    return World()
+    return World.replayed()
 
 
 @pytest.fixture
@@ -50,3 +50,9 @@ def inbox(world, settings):
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         settings.EMAIL_USE_TLS = False
         yield server
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest go first, so that parallel workers finish together."""
+    slow = ("test_faults", "test_secrecy", "operations", "browser", "")
+    items.sort(key=lambda item: next(n for n, part in enumerate(slow) if part in str(item.path)))

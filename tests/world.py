@@ -2,17 +2,21 @@
 
 import io
 import zipfile
+from copy import deepcopy
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 
 import pytest
+from allauth.account.models import EmailAddress
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from conference import fingerprint
+from conference import database, fingerprint
 from conference.models import Conference, Document, Job, Member, Review
 from conference.services import (
     accounts,
@@ -78,10 +82,19 @@ class Person:
     def __init__(self, name, admin=False):
         self.email = f"{name}@example.org"
         self.user = accounts.ensure_account(self.email, admin=admin, name=f"{name.title()} Person")
-        self.browser, self.api = Client(), APIClient()
-        self.browser.force_login(self.user)
-        self.token, secret = tokens.issue(self.user, name="tests", read_only=False, days=1)
-        self.api.credentials(HTTP_AUTHORIZATION=f"Bearer {secret}")
+        self.token, self._secret = tokens.issue(self.user, name="tests", read_only=False, days=1)
+
+    @cached_property
+    def browser(self):
+        client = Client()
+        client.force_login(self.user)
+        return client
+
+    @cached_property
+    def api(self):
+        client = APIClient()
+        client.credentials(HTTP_AUTHORIZATION=f"Bearer {self._secret}")
+        return client
 
     @property
     def member(self):
@@ -129,6 +142,19 @@ def url(route, *args):
 
 
 class World:
+    _first = None
+
+    @classmethod
+    def replayed(cls):
+        """Build it through the services once, and from then on only put the same rows back."""
+        if cls._first is None:
+            world, tables = cls(), [EmailAddress, *apps.get_app_config("conference").get_models()]
+            cls._first = world, [list(table.objects.all()) for table in tables]
+        else:
+            for rows in cls._first[1]:
+                database.insert_objects(rows)
+        return deepcopy(cls._first[0])
+
     def __init__(self):
         self.chair = Person("chair", admin=True)
         self.cochair, self.ada, self.bob, self.cy = map(Person, ["cochair", "ada", "bob", "cy"])

@@ -14,15 +14,15 @@ from rest_framework.response import Response
 from conference import policy
 from conference.models import Document, Member, User
 
+CSV = {(200, "text/csv"): OpenApiTypes.STR}
 PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
 ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
 SEARCH = OpenApiParameter("q", description="Words to search for.")
 
 
 class Strict(serializers.Serializer[Any]):
-    """Refuses a field that it does not know: a misspelt setting must not pass for saved."""
-
     def to_internal_value(self, data: Any) -> Any:
+        """Refuse an unknown field: a misspelt setting must not pass for saved."""
         if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
             raise serializers.ValidationError(
                 {name: ["There is no such field."] for name in unknown}

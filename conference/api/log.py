@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from conference import queries
-from conference.api.base import ConferenceView
+from conference.api.base import CSV, ConferenceView
 from conference.downloads import log_download
 from conference.models import AuditEntry
 
@@ -32,7 +32,9 @@ class LogFilterSerializer(serializers.Serializer[Any]):
 class Log(ConferenceView):
     serializer_class = EntrySerializer
 
-    @extend_schema(parameters=[LogFilterSerializer], responses=EntrySerializer(many=True))
+    @extend_schema(
+        parameters=[LogFilterSerializer], responses={200: EntrySerializer(many=True), **CSV}
+    )
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """Who changed what and when, the latest first."""
         asked = LogFilterSerializer(data=request.query_params)

@@ -19,6 +19,9 @@ class TokenSerializer(Strict):
     days = serializers.IntegerField(default=90, write_only=True)
     expires_at = serializers.DateTimeField(read_only=True)
     last_used_at = serializers.DateTimeField(read_only=True, allow_null=True)
+
+
+class NewTokenSerializer(TokenSerializer):
     token = serializers.CharField(read_only=True, help_text="The secret, shown only once.")
 
 
@@ -29,7 +32,7 @@ class TokenList(View):
     def get(self, request: Request) -> Response:
         return self.page_of(tokens.of(self.user))
 
-    @extend_schema(responses={201: TokenSerializer})
+    @extend_schema(responses={201: NewTokenSerializer})
     def post(self, request: Request) -> Response:
         """Make a token. It expires no later than the one that asks for it."""
         token, secret = tokens.issue(self.user, parent=cast(ApiToken, request.auth), **self.given())

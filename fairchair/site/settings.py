@@ -190,6 +190,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["conference.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["conference.api.authentication.TokenAllows"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "conference.api.protocol.FirstRenderer",
+    "DEFAULT_METADATA_CLASS": None,  # the schema describes the routes, and OPTIONS does not
     "DEFAULT_PAGINATION_CLASS": "conference.api.protocol.Pagination",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

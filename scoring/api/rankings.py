@@ -8,13 +8,14 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from conference.api.base import SEARCH
+from conference.api.base import CSV, SEARCH
 from conference.api.protocol import Pagination
+from conference.downloads import XLSX
 from fairchair.core.lists import SHORTLISTS
 from fairchair.core.ranking import ORDERS
 from scoring import exports, listing
 from scoring.api import shapes
-from scoring.api.base import OPTIONS, DetailSerializer, RankingView, from_a_ranking
+from scoring.api.base import OPTIONS, DetailSerializer, RankingView
 from scoring.charts import named
 from scoring.models import Run
 from scoring.services import runs
@@ -28,6 +29,7 @@ LISTING = [
     OpenApiParameter("offset", int),
     OpenApiParameter("format", enum=exports.FORMATS),
 ]
+LISTED = {200: shapes.Ranking, **CSV, (200, XLSX): OpenApiTypes.BINARY}
 
 
 class ListingView(RankingView):
@@ -52,7 +54,7 @@ class ListingView(RankingView):
 
 
 class Ranking(ListingView):
-    @from_a_ranking(shapes.Ranking, *LISTING)
+    @extend_schema(parameters=[*OPTIONS, *LISTING], responses={202: DetailSerializer, **LISTED})
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """A page of the ranking, computed only from the reviews that the caller may see."""
         answer = self.answer()
@@ -60,7 +62,7 @@ class Ranking(ListingView):
 
 
 class KeptRun(ListingView):
-    @extend_schema(parameters=LISTING, responses=shapes.Ranking)
+    @extend_schema(parameters=LISTING, responses=LISTED)
     def get(self, request: Request, slug: str, run: UUID) -> HttpResponseBase:
         """An earlier ranking, such as the one that a decision was made on."""
         found = runs.open_run(self.viewer, run)

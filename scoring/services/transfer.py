@@ -88,7 +88,9 @@ class Table(NamedTuple):
 
 def _kept_runs(viewer: Member) -> QuerySet[Run]:
     kept = Run.objects.filter(pk__in=scoring_policy.visible_rounds(viewer).values("run"))
-    return kept.filter(pk__in=[run.pk for run in scoring_policy.openable(viewer, kept.defer("data"))])
+    return kept.filter(
+        pk__in=[run.pk for run in scoring_policy.openable(viewer, kept.defer("data"))]
+    )
 
 
 TABLES = {

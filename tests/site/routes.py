@@ -117,7 +117,10 @@ def try_writes(person, places):
     for address in places:
         is_api = address.startswith("/api/")
         for method in ("post", "put", "patch", "delete") if is_api else ("post",):
+            read = None  # the fields that a page has turned out to read
             for data in WRITES:
+                if read is not None and read.isdisjoint(data):
+                    continue
                 with transaction.atomic():
                     send = getattr(_client(person, address), method)
                     response = send(address, data, **({"format": "json"} if is_api else {}))
@@ -127,6 +130,9 @@ def try_writes(person, places):
                 is_telling = response.status_code >= 400 or data.get("dry_run")
                 detail = body_of(response) if is_api and is_telling else ""
                 answers[method, address, str(data)] = response.status_code, detail, told
+                if response.status_code == 200 and not is_api:
+                    form = (response.context or {}).get("form")
+                    read = set(form.fields) if form and form.is_bound else set()
                 if response.status_code in (403, 404, 405) or method == "delete":
                     break
     return answers

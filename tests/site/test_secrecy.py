@@ -250,7 +250,7 @@ def test_the_comparison_catches_a_leak_put_in_on_purpose(world, places, monkeypa
 
 
 def test_no_get_changes_anything_but_runs_and_jobs(world, places):
-    run_jobs()
+    world.chair.page("papers")  # which signs in
     with CaptureQueriesContext(connection) as queries:
         read_all(world.chair, places, settle=False)
     writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]

@@ -1,0 +1,13 @@
+"""Run tests on a PostgreSQL server of their own. The arguments go to pytest."""
+
+import os
+import subprocess
+import sys
+
+from tests.servers import PostgreSQL
+
+if __name__ == "__main__":
+    with PostgreSQL() as server:
+        command = [sys.executable, "-m", "pytest", "--numprocesses=2", *sys.argv[1:]]
+        status = subprocess.call(command, env=os.environ | {"DATABASE_URL": server.url()})
+    sys.exit(status)
