@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from conference import policy
 from conference.models import Document, Member, User
 
-CSV = {(200, "text/csv"): OpenApiTypes.STR}
+CSV: dict[Any, Any] = {(200, "text/csv"): OpenApiTypes.STR}
 PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
 ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
 SEARCH = OpenApiParameter("q", description="Words to search for.")

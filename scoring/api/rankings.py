@@ -29,7 +29,7 @@ LISTING = [
     OpenApiParameter("offset", int),
     OpenApiParameter("format", enum=exports.FORMATS),
 ]
-LISTED = {200: shapes.Ranking, **CSV, (200, XLSX): OpenApiTypes.BINARY}
+LISTED: dict[Any, Any] = {200: shapes.Ranking, **CSV, (200, XLSX): OpenApiTypes.BINARY}
 
 
 class ListingView(RankingView):

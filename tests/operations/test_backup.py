@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 import zipfile
@@ -7,8 +8,6 @@ import pytest
 
 from tests.installation import Client, Installation
 from tests.operations.deployments import Referee
-
-RELEASED = sorted(Path(__file__).with_name("released").glob("*.zip"))
 
 
 def contents(backup):
@@ -118,3 +117,23 @@ def test_serve_backs_up_before_it_migrates_and_that_backup_restores(live, tmp_pa
     new.run("restore", backup)
     assert new.count("review") == old.count("review") > 0
     assert not (live.data / "backups").exists()
+
+
+@pytest.mark.parametrize("release", ["0.1"])
+def test_a_backup_from_an_earlier_release_opens_whole(release, tmp_path):
+    """Each is of that release's demo. Never make one again."""
+    with Installation(tmp_path) as site:
+        site.run("restore", Path(__file__).with_name("released") / f"{release}.zip")
+        site.serve()
+        chair, author = (
+            Client(site.url, site.client(email).token, "demo")
+            for email in ("chris@example.org", "alex@authors.example")
+        )
+        assert (chair.ranking()["count"], chair("get", "reviews/")["count"]) == (60, 177)
+        (decided, *_) = chair("get", "decisions/")["results"]
+        assert chair("get", f"runs/{decided['run']}/")["count"] == 60
+        papers = author("get", "submissions/")["results"]
+        assert {paper["decision"] for paper in papers} == {"accept", "reject", None}
+        for file in (version["file"] for paper in papers for version in paper["versions"]):
+            content = author.send("get", f"files/{file['id']}/").content
+            assert hashlib.sha256(content).hexdigest() == file["sha256"]

@@ -1,43 +1,20 @@
-"""A whole conference as one JSON file, for moving it to another installation.
-
-The file has one list of rows for each table. A row refers to another by its position in that
-table's list, so no database key leaves the installation.
-"""
-
 import base64
 import io
-import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from datetime import datetime
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import DataError, IntegrityError, models, transaction
-from django.db.models import QuerySet
 
-from conference import policy, results
+from conference import results
 from conference.models import (
-    AuditEntry,
-    Author,
-    Bid,
-    Clearance,
-    Comment,
-    Conference,
-    Conflict,
     Document,
-    MailTemplate,
     Member,
-    MetaReview,
-    Question,
     Release,
     Review,
     Revision,
-    Submission,
-    Track,
     User,
     Version,
 )
@@ -55,145 +32,15 @@ from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
 from fairchair.core.scales import Scale
 from fairchair.formats.limits import MOST_BYTES, load_json
-from scoring import policy as scoring_policy
 from scoring import storage
-from scoring.models import Decision, Round, Run
-
-FORMAT, VERSION = "fairchair-conference", 1
-LOCAL = {
-    "id",
-    "conference",
-    "user",
-    "former_user",
-    "digest",
-    "sort_key",
-    "scope",
-    "inputs",
-    "tracks",
-    "file",
-    "referees",
-}
-PRIVATE = {"draft"}  # a referee's unfinished words are not the chair's to take
-Keys = dict[type[models.Model], Any]
-
-
-class Table(NamedTuple):
-    model: type[models.Model]
-    visible: Callable[[Member], QuerySet[Any]]
-
-    @property
-    def fields(self) -> list["models.Field[Any, Any]"]:
-        return [f for f in self.model._meta.concrete_fields if f.name not in LOCAL | PRIVATE]
-
-
-def _kept_runs(viewer: Member) -> QuerySet[Run]:
-    kept = Run.objects.filter(pk__in=scoring_policy.visible_rounds(viewer).values("run"))
-    return kept.filter(
-        pk__in=[run.pk for run in scoring_policy.openable(viewer, kept.defer("data"))]
-    )
-
-
-TABLES = {
-    "tracks": Table(Track, policy.visible_tracks),
-    "members": Table(Member, policy.visible_members),
-    "track_chairs": Table(
-        Track.chairs.through,
-        lambda v: Track.chairs.through.objects.filter(track__conference=v.conference).order_by(
-            "pk"
-        ),
-    ),
-    "questions": Table(Question, lambda viewer: viewer.conference.questions.all()),
-    "mail_templates": Table(
-        MailTemplate, lambda viewer: viewer.conference.mail_templates.order_by("kind")
-    ),
-    "documents": Table(Document, policy.visible_documents),
-    "conflicts": Table(Conflict, policy.visible_conflicts),
-    "track_referees": Table(
-        Track.referees.through,
-        lambda v: Track.referees.through.objects.filter(track__conference=v.conference).order_by(
-            "pk"
-        ),
-    ),
-    "bids": Table(Bid, lambda viewer: policy.visible_bids(viewer).order_by("pk")),
-    "clearances": Table(Clearance, lambda viewer: policy.visible_clearances(viewer).order_by("pk")),
-    "reviews": Table(Review, lambda viewer: policy.visible_assignments(viewer).order_by("pk")),
-    "revisions": Table(Revision, policy.visible_revisions),
-    "comments": Table(Comment, policy.visible_comments),
-    "meta_reviews": Table(
-        MetaReview, lambda viewer: policy.visible_meta_reviews(viewer).order_by("pk")
-    ),
-    "submissions": Table(Submission, policy.managed_submissions),
-    "declared_conflicts": Table(
-        Submission.conflicts.through,
-        lambda v: Submission.conflicts.through.objects.filter(
-            submission__in=policy.managed_submissions(v)
-        ).order_by("pk"),
-    ),
-    "authors": Table(
-        Author,
-        lambda v: Author.objects.filter(submission__in=policy.managed_submissions(v)).order_by(
-            "pk"
-        ),
-    ),
-    "versions": Table(Version, lambda viewer: policy.managed_versions(viewer).order_by("pk")),
-    "releases": Table(Release, lambda viewer: policy.managed_releases(viewer).order_by("pk")),
-    "runs": Table(Run, _kept_runs),
-    "rounds": Table(Round, scoring_policy.visible_rounds),
-    "decisions": Table(Decision, lambda v: scoring_policy.visible_decisions(v).order_by("pk")),
-    "log": Table(AuditEntry, policy.visible_log),
-}
-SETTINGS = [f for f in Conference._meta.concrete_fields if f.name not in ("id", "fingerprint")]
-
-
-def export(viewer: Member) -> Iterator[str]:
-    """Stream all that a chair may see. The right is checked at once, and not at the first chunk."""
-    policy.require_chair(viewer)
-    pieces = _pieces(viewer)
-    return iter(lambda: "".join(islice(pieces, 500)), "")
-
-
-def _pieces(viewer: Member) -> Iterator[str]:
-    settings = {field.name: getattr(viewer.conference, field.name) for field in SETTINGS}
-    yield _json({"format": FORMAT, "version": VERSION, "conference": settings})[:-1]
-    positions: Keys = {}
-    rounds_without_run: set[int] = set()
-    for name, table in TABLES.items():
-        yield f',\n"{name}": ['
-        known = positions[table.model] = {}
-        names = [field.name for field in table.fields]
-        links = [field for field in table.fields if field.is_relation]
-        for pk, *values in table.visible(viewer).values_list("pk", *names).iterator():
-            row = _outgoing(dict(zip(names, values, strict=True)), links, positions)
-            if row is None:
-                continue
-            # What a closed run would tell stays closed with it.
-            if table.model is Round and row["run"] is None:
-                row |= {"top": None, "draw": None}
-                rounds_without_run.add(len(known))
-            if table.model is Decision and row["round"] in rounds_without_run:
-                row |= {"rank": None, "is_override": False}
-            yield f"{',' if known else ''}\n{_json(row)}"
-            known[pk] = len(known)
-        yield "]"
-    yield "}\n"
-
-
-def _outgoing(row: dict[str, Any], links: list[Any], positions: Keys) -> dict[str, Any] | None:
-    for link in links:
-        if row[link.name] is not None:
-            row[link.name] = positions[link.related_model].get(row[link.name])
-            if row[link.name] is None and not link.null:
-                return None  # it hangs on something hidden
-    return row
-
-
-def _plain(odd: Any) -> str:
-    if isinstance(odd, datetime):
-        return odd.isoformat()
-    return base64.b64encode(zlib.compress(bytes(odd))).decode()
-
-
-_json = json.JSONEncoder(default=_plain, ensure_ascii=False).encode
+from scoring.models import Run
+from scoring.services.transfer.tables import (
+    FORMAT,
+    SETTINGS,
+    TABLES,
+    VERSION,
+    Keys,
+)
 
 
 @transaction.atomic

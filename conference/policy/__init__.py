@@ -1,0 +1,84 @@
+"""Who may see what. Every read of a conference's data starts from a function here.
+
+What a function does not return is denied. A conflict hides a document from every role, the
+chair's too. To *manage* a document is to have a chair's rights over it: a chair manages them all,
+a track's chair those of the track, and a handler the one that they stand in for.
+docs/architecture.md has the rules as a table.
+"""
+
+from conference.policy.authors import (
+    expects_authors,
+    extendable_drafts,
+    known_conferences,
+    managed_files,
+    managed_releases,
+    managed_submissions,
+    managed_versions,
+    named_committee,
+    own_files,
+    own_places,
+    own_submissions,
+    public_conferences,
+    visible_responses,
+)
+from conference.policy.bids import (
+    biddable_documents,
+    may_bid,
+    visible_bids,
+    visible_clearances,
+    visible_conflicts,
+)
+from conference.policy.committee import (
+    assignable_members,
+    invited_members,
+    own_uploads,
+    visible_log,
+    visible_mail,
+    visible_members,
+    visible_referees,
+)
+from conference.policy.documents import (
+    about_managed_documents,
+    authors_of,
+    declarable_documents,
+    handled_documents,
+    hidden_identifiers,
+    in_need_of_a_handler,
+    managed_documents,
+    open_documents,
+    visible_documents,
+    visible_tracks,
+)
+from conference.policy.rankings import (
+    decision_on,
+    handlers_scope,
+    may_see_leniency,
+    may_see_ranking,
+    ranked_documents,
+    ranking_scope,
+    unranked_keys,
+)
+from conference.policy.reviews import (
+    managed_reviews,
+    may_name,
+    may_name_referee,
+    may_read_answer,
+    own_meta_reviews,
+    own_reviews,
+    visible_assignments,
+    visible_comments,
+    visible_meta_reviews,
+    visible_reviews,
+    visible_revisions,
+)
+from conference.policy.roles import (
+    has_verified_address,
+    invitations,
+    manages,
+    manages_any,
+    memberships,
+    past_and_present_places,
+    require_chair,
+    require_leader,
+    require_manager,
+)

@@ -1,0 +1,92 @@
+"""The public, authors, and what the committee sees of their side."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from conference.models import (
+    Author,
+    Conference,
+    Member,
+    PaperFile,
+    Release,
+    Submission,
+    User,
+    Version,
+)
+from conference.policy.matching import is_managed, is_open
+from conference.policy.roles import memberships, verified_addresses
+
+
+def public_conferences() -> QuerySet[Conference]:
+    """Anyone may read these conferences' call, topics, tracks' names and authors' deadlines."""
+    return Conference.objects.filter(Q(call_published=True) | Q(submissions_open=True))
+
+
+def known_conferences(user: User | None) -> QuerySet[Conference]:
+    """The conferences of which someone may read as much as the public may of those."""
+    if user is None:
+        return public_conferences()
+    own = Q(pk__in=memberships(user).values("conference"))
+    own |= Q(pk__in=own_submissions(user).values("conference"))
+    return public_conferences() | Conference.objects.filter(own)
+
+
+def expects_authors() -> bool:
+    """Whether the site has a use for an account that nobody has invited."""
+    return public_conferences().exists() or Author.objects.exists()
+
+
+def named_committee(user: User, conference: Conference) -> QuerySet[Member]:
+    """Whose names and institutions authors read, to declare conflicts. It tells of no paper."""
+    if not (
+        conference.submissions_open or own_submissions(user).filter(conference=conference).exists()
+    ):
+        return Member.objects.none()
+    on_it = [Member.Status.JOINED, Member.Status.ADDED]
+    return conference.members.filter(status__in=on_it, is_subreviewer=False)
+
+
+def own_places(user: User) -> QuerySet[Author]:
+    return Author.objects.filter(Q(user=user) | Q(email__in=verified_addresses(user)))
+
+
+def own_submissions(user: User) -> QuerySet[Submission]:
+    """With their versions, files and releases. Of a document, authors see only its identifier."""
+    own = Submission.objects.filter(pk__in=own_places(user).values("submission"))
+    return own.select_related("conference", "document")
+
+
+def own_files(user: User) -> QuerySet[PaperFile]:
+    return PaperFile.objects.filter(submission__in=own_submissions(user))
+
+
+def managed_submissions(viewer: Member) -> QuerySet[Submission]:
+    """With their authors and releases. A draft is its authors' alone."""
+    return Submission.objects.filter(is_managed(viewer))
+
+
+def extendable_drafts(viewer: Member) -> QuerySet[Submission]:
+    """For a chair who has been given a draft's code. This tells nothing of the draft."""
+    if not (viewer.is_chair and viewer.user):
+        return Submission.objects.none()
+    drafts = viewer.conference.submissions.filter(document=None).only("code", "document")
+    return drafts.exclude(pk__in=own_places(viewer.user).values("submission"))
+
+
+def managed_versions(viewer: Member) -> QuerySet[Version]:
+    versions = Version.objects.filter(is_managed(viewer, "submission__document"))
+    return versions.exclude(kind=Version.Kind.DRAFT)
+
+
+def managed_files(viewer: Member) -> QuerySet[PaperFile]:
+    """A referee reads only `Document.file`, of their visible documents."""
+    return PaperFile.objects.filter(Exists(managed_versions(viewer).filter(file=OuterRef("pk"))))
+
+
+def managed_releases(viewer: Member) -> QuerySet[Release]:
+    return Release.objects.filter(is_managed(viewer, "submission__document"))
+
+
+def visible_responses(viewer: Member) -> QuerySet[Submission]:
+    """The authors' response, and nothing else of theirs, goes with the reviews."""
+    answered = Submission.objects.filter(is_open(viewer)).exclude(response="")
+    return answered.only("document", "response")

@@ -1,0 +1,89 @@
+"""The committee and its records."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from conference.models import (
+    AuditEntry,
+    Mail,
+    Member,
+    Upload,
+)
+from conference.policy.bids import visible_bids, visible_conflicts
+from conference.policy.matching import is_managed
+from conference.policy.reviews import visible_assignments, visible_comments
+from conference.policy.roles import manages_any, require_chair, require_leader, require_manager
+
+
+def visible_members(viewer: Member) -> QuerySet[Member]:
+    """The committee, for those who assign. A name that came only with hidden reviews is hidden."""
+    members = viewer.conference.members.all()
+    if not manages_any(viewer):
+        return members.filter(pk=viewer.pk)
+    reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
+    for_one_paper = Q(status=Member.Status.LISTED, former_user=None) | Q(is_subreviewer=True)
+    commenting = visible_comments(viewer).filter(author=OuterRef("pk"))
+    return members.filter(
+        ~for_one_paper | Exists(reviewing) | Exists(commenting) | _has_bid(viewer)
+    )
+
+
+def _has_bid(viewer: Member) -> Q:
+    bids, conflicts = (
+        rows.filter(member=OuterRef("pk"))
+        for rows in (visible_bids(viewer), visible_conflicts(viewer))
+    )
+    return Q(is_subreviewer=False) & (Q(Exists(bids)) | Q(Exists(conflicts)))
+
+
+def invited_members(viewer: Member) -> QuerySet[Member]:
+    """The part of `visible_members` that no hidden paper bears on, and that is quick to find."""
+    require_manager(viewer)
+    asked = [Member.Status.INVITED, Member.Status.ADDED, Member.Status.JOINED]
+    return viewer.conference.members.filter(status__in=asked, is_subreviewer=False)
+
+
+def assignable_members(viewer: Member) -> QuerySet[Member]:
+    """Whom a proposal may use: the committee's referees, and those whose bids came in a file."""
+    require_chair(viewer)
+    referees = viewer.conference.members.filter(is_referee=True, is_subreviewer=False)
+    return referees.exclude(status=Member.Status.DECLINED).filter(
+        ~Q(status=Member.Status.LISTED) | _has_bid(viewer)
+    )
+
+
+def visible_referees(viewer: Member) -> QuerySet[Member]:
+    """The members who review, as opposed to chairs who only chair."""
+    reviewing = visible_assignments(viewer).filter(referee=OuterRef("pk"))
+    return visible_members(viewer).filter(Q(is_referee=True) | Exists(reviewing))
+
+
+def visible_log(viewer: Member) -> QuerySet[AuditEntry]:
+    require_leader(viewer)
+    entries = AuditEntry.objects.filter(
+        Q(private=False) | Q(actor=viewer), conference=viewer.conference
+    )
+    if not viewer.is_chair:
+        return entries.filter(is_managed(viewer))
+    # Declaring a conflict for a chair must hide neither who did so, nor a conflict lifted.
+    always = Q(action="conflict.lifted_own") | Q(
+        action="conflict.declared", details__member=viewer.identifier
+    )
+    return entries.filter(always | ~Q(document__in=viewer.conflicts.values("document")))
+
+
+def visible_mail(viewer: Member) -> QuerySet[Mail]:
+    """Mail about no document, or about one that the viewer sees. They read it without the rest."""
+    require_chair(viewer)
+    about = Mail.documents.through.objects.filter(mail=OuterRef("pk"))
+    about_visible = about.exclude(document__in=viewer.conflicts.values("document"))
+    return Mail.objects.filter(
+        ~Exists(about) | Exists(about_visible),
+        Q(recipient=None) | Q(recipient__in=visible_members(viewer)),
+        conference=viewer.conference,
+    )
+
+
+def own_uploads(viewer: Member) -> QuerySet[Upload]:
+    """A file may hold what another chair is in conflict with, so it stays with its sender."""
+    require_chair(viewer)
+    return viewer.uploads.defer("content", "undo")

@@ -1,0 +1,78 @@
+from typing import TypeVar
+
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+
+from conference.models import (
+    Conflict,
+    Document,
+    Member,
+    Track,
+)
+from conference.policy.matching import (
+    among,
+    is_managed,
+    is_open,
+    is_visible,
+)
+from conference.policy.roles import manages, require_chair
+
+M = TypeVar("M", bound=Model)
+
+
+def not_in_conflict(viewer: Member) -> QuerySet[Document]:
+    return Document.objects.filter(among(viewer, "pk"))
+
+
+def managed_documents(viewer: Member) -> QuerySet[Document]:
+    return Document.objects.filter(is_managed(viewer, "pk"))
+
+
+def about_managed_documents(viewer: Member, rows: QuerySet[M]) -> QuerySet[M]:
+    """For another app's rows, which each have a `document`."""
+    return rows.filter(is_managed(viewer))
+
+
+def visible_documents(viewer: Member) -> QuerySet[Document]:
+    """The documents whose title and abstract the viewer may read."""
+    return Document.objects.filter(is_visible(viewer, "pk"))
+
+
+def handled_documents(viewer: Member) -> QuerySet[Document]:
+    handled = among(viewer, "pk", viewer.handled.values("pk"))
+    return Document.objects.filter(handled).select_related("conference")
+
+
+def open_documents(viewer: Member) -> QuerySet[Document]:
+    """The documents whose reviews and discussion the viewer may read."""
+    return Document.objects.filter(is_open(viewer, "pk"))
+
+
+def declarable_documents(viewer: Member) -> QuerySet[Document]:
+    """A member can declare a conflict with any document. This tells them only its identifier."""
+    return viewer.conference.documents.only("identifier", "conference")
+
+
+def hidden_identifiers(viewer: Member) -> set[str]:
+    return set(viewer.conflicts.values_list("document__identifier", flat=True))
+
+
+def in_need_of_a_handler(viewer: Member) -> QuerySet[Document]:
+    """Those in a chair's conflict, or still handled. This tells only identifier and handler."""
+    require_chair(viewer)
+    conflicts = Conflict.objects.filter(document=OuterRef("pk"))
+    of_a_chair = Q(member__is_chair=True) | Q(member__chaired_tracks=OuterRef("track"))
+    documents = viewer.conference.documents.filter(
+        Exists(conflicts.filter(of_a_chair)) | Q(handler__isnull=False)
+    )
+    return documents.only("identifier", "conference", "handler")
+
+
+def authors_of(viewer: Member, document: Document) -> str:
+    is_shown = manages(viewer, document) or not viewer.conference.double_blind
+    return document.authors if is_shown else ""
+
+
+def visible_tracks(viewer: Member) -> QuerySet[Track]:
+    """The tracks whose ranking, quota and chairs the viewer may see."""
+    tracks = viewer.conference.tracks.all()
+    return tracks if viewer.is_chair else tracks.filter(pk__in=viewer.led_tracks)

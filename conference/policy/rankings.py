@@ -1,0 +1,77 @@
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+
+from conference.models import (
+    Document,
+    Member,
+)
+from conference.policy.documents import not_in_conflict, visible_tracks
+from conference.policy.roles import (
+    manages,
+)
+from conference.scope import Scope
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+
+def _ranking_is_open_to(viewer: Member) -> bool:
+    return viewer.conference.ranking_open and not viewer.is_subreviewer
+
+
+def may_see_ranking(viewer: Member) -> bool:
+    """A ranking brings its documents' scores and decisions with it, but no title or name."""
+    return viewer.leads or _ranking_is_open_to(viewer)
+
+
+def may_see_leniency(viewer: Member) -> bool:
+    return viewer.leads
+
+
+def decision_on(viewer: Member, document: Document) -> str:
+    is_shown = manages(viewer, document) or _ranking_is_open_to(viewer)
+    return document.decision if is_shown else ""
+
+
+def ranked_documents(viewer: Member) -> QuerySet[Document]:
+    """The documents of the viewer's widest ranking. A track's chair ranks only their tracks."""
+    if viewer.leads and not viewer.is_chair:
+        return not_in_conflict(viewer).filter(track__in=viewer.led_tracks)
+    return not_in_conflict(viewer) if may_see_ranking(viewer) else Document.objects.none()
+
+
+def unranked_keys(viewer: Member) -> set[int]:
+    """The keys of all the other documents."""
+    if viewer.is_chair:
+        return set(viewer.conflicts.order_by().values_list("document", flat=True))
+    others = viewer.conference.documents.exclude(pk__in=ranked_documents(viewer))
+    return set(others.order_by().values_list("pk", flat=True))
+
+
+def _scope(viewer: Member, tracks: list[str]) -> Scope:
+    hidden = viewer.conflicts.order_by("document_id").values_list("document", flat=True)
+    if not tracks:
+        return Scope(viewer.conference, tuple(hidden))
+    members = not_in_conflict(viewer).filter(track__in=tracks).order_by("pk")
+    return Scope(
+        viewer.conference,
+        tuple(hidden.filter(document__track__in=tracks)),
+        tuple(tracks),
+        tuple(members.values_list("pk", flat=True)),
+    )
+
+
+def ranking_scope(viewer: Member, track: str = "") -> Scope:
+    if not may_see_ranking(viewer):
+        raise PermissionDenied("The chairs have not opened the ranking to referees.")
+    tracks = [] if viewer.is_chair else viewer.led_tracks
+    if track:
+        tracks = [each.pk for each in visible_tracks(viewer) if each.name == track]
+        if not tracks:
+            raise InputError(f"There is no track {quoted(track)}.", option="track")
+    return _scope(viewer, [str(pk) for pk in tracks])
+
+
+def handlers_scope(viewer: Member, document: Document) -> Scope | None:
+    """For a handler outside the ranking: the scope from which they may see this one place."""
+    is_ranked = ranked_documents(viewer).filter(pk=document.pk).exists()
+    return _scope(viewer, []) if document.handler_id == viewer.pk and not is_ranked else None

@@ -1,0 +1,70 @@
+from django.db.models import Q, QuerySet
+
+from conference.models import (
+    Audience,
+    Comment,
+    Document,
+    Member,
+    MetaReview,
+    Question,
+    Review,
+    Revision,
+)
+from conference.models.reviews import ReviewQuerySet
+from conference.policy.matching import is_managed, is_managed_or, is_open, not_hidden
+from conference.policy.roles import manages
+
+
+def own_reviews(viewer: Member) -> ReviewQuerySet:
+    return Review.objects.filter(
+        not_hidden(viewer), ~Q(state=Review.State.DECLINED), referee=viewer
+    )
+
+
+def managed_reviews(viewer: Member) -> ReviewQuerySet:
+    """In any state. A draft is still its writer's own."""
+    return Review.objects.filter(is_managed(viewer))
+
+
+def visible_assignments(viewer: Member) -> ReviewQuerySet:
+    """The reviews, in any state, that the viewer may know of."""
+    return Review.objects.filter(is_managed_or(viewer, Q(referee=viewer) | Q(passed_by=viewer)))
+
+
+def visible_reviews(viewer: Member) -> ReviewQuerySet:
+    """The submitted reviews that the viewer may read."""
+    return Review.objects.filter(is_open(viewer)).submitted()
+
+
+def visible_revisions(viewer: Member) -> QuerySet[Revision]:
+    if viewer.is_chair:
+        return Revision.objects.filter(is_managed(viewer, "review__document"))
+    return Revision.objects.filter(
+        Q(review__in=own_reviews(viewer)) | is_managed(viewer, "review__document")
+    )
+
+
+def may_name(viewer: Member, document: Document, writer: Member) -> bool:
+    """Whether the viewer may know who wrote a review or a comment that they can read."""
+    return writer == viewer or viewer.conference.show_referee_names or manages(viewer, document)
+
+
+def may_name_referee(viewer: Member, review: Review) -> bool:
+    return review.passed_by_id == viewer.pk or may_name(viewer, review.document, review.referee)
+
+
+def may_read_answer(viewer: Member, review: Review, question: Question) -> bool:
+    is_own = review.referee_id == viewer.pk
+    return question.audience != Audience.CHAIRS or is_own or manages(viewer, review.document)
+
+
+def visible_comments(viewer: Member) -> QuerySet[Comment]:
+    return Comment.objects.filter(is_open(viewer))
+
+
+def own_meta_reviews(viewer: Member) -> QuerySet[MetaReview]:
+    return MetaReview.objects.filter(not_hidden(viewer), author=viewer)
+
+
+def visible_meta_reviews(viewer: Member) -> QuerySet[MetaReview]:
+    return MetaReview.objects.filter(is_open(viewer))
