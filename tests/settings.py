@@ -13,4 +13,4 @@ from fairchair.site.settings import *  # noqa: E402, F403 (all of them, once the
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for speed
 WHITENOISE_AUTOREFRESH = True  # or each test client would scan every static file
 # The leak test asks for thousands of pages a minute.
-REST_FRAMEWORK["DEFAULT_THROTTLE_RATES"] = {"user": None, "pages": None}  # noqa: F405
+REST_FRAMEWORK["DEFAULT_THROTTLE_RATES"] = {"user": "9999/second", "pages": "9999/second"}  # noqa: F405
