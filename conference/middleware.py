@@ -30,7 +30,7 @@ def limit_rate(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         throttle: Any = PageThrottle()
-        is_page = not request.path.startswith(("/api/", "/healthz", "/readyz"))
+        is_page = not request.path.startswith("/api/")
         if is_page and not throttle.allow_request(request, None):
             return errors.too_many(request, throttle.wait() or 1)
         return get_response(request)

@@ -8,6 +8,6 @@ from tests.servers import PostgreSQL
 
 if __name__ == "__main__":
     with PostgreSQL() as server:
-        command = [sys.executable, "-m", "pytest", "--numprocesses=2", *sys.argv[1:]]
+        command = [sys.executable, "-m", "pytest", "-n2", "--maxschedchunk=1", *sys.argv[1:]]
         status = subprocess.call(command, env=os.environ | {"DATABASE_URL": server.url()})
     sys.exit(status)

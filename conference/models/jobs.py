@@ -23,6 +23,7 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
+    wanted_at = models.DateTimeField(default=timezone.now)  # its first due_at
     # When the relay next looks at it: to send it, to send it again, or to presume its worker dead.
     due_at = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)

@@ -38,8 +38,8 @@ def enqueue_all(
     task: str, work: Mapping[str, Mapping[str, Any]], *, lane: str, delay: float = 0
 ) -> None:
     """Queue one job for each key, with its arguments."""
-    due_at = _in(delay)
-    made = [Job(task=task, lane=lane, key=k, arguments=a, due_at=due_at) for k, a in work.items()]
+    times = dict.fromkeys(("wanted_at", "due_at"), _in(delay))
+    made = [Job(task=task, lane=lane, key=k, arguments=a, **times) for k, a in work.items()]
     Job.objects.bulk_create(made, ignore_conflicts=True)
 
 
@@ -84,8 +84,8 @@ def reclaim_all(lanes: Sequence[str] = Job.Lane.values) -> None:
 
 def longest_wait() -> float:
     """For how many seconds the oldest due job has had no worker."""
-    due = Job.objects.filter(due_at__lte=timezone.now()).exclude(state=State.FAILED)
-    oldest = due.aggregate(at=Min("due_at"))["at"]
+    due = Job.objects.filter(wanted_at__lte=timezone.now(), state__in=[State.WAITING, State.SENT])
+    oldest = due.aggregate(at=Min("wanted_at"))["at"]
     return (timezone.now() - oldest).total_seconds() if oldest else 0.0
 
 

@@ -176,6 +176,8 @@ def deliver(mail_id: str) -> None:
     rendered = _rendered_now(mail)
     mail.attempts += 1
     try:
+        if not can_send():  # or Django would print the mail, and call it sent
+            raise OSError("The worker has no EMAIL_HOST. Ask the site's operator.")
         if rendered:
             message_id = (
                 f"<{mail.pk.hex}@fairchair>"  # the same each time, so a repeat is seen as one

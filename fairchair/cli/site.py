@@ -6,8 +6,21 @@ from typing import Any
 
 import click
 
-from fairchair.core.wording import counted
+from fairchair.core.errors import InputError
+from fairchair.core.wording import counted, listed
 from fairchair.site import environment
+
+
+class _SiteCommand(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        from django.db import Error
+
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"Cannot use the database: {cause}") from None
+
 
 _data = click.option(
     "--data",
@@ -18,7 +31,7 @@ _data = click.option(
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @_data
 @_port
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
@@ -36,7 +49,7 @@ def serve(data: Path | None, port: int, host: str, no_backup: bool) -> None:
     server.run()
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @_data
 @_port
 def demo(data: Path | None, port: int) -> None:
@@ -53,7 +66,7 @@ def demo(data: Path | None, port: int) -> None:
     server.run()
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @_data
 @click.option(
     "--lane",
@@ -73,7 +86,7 @@ def worker(data: Path | None, lanes: tuple[str, ...]) -> None:
     work(lanes)
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @click.argument("email")
 @_data
 @click.option("--admin", is_flag=True, help="Let the account create conferences.")
@@ -92,7 +105,7 @@ def token(email: str, data: Path | None, admin: bool, read_only: bool, days: int
     click.echo(secret)
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @click.argument("email")
 @_data
 @_port
@@ -106,7 +119,7 @@ def link(email: str, data: Path | None, port: int, admin: bool) -> None:
     click.echo(f"{environment.public_url() or f'http://127.0.0.1:{port}'}{path}")
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @_data
 def backup(file: Path, data: Path | None) -> None:
@@ -117,7 +130,7 @@ def backup(file: Path, data: Path | None) -> None:
     _report(f"Backed up to {file}", back_up(file))
 
 
-@click.command()
+@click.command(cls=_SiteCommand)
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @_data
 def restore(file: Path, data: Path | None) -> None:
@@ -135,5 +148,8 @@ def _report(done: str, manifest: dict[str, Any]) -> None:
     rows = {name: table["rows"] for name, table in manifest["tables"].items()}
     counts = [counted(rows.get(f"conference_{table}", 0), word) for table, word in kinds.items()]
     click.echo(f"{done}: {', '.join(counts)}, {counted(len(manifest['files']), 'file')}.", err=True)
-    for name in manifest["lost_files"]:
-        click.echo(f"Warning: {name} was missing from the site's storage.", err=True)
+    if lost := manifest["lost_files"]:
+        raise click.ClickException(
+            f"The backup lacks {counted(len(lost), 'PDF')} that the site's storage did not have: "
+            f"{listed(lost, 3)}. Were --data and S3_BUCKET as the site has them?"
+        )

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -14,6 +15,23 @@ import platformdirs
 from fairchair.core.errors import InputError
 
 SETTINGS = "fairchair.site.settings"
+_RATE = (r"[0-9]+/(second|minute|hour|day)", "6000/minute")
+_FORMS = {
+    "DATABASE_URL": (r"(postgres|postgresql|sqlite)://.*", "postgres://USER@HOST/DATABASE"),
+    "REDIS_URL": (r"rediss?://.*", "redis://HOST"),
+    "FAIRCHAIR_URL": (r"https?://[^/\s]+/?", "https://reviews.example.org, with no path"),
+    "FAIRCHAIR_PROXIES": (r"[0-9]+", "1"),
+    "FAIRCHAIR_API_RATE": _RATE,
+    "FAIRCHAIR_PAGE_RATE": _RATE,
+    "EMAIL_PORT": (r"[0-9]+", "587"),
+    "EMAIL_SECURITY": (r"starttls|tls|none", "starttls, tls or none"),
+}
+
+
+def check_variables() -> None:
+    for name, (pattern, example) in _FORMS.items():
+        if (value := os.environ.get(name)) and not re.fullmatch(pattern, value):
+            raise InputError(f"{name} must be like {example}.")
 
 
 def default_data_folder() -> Path:
@@ -98,17 +116,13 @@ def open_site(data: Path | None = None, *, migrate: bool = True, back_up: bool =
     if data:
         os.environ["FAIRCHAIR_DATA"] = str(data.resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
+    check_variables()
     import django
-    from django.db import OperationalError, connection
 
     # An import or a ranking makes millions of small objects, and by default the collector would
     # go through all of Django again for every few hundred.
     gc.set_threshold(50_000)
     django.setup()
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        raise InputError(f"Cannot open the database: {str(error).splitlines()[0]}") from None
     if migrate:
         from fairchair.site import upgrade
 

@@ -2,22 +2,27 @@
 
 from django.conf import settings
 from django.db import DatabaseError
-from django.http import HttpRequest, JsonResponse
-from django.views.decorators.http import require_safe
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from redis import Redis, RedisError
 
+from conference.middleware import View
 from conference.services import jobs
 
 LONGEST_USUAL_WAIT = 120
 
 
-@require_safe
-def alive(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok"})
+def answer_first(get_response: View) -> View:
+    """As the first middleware, since a probe comes by any host name, and without TLS."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path == "/healthz":
+            return JsonResponse({"status": "ok"})
+        return _readiness() if request.path == "/readyz" else get_response(request)
+
+    return middleware
 
 
-@require_safe
-def ready(request: HttpRequest) -> JsonResponse:
+def _readiness() -> JsonResponse:
     """Only the database is needed to take reviews, so only it can make a server unready."""
     try:
         is_behind = jobs.longest_wait() > LONGEST_USUAL_WAIT

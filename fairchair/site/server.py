@@ -17,8 +17,9 @@ import fairchair
 from fairchair.core.errors import InputError
 from fairchair.formats.limits import MOST_BYTES
 from fairchair.site.wsgi import application
+from scoring.services import runs
 
-THREADS = 8
+THREADS = runs.MOST_WAITING + 4
 MOST_CONNECTIONS = 900  # within the usual limit of 1,024 open files
 RESTART_PAUSE_SECONDS = 1
 log = logging.getLogger(__name__)

@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from fairchair.core.errors import InputError
+from fairchair.core.wording import counted
 from fairchair.site import backup, environment
 
 _LOCK = 0x66616972  # any number that other programs on the database are unlikely to choose
@@ -28,8 +29,9 @@ def migrate(*, back_up: bool = True) -> None:
             folder = environment.data_folder() / "backups"
             folder.mkdir(exist_ok=True)
             target = folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
-            backup.back_up(target)
-            print(f"The site is backed up in {target}. Upgrading it.", file=sys.stderr)
+            lost = backup.back_up(target)["lost_files"]
+            but = f", but for {counted(len(lost), 'PDF')} missing from its storage" if lost else ""
+            print(f"The site is backed up in {target}{but}. Upgrading it.", file=sys.stderr)
         call_command("migrate", verbosity=0)
 
 

@@ -1,8 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from fairchair.site import health
-
 api: list[URLPattern | URLResolver] = [
     # Scoring comes first: a paper's identifier may hold slashes, so the longer routes must win.
     path("", include("scoring.api.urls")),
@@ -12,8 +10,6 @@ api: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
-    path("healthz", health.alive, name="health"),
-    path("readyz", health.ready, name="ready"),
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include(api)),
     path("", include("conference.views.urls")),

@@ -1,13 +1,16 @@
 """Find the run that answers a question, and ask the worker for a fresh one when it is stale."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
+from threading import BoundedSemaphore
 from time import monotonic, sleep
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
+from django.db import OperationalError
 from django.http import Http404
 
 from conference import policy as conference_policy
@@ -24,6 +27,8 @@ from scoring.services.questions import Question, about, asked_by
 T = TypeVar("T")
 BURST_SECONDS = 0.2  # scores that arrive within this make one run
 POLL_SECONDS = 0.05
+MOST_WAITING = 8  # requests in one process, so that some threads are always left for referees
+_waiting = BoundedSemaphore(MOST_WAITING)
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,16 @@ def _derived(run_id: UUID, edition: int, function: Callable[[Ranking], object]) 
 
 def answer(question: Question, wait: float = 0) -> Answer:
     """Return the fresh run or, after `wait` seconds, the latest one of the same scope."""
-    deadline = monotonic() + wait
-    while True:
-        found = _look_up(question)
-        if not found.stale or found.failure or monotonic() >= deadline:
-            return found
-        sleep(POLL_SECONDS)
+    deadline, found = monotonic() + wait, _look_up(question)
+    if not (wait and _waiting.acquire(blocking=False)):
+        return found
+    try:
+        while found.stale and not found.failure and monotonic() < deadline:
+            sleep(POLL_SECONDS)
+            found = _look_up(question)
+    finally:
+        _waiting.release()
+    return found
 
 
 def _look_up(question: Question) -> Answer:
@@ -83,7 +92,8 @@ def _look_up(question: Question) -> Answer:
         return Answer(question, fresh, stale=False)
     failure = jobs.failure(question.job_key)
     if not failure:
-        _request(question)
+        with suppress(OperationalError):  # on a full disk, the last ranking can still be read
+            _request(question)
     return Answer(question, runs.filter(error="").first(), stale=True, failure=failure)
 
 

@@ -85,3 +85,14 @@ def test_neither_a_job_in_hand_nor_the_same_work_again_goes_to_a_second_worker()
     job, taken = queued(), []
     deliver(job, work)
     assert (taken, len(jobs.take_due())) == ([], 1)
+
+
+def test_readiness_notices_a_job_that_is_sent_again_and_again_to_no_avail(client):
+    assert client.get("/readyz").json()["status"] == "ok"
+    jobs.enqueue("a.task", "key", delay=-600)
+    jobs.take_due()
+    assert client.get("/readyz").json() == {
+        "status": "degraded",
+        "database": "ok",
+        "jobs": "behind",
+    }

@@ -123,3 +123,10 @@ def test_a_mails_deadline_is_its_readers_own(mailing):
     )
     copies = mailing.chair.rest("post", "mail/", REMINDER | {"body": "{deadline}", "dry_run": True})
     assert copies.json()["preview"][0]["body"] == "4 March 2999, 00:00 (UTC)"
+
+
+def test_a_worker_without_a_mail_server_keeps_the_mail(mailing, settings):
+    mailing.chair.rest("post", "mail/", REMINDER)
+    settings.EMAIL_HOST = ""
+    assert (after_the_pause().state, mail.outbox) == ("waiting", [])
+    assertContains(mailing.chair.page("outbox"), "no EMAIL_HOST")

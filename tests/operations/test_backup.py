@@ -137,3 +137,9 @@ def test_a_backup_from_an_earlier_release_opens_whole(release, tmp_path):
         for file in (version["file"] for paper in papers for version in paper["versions"]):
             content = author.send("get", f"files/{file['id']}/").content
             assert hashlib.sha256(content).hexdigest() == file["sha256"]
+
+
+def test_a_backup_that_lacks_pdfs_says_so_in_its_exit_status(live, tmp_path):
+    shutil.copytree(live.data, tmp_path / "data", ignore=shutil.ignore_patterns("files"))
+    done = Installation(tmp_path).run("backup", tmp_path / "backup.zip", check=False)
+    assert (done.returncode, "lacks 62 PDFs" in done.stderr) == (1, True)

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from fairchair.site.demo.authors import invented_pdf
 from tests.installation import Client, Installation
 from tests.operations.deployments import COMPOSE
@@ -90,4 +92,22 @@ def test_behind_a_proxy_only_plain_http_is_redirected_and_rate_limits_answer_429
             assert [get(path).status_code for _ in range(3)] == [200, 200, 429]
             assert int(get(path).headers["Retry-After"]) > 0
         assert get("/methods/", address="192.0.2.2").status_code == 200
-        assert get("/healthz", scheme="http").status_code == 200
+        assert client.send("get", "/healthz", headers={"Host": "web:8000"}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "message"),
+    [
+        ("FAIRCHAIR_PAGE_RATE", "3000", "FAIRCHAIR_PAGE_RATE must be like 6000/minute."),
+        ("DATABASE_URL", "localhost/fairchair", "DATABASE_URL must be like postgres://"),
+        (
+            "DATABASE_URL",
+            f"sqlite:///{__file__}",
+            "Cannot use the database: file is not a database",
+        ),
+    ],
+    ids=["rate", "address", "file"],
+)
+def test_a_wrong_setting_stops_the_start_with_one_message(tmp_path, variable, value, message):
+    done = Installation(tmp_path, **{variable: value}).run("serve", check=False)
+    assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (2, True, False)

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import threading
 from xml.etree import ElementTree
 
 import pytest
@@ -15,7 +16,7 @@ from conference.services import documents, jobs
 from fairchair.core.options import METHODS
 from scoring import listing
 from scoring.models import Run
-from scoring.services import computing
+from scoring.services import computing, runs
 from tests.world import SCORES, SHARED_DATA, body_of, needs_shared_data, run_jobs, url
 
 SETTINGS = {"scale": (1, 10), "expertise_scale": (1, 5), "accept": 2}
@@ -235,3 +236,17 @@ def test_a_streamed_json_export_is_the_whole_ranking(world, monkeypatch):
     exported, whole = json.loads(body_of(world.chair.page("export", "json"))), world.chair.ranking()
     assert exported == {name: whole[name] for name in exported}
     assert (len(exported), len(exported["documents"]), len(exported["referees"])) == (5, 6, 3)
+
+
+def test_only_so_many_requests_wait_for_a_ranking_at_once(world, monkeypatch):
+    def ask():
+        return world.chair.rest("get", "ranking/", {"wait": 5}).status_code
+
+    def meanwhile(seconds):
+        others.append(ask())
+        run_jobs()
+
+    others = []
+    monkeypatch.setattr(runs, "_waiting", threading.BoundedSemaphore(1))
+    monkeypatch.setattr(runs, "sleep", meanwhile)
+    assert (ask(), others) == (200, [202])

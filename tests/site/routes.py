@@ -1,11 +1,15 @@
 """Request every route that the URL configuration has, so that a new one cannot escape a test."""
 
 import re
+from contextlib import contextmanager
 from itertools import product
+from unittest.mock import patch
 
 from django.db import transaction
+from django.http import QueryDict
 from django.urls import URLResolver, get_resolver, reverse
 
+from conference.api.base import Strict
 from conference.models import Conflict, Mail, Member, PaperFile, Question, Review, Track, Upload
 from scoring.models import Proposal, Round, Run
 from tests.world import body_of, files_in, run_jobs
@@ -99,16 +103,44 @@ def read_all(person, places, *, settle=True):
     """GET every address, with each query where it is open. `settle` lets the worker catch up."""
     answers = {}
     for address in places:
-        for query in LISTINGS[:1] if names_a_row(address) else LISTINGS:
-            response = _client(person, address).get(address, query)
-            if settle and run_jobs():
+        with _parameters_read() as read:
+            for query in LISTINGS:
+                if query and read.isdisjoint(query):
+                    continue
                 response = _client(person, address).get(address, query)
-            answers[address, str(query)] = _seen(response)
-            if response.status_code in (403, 405) or (
-                response.status_code == 404 and "svg" not in address
-            ):
-                break
+                if settle and run_jobs():
+                    response = _client(person, address).get(address, query)
+                answers[address, str(query)] = _seen(response)
     return answers
+
+
+@contextmanager
+def _parameters_read():
+    """Note which parameters a route looks at, so that it need not be sent any others."""
+    read = set()
+
+    def noting(method):
+        return lambda query, name: read.add(name) or method(query, name)
+
+    with patch.multiple(
+        QueryDict,
+        __getitem__=noting(QueryDict.__getitem__),
+        __contains__=noting(QueryDict.__contains__),
+    ):
+        yield read
+
+
+@contextmanager
+def _fields_taken():
+    """The same for a body, whether a form, a serializer or the view itself reads it."""
+    validate = Strict.to_internal_value
+    with (
+        _parameters_read() as taken,
+        patch.object(
+            Strict, "to_internal_value", lambda s, d: taken.update(s.fields) or validate(s, d)
+        ),
+    ):
+        yield taken
 
 
 def try_writes(person, places):
@@ -117,11 +149,11 @@ def try_writes(person, places):
     for address in places:
         is_api = address.startswith("/api/")
         for method in ("post", "put", "patch", "delete") if is_api else ("post",):
-            read = None  # the fields that a page has turned out to read
+            read = None  # the fields that this route has turned out to take
             for data in WRITES:
                 if read is not None and read.isdisjoint(data):
                     continue
-                with transaction.atomic():
+                with transaction.atomic(), _fields_taken() as taken:
                     send = getattr(_client(person, address), method)
                     response = send(address, data, **({"format": "json"} if is_api else {}))
                     transaction.set_rollback(True)
@@ -130,9 +162,7 @@ def try_writes(person, places):
                 is_telling = response.status_code >= 400 or data.get("dry_run")
                 detail = body_of(response) if is_api and is_telling else ""
                 answers[method, address, str(data)] = response.status_code, detail, told
-                if response.status_code == 200 and not is_api:
-                    form = (response.context or {}).get("form")
-                    read = set(form.fields) if form and form.is_bound else set()
+                read = (read or set()) | taken
                 if response.status_code in (403, 404, 405) or method == "delete":
                     break
     return answers

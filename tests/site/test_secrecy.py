@@ -239,7 +239,7 @@ def test_every_route_but_a_few_needs_a_sign_in_or_a_token(world, places):
     answers = read_all(world.outsider, places)
     public = {place for (place, _), answer in answers.items() if answer[0] not in (302, 401, 405)}
     call = {"/c/conf/", "/c/conf/call/", "/api/v1/conferences/conf/call/"}
-    assert public == {"/healthz", "/readyz", "/methods/", "/enter/unknown/", *call}
+    assert public == {"/methods/", "/enter/unknown/", *call}
 
 
 def test_the_comparison_catches_a_leak_put_in_on_purpose(world, places, monkeypatch):
@@ -269,3 +269,10 @@ def test_one_conferences_identifiers_are_useless_in_another(world, places):
     answers = read_all(world.outsider, borrowed) | try_writes(world.outsider, borrowed)
     assert len(borrowed) > 20
     assert {answer[0] for answer in answers.values()} <= {400, 404, 405}
+
+
+def test_the_comparison_sends_each_route_the_parameters_and_fields_that_it_reads(world, places):
+    ranking, decisions = "/c/conf/ranking/", "/api/v1/conferences/conf/decisions/"
+    assert any("'q': 'Secret'" in query for _, query in read_all(world.chair, [ranking]))
+    sent = try_writes(world.chair, [decisions, "/c/conf/decide/"])
+    assert [status for (_, _, data), (status, *_) in sent.items() if "'top'" in data] == [200, 302]
