@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 from django.urls import register_converter
 
@@ -15,6 +16,7 @@ class ConferenceConfig(AppConfig):
         from conference.services import accounts
 
         register_converter(PaperConverter, "paper")
+        connection_created.connect(database.advise_postgresql)
         post_migrate.connect(database.advise_sqlite, sender=self)
         signals.email_confirmed.connect(accounts.on_email_confirmed)
         signals.password_reset.connect(accounts.on_password_reset)

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 _SENT_AS_THEY_ARE = (models.CharField, models.TextField, models.FloatField, models.IntegerField)
 
@@ -89,6 +90,12 @@ def _preparer(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any
         return prepare
     empty = prepare({})  # which most are
     return lambda value: empty if value == {} else prepare(value)
+
+
+def advise_postgresql(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """The policy's subqueries look costly, so PostgreSQL would spend seconds compiling them."""
+    if connection.vendor == "postgresql":
+        connection.connection.execute("SET jit = off")
 
 
 def note_growth(*tables: type[models.Model]) -> None:

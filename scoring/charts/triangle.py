@@ -22,7 +22,8 @@ TRIANGLE = Triangle(left=20.0, top=26.0, side=400.0)
 STRIP_TOP, STRIP_HEIGHT = TRIANGLE.base + 52, 150.0
 STRIP_LIMITS = (0.01, 0.02, 0.05, 0.1, 0.2)
 FEWEST_FOR_A_STRIP = 20
-CELL = 6.0
+CELL, COARSE_CELL = 6.0, 10.0
+MOST_FOR_FINE_CELLS = 5_000  # more fill so many cells that a browser is slow to paint them
 SIDES = ("unranked", "below", "tied", "above")  # in the order of drawing
 
 
@@ -54,9 +55,10 @@ def layout_of(ranking: Ranking) -> Layout:
     _, disbelief, ignorance = ranking.columns.opinion[:3]
     drawn = ignorance >= 0  # the inconsistent opinion lies outside the triangle
     side = sides_of(ranking)
+    cell = CELL if len(side) <= MOST_FOR_FINE_CELLS else COARSE_CELL
 
     def panel(name: str, x: Floats, y: Floats, shown: Mask) -> Panel:
-        return Panel(name, x, y, np.where(shown, svg.cells(x, y, CELL) * len(SIDES) + side, -1))
+        return Panel(name, x, y, np.where(shown, svg.cells(x, y, cell) * len(SIDES) + side, -1))
 
     x, y = TRIANGLE.at(disbelief, ignorance)
     panels, limit = [panel("t", x, y, drawn)], None

@@ -1,5 +1,6 @@
 """A page costs as many queries in a large conference as in a small one."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -53,3 +54,10 @@ def test_no_page_or_route_needs_more_queries_for_more_papers(calling, settings):
     many = queries_by_route(calling)
     assert len(few) > 100
     assert {page: (few[page], count) for page, count in many.items() if count > few[page]} == {}
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="Only PostgreSQL compiles queries.")
+def test_postgresql_does_not_compile_queries(db):
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW jit")
+        assert cursor.fetchone() == ("off",)
