@@ -17,6 +17,7 @@ from fairchair.formats.decoding import decode, storable
 from fairchair.formats.delimited import read_delimited
 from fairchair.formats.grid import Sheet
 from fairchair.formats.identifiers import identifier, respellings
+from fairchair.formats.sheets import read_sheets
 from fairchair.formats.vocabulary import guess, words
 
 _PERSON = "(?:referee|reviewer|(?:pc )?member|pc)"
@@ -146,10 +147,8 @@ def _errors_from(source: str = "", row: int | None = None) -> Iterator[None]:
 def _sheets(content: bytes) -> list[Sheet]:
     """A zip's files come as sheets with EasyChair's names for them."""
     limits.check_size(len(content))
-    if content.startswith(workbooks.XLS_SIGNATURE):
-        return workbooks.read_workbook(content, len(content))
-    if not content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return [read_delimited(decode(content).text)]
+    if not content.startswith(workbooks.ZIP_SIGNATURES):
+        return read_sheets(content)
     with limits.open_zip(content) as archive:
         if workbooks.is_workbook(archive):
             return workbooks.read_zipped_workbook(archive, content)

@@ -16,7 +16,6 @@ from fairchair.formats.grid import Sheet, Table, table_of
 from fairchair.formats.identifiers import one_line
 from fairchair.formats.records import table_of_json
 
-_ZIP_SIGNATURE = (b"PK\x03\x04", b"PK\x05\x06")
 _JSON = re.compile(r"(?://.*\n)?\s*(?:\{\s*[\"}]|\[\s*[\[\]{\"]|[\[{]\s*$|\[[-0-9,. ]*\]\s*$)")
 _JSON_LINES = re.compile(r"\}[ \t]*\r?\n\s*(?=\{)")
 _XML = re.compile(r"\s*<[?!A-Za-z]")
@@ -28,7 +27,7 @@ def tables_in(content: bytes, named: Collection[str], *, in_zip: bool = False) -
     limits.check_size(len(content))
     if content.startswith(workbooks.XLS_SIGNATURE):
         sheets = workbooks.read_workbook(content, len(content))
-    elif content.startswith(_ZIP_SIGNATURE):
+    elif content.startswith(workbooks.ZIP_SIGNATURES):
         with limits.open_zip(content) as archive:
             if workbooks.is_workbook(archive):
                 sheets = workbooks.read_zipped_workbook(archive, content)
@@ -56,7 +55,10 @@ def _tables_in_zip(archive: zipfile.ZipFile, named: Collection[str]) -> list[Tab
     for member in members:
         name = "".join(filter(str.isprintable, one_line(member.filename)))
         content = limits.unzip(archive, member)
-        if content.startswith((*_ZIP_SIGNATURE, workbooks.XLS_SIGNATURE)) and len(members) > 10:
+        if (
+            content.startswith((*workbooks.ZIP_SIGNATURES, workbooks.XLS_SIGNATURE))
+            and len(members) > 10
+        ):
             continue  # attachments to reviews: each would need a process, and none is the export
         try:
             found = tables_in(content, named, in_zip=True) if content.strip() else []

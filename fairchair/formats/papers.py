@@ -10,11 +10,11 @@ from unicodedata import normalize
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 from fairchair.formats import limits, workbooks
-from fairchair.formats.decoding import decode, storable
-from fairchair.formats.delimited import read_delimited
+from fairchair.formats.decoding import storable
 from fairchair.formats.grid import Sheet
 from fairchair.formats.identifiers import identifier, one_line
 from fairchair.formats.pdf import Pdf, read_pdf
+from fairchair.formats.sheets import read_sheets
 from fairchair.formats.tables import restored
 from fairchair.formats.vocabulary import words
 
@@ -74,9 +74,18 @@ def read_papers(files: Iterable[tuple[str, bytes]], known: Collection[str] = ())
         if by_identifier[name].pdf:
             raise InputError(f"The paper {quoted(name)} has another PDF too.", source=pdf.name)
         by_identifier[name].pdf = pdf
+    _check_substance(papers, known)
+    return papers
+
+
+def _check_substance(papers: list[Paper], known: Collection[str]) -> None:
+    """A note below a table, such as “4 papers in all”, must not become a paper."""
     if not papers:
         raise InputError("There is no paper in this: no PDF, and no row of a table.")
-    return papers
+    for paper in papers:
+        if not (paper.fields or paper.pdf or paper.identifier in known):
+            cause = f"{quoted(paper.identifier)} stands alone. Give it a title, or remove the row."
+            raise InputError(cause, source=paper.source, row=paper.row)
 
 
 def _base_name(path: str) -> str:
@@ -103,7 +112,7 @@ def _named_after(name: str, identifiers: Collection[str]) -> str:
 def _unpacked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
     for path, content in files:
         name = _base_name(path)
-        if not content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        if not content.startswith(workbooks.ZIP_SIGNATURES):
             yield name, content
             continue
         try:
@@ -130,7 +139,7 @@ def _inside(name: str, content: bytes) -> list[tuple[str, bytes]]:
 
 def _table(name: str, content: bytes) -> list[Paper]:
     try:
-        for sheet in _sheets(content):
+        for sheet in read_sheets(content):
             for start, header in enumerate(sheet.rows[:_ROWS_ABOVE_HEADER], start=1):
                 roles = [_role(cell) for cell in header]
                 if "title" in roles or ("identifier" in roles and len({*roles} - {""}) > 1):
@@ -140,15 +149,6 @@ def _table(name: str, content: bytes) -> list[Paper]:
         )
     except InputError as error:
         raise InputError(error.cause, source=name, row=error.row) from None
-
-
-def _sheets(content: bytes) -> list[Sheet]:
-    if content.startswith(workbooks.XLS_SIGNATURE):
-        return workbooks.read_workbook(content, len(content))
-    if not content.startswith(b"PK\x03\x04"):
-        return [read_delimited(decode(content).text)]
-    with limits.open_zip(content) as archive:
-        return workbooks.read_zipped_workbook(archive, content)
 
 
 def _role(header: str) -> str:

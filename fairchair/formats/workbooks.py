@@ -11,6 +11,7 @@ from fairchair.formats.decoding import storable
 from fairchair.formats.grid import Sheet
 
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 
 # Memory grows with what the file really holds, so a small file cannot claim much.
 _LEAST_MEMORY, _MEMORY_PER_BYTE, _MOST_MEMORY = 300_000_000, 20, 4_000_000_000

@@ -96,6 +96,7 @@ def test_pdfs_find_their_papers_by_column_or_by_name():
     [
         ("paper,title\n1,A\n1,B", [], "row 3: the paper “1” is listed twice"),
         ("paper,title\n1,A\n,B", [], "row 3: it does not say which paper"),
+        ("paper,title\n1,A\n1 in all", [], "row 3: “1 in all” stands alone"),
         ("paper,title,file\n1,A,a.pdf", [], "row 2: “a.pdf” is not among the files"),
         ("paper,title\n1,A", ["2.pdf"], "2.pdf: It belongs to no paper"),
         ("paper,title\n1,A", ["1.pdf", "paper1.pdf"], "has another PDF too"),
