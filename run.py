@@ -5,6 +5,7 @@ The first run installs requirements.txt into .venv. `test` runs the tests, `inst
 and anything else goes to the `fairchair` command.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -25,8 +26,9 @@ def install() -> None:
     print("Installing into .venv. This takes a minute or two, once.", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "-r", str(requirements)], stdout=sys.stderr):  # noqa: S603 (our own command)
+    if subprocess.call([*pip, "--no-compile", "-r", str(requirements)], stdout=sys.stderr):  # noqa: S603 (our own command)
         sys.exit("The installation failed; pip's message is above.")
+    compileall.compile_dir(VENV, quiet=2, workers=0)  # on every core, where pip would use one
     installed.write_bytes(wanted)
 
 

@@ -137,11 +137,13 @@ def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
     assert differences(world.cochair, places, lambda: change_paper_3(world)) == {}
 
 
+@pytest.mark.long_sweep
 def test_a_referee_learns_nothing_beyond_their_own_papers(world, places):
     world.configure(submissions_open=False)  # or she could read the committee's names, as an author
     assert differences(world.ada, places, lambda: change_all_that_ada_cannot_see(world)) == {}
 
 
+@pytest.mark.long_sweep
 def test_a_tracks_chair_learns_nothing_of_another_track(world, places):
     tracks.save(world.chair.member, world.document("1").track, accept=1, chairs=[world.ada.email])
 
@@ -153,6 +155,7 @@ def test_a_tracks_chair_learns_nothing_of_another_track(world, places):
     assert differences(world.ada, places, change_other_tracks) == {}
 
 
+@pytest.mark.long_sweep
 def test_an_open_ranking_leaves_out_a_referees_conflict(world, places):
     world.configure(
         ranking_open=True, bidding_open=True, review_access="all", show_referee_names=True
@@ -190,6 +193,7 @@ def review_and_decide_paper_3(world):
     ("released", "decision"),
     [("", "accept"), ("reviews", "desk_rejected"), ("decisions", "withdrawn")],
 )
+@pytest.mark.long_sweep
 def test_nothing_that_an_author_can_observe_changes_between_releases(
     world, places, released, decision
 ):
@@ -216,6 +220,7 @@ def test_an_author_who_chairs_learns_no_more_than_another_author(world, places):
 
 
 @pytest.mark.parametrize("is_signed_in", [True, False])
+@pytest.mark.long_sweep
 def test_a_stranger_sees_only_the_call(world, places, is_signed_in):
     if not is_signed_in:
         world.outsider.browser.logout()
