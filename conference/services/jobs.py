@@ -57,7 +57,7 @@ def take_due(lanes: Sequence[str] = Job.Lane.values) -> list[Job]:
     """Pick the jobs to send now. The conditional update lets several relays run side by side."""
     now, taken = timezone.now(), []
     for lane in lanes:
-        in_lane = Job.objects.filter(lane=lane).defer("arguments").order_by("due_at")
+        in_lane = Job.objects.filter(lane=lane).defer("arguments").order_by("due_at", "pk")
         begun = list(in_lane.filter(state__in=[State.SENT, State.RUNNING]))
         busy = [job.key for job in begun]  # the same work again waits its turn
         waiting = in_lane.filter(state=State.WAITING, due_at__lte=now).exclude(key__in=busy)

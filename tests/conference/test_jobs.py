@@ -50,6 +50,13 @@ def test_a_job_is_sent_once_and_again_only_if_it_seems_lost():
     assert jobs.take_due() == [job]
 
 
+def test_jobs_that_fall_due_together_go_in_the_order_they_were_queued():
+    made, now = [queued(key) for key in "abc"], timezone.now()
+    for job in reversed(made):  # PostgreSQL keeps rows in the order of their last change
+        Job.objects.filter(pk=job.pk).update(due_at=now)
+    assert jobs.take_due() == made
+
+
 def test_a_failing_job_is_retried_and_then_shows_its_error():
     job, given_up = queued(), []
     for _ in range(jobs.MOST_ATTEMPTS):
