@@ -14,3 +14,7 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # for spee
 WHITENOISE_AUTOREFRESH = True  # or each test client would scan every static file
 # The leak test asks for thousands of pages a minute.
 REST_FRAMEWORK["DEFAULT_THROTTLE_RATES"] = {"user": "9999/second", "pages": "9999/second"}  # noqa: F405
+# SQLite tends to give rows in the order they were made, and PostgreSQL does not. Reversed, a query
+# that lacks an order fails its test every time, and not once in a while.
+if "init_command" in (options := DATABASES["default"]["OPTIONS"]):  # noqa: F405
+    options["init_command"] += "; PRAGMA reverse_unordered_selects=ON"
