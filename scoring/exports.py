@@ -21,6 +21,7 @@ from scoring import listing
 from scoring.services import transfer
 
 FORMATS = ("json", "csv", "xlsx", "hotcrp")
+CONFERENCE_FORMATS = ("json", "zip")
 
 
 def as_json(viewer: Member, ranking: Ranking, chosen: Ints) -> dict[str, Any]:
@@ -80,6 +81,10 @@ def _json_chunks(viewer: Member, ranking: Ranking, chosen: Ints) -> Iterator[str
     yield "], " + json.dumps(head)[1:]
 
 
-def whole_conference(viewer: Member) -> StreamingHttpResponse:
-    response = StreamingHttpResponse(transfer.export(viewer), content_type="application/json")
-    return attachment(response, f"{viewer.conference.slug}.fairchair.json")
+def whole_conference(viewer: Member, form: str) -> StreamingHttpResponse:
+    """As JSON, or as a zip that has the PDFs too."""
+    chunks = transfer.export(viewer, with_pdfs=form == "zip")
+    if form not in CONFERENCE_FORMATS:
+        raise InputError(f"The formats are {listed(CONFERENCE_FORMATS)}.", option="format")
+    response = StreamingHttpResponse(chunks, content_type=f"application/{form}")
+    return attachment(response, f"{viewer.conference.slug}.fairchair.{form}")

@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from typing import Any
 
 os.environ["FAIRCHAIR_DATA"] = tempfile.mkdtemp(prefix="fairchair-tests-")
 atexit.register(shutil.rmtree, os.environ["FAIRCHAIR_DATA"], ignore_errors=True)
@@ -16,5 +17,6 @@ WHITENOISE_AUTOREFRESH = True  # or each test client would scan every static fil
 REST_FRAMEWORK["DEFAULT_THROTTLE_RATES"] = {"user": "9999/second", "pages": "9999/second"}  # noqa: F405
 # SQLite tends to give rows in the order they were made, and PostgreSQL does not. Reversed, a query
 # that lacks an order fails its test every time, and not once in a while.
-if "init_command" in (options := DATABASES["default"]["OPTIONS"]):  # noqa: F405
-    options["init_command"] += "; PRAGMA reverse_unordered_selects=ON"
+_options: Any = DATABASES["default"]["OPTIONS"]  # noqa: F405
+if "init_command" in _options:
+    _options["init_command"] += "; PRAGMA reverse_unordered_selects=ON"

@@ -11,6 +11,7 @@ from conference.models.conferences import SCORE_AUDIENCES
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.core.wording import number
+from fairchair.formats.limits import MOST_BYTES
 
 SCALE_HELP = (
     "Numbers (1..10 or -3..3), letters (A-D), or labels from worst to best (poor, fair, good)."
@@ -149,7 +150,10 @@ class SettingsForm(ConferenceForm):
 
 
 class RestoreForm(forms.Form):
-    file = forms.FileField(label="The exported file")
+    file = forms.FileField(
+        label="The exported file",
+        help_text=f"Up to {MOST_BYTES // 10**6} MB. The site's operator can import a larger zip.",
+    )
     slug = forms.SlugField(
         label="Short name for links",
         help_text="The same as before if empty.",

@@ -18,11 +18,15 @@ SCALED_FIELDS = {"scale": "score", "expertise_scale": "expertise"}
 RANKING_SETTINGS = {*SCALED_FIELDS, "accept", "ranking_options"}
 
 
+def require_creator(user: User) -> None:
+    if not user.may_create_conferences:
+        raise PermissionDenied("Your account may not create conferences. Ask the site's operator.")
+
+
 @transaction.atomic
 def create(user: User, **settings: Any) -> Member:
     """Make a conference, and return the user's place in it as its chair."""
-    if not user.may_create_conferences:
-        raise PermissionDenied("Your account may not create conferences. Ask the site's operator.")
+    require_creator(user)
     conference = Conference(**_stating(settings))
     _validate(conference)
     try:

@@ -1,7 +1,7 @@
 """PDFs in the storage. A file is stored before its row commits, and deleted after its row goes."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -30,7 +30,7 @@ def checked(file: "File[bytes]", *, megabytes: int, pages: int | None = None) ->
 
 
 @contextmanager
-def stored(pdfs: Sequence[Pdf | None]) -> Iterator[list[PaperFile | None]]:
+def stored(pdfs: Iterable[Pdf | None]) -> Iterator[list[PaperFile | None]]:
     """Store these, outside any lock, and yield unsaved rows. What the block leaves unsaved goes."""
     rows: list[PaperFile | None] = []
     try:

@@ -40,6 +40,7 @@ class Commands(click.Group):
         site.link,
         site.backup,
         site.restore,
+        site.import_conference,
         methods.rank,
         methods.plan,
         methods.evaluate,

@@ -143,6 +143,28 @@ def restore(file: Path, data: Path | None) -> None:
     _report(f"Restored the site as of {manifest['created_at'][:16]} UTC", manifest)
 
 
+@click.command(cls=_SiteCommand)
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("email")
+@_data
+@click.option("--slug", default="", help="The short name for links.  [default: as before]")
+@click.option("--admin", is_flag=True, help="Let the account create conferences.")
+def import_conference(file: Path, email: str, data: Path | None, slug: str, admin: bool) -> None:
+    """Import a conference's export, even one too large to upload, with EMAIL as its chair."""
+    environment.open_site(data)
+    from django.core.files import File
+
+    from conference.services import accounts
+    from scoring.services import transfer
+
+    user = accounts.ensure_account(email, admin=admin)
+    if not user.may_create_conferences:
+        raise InputError(f"{email} may not create conferences. Add --admin to allow it.")
+    with file.open("rb") as content:
+        chair = transfer.restore(user, File(content), slug, any_size=True)
+    click.echo(f"Imported {chair.conference}, at {chair.conference.get_absolute_url()}", err=True)
+
+
 def _report(done: str, manifest: dict[str, Any]) -> None:
     kinds = {"conference": "conference", "document": "paper", "review": "review"}
     rows = {name: table["rows"] for name, table in manifest["tables"].items()}

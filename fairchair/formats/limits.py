@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 from fairchair.core.errors import InputError
 from fairchair.formats.decoding import decode
@@ -51,11 +51,21 @@ def check_shape(rows: int, columns: int) -> None:
 @contextmanager
 def open_zip(content: bytes) -> Iterator[zipfile.ZipFile]:
     """Open a zip that unpacks to a sensible size. Damage met while reading it is InputError."""
+    # Counted on the raw bytes, because opening builds an object for every entry.
+    check_count(content.count(b"PK\x01\x02"), 10 * MOST_SHEETS, "files in a zip")
+    with open_trusted_zip(io.BytesIO(content)) as archive:
+        most = min(MOST_UNPACKED, max(_HARMLESS_SIZE, _MOST_EXPANSION * len(content)))
+        if unpacked_size(archive) > most:
+            raise InputError(f"The file is too large: it unpacks to more than {most // 10**6} MB.")
+        yield archive
+
+
+@contextmanager
+def open_trusted_zip(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    """The same at any size, for a file that the site's operator names."""
     try:
-        # Counted on the raw bytes, because opening builds an object for every entry.
-        check_count(content.count(b"PK\x01\x02"), 10 * MOST_SHEETS, "files in a zip")
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _check_members(archive, len(content))
+        with zipfile.ZipFile(file) as archive:
+            _check_members(archive)
             yield archive
     except InputError:
         raise
@@ -63,10 +73,7 @@ def open_zip(content: bytes) -> Iterator[zipfile.ZipFile]:
         raise InputError("The file is damaged or cut short. Download it again.") from None
 
 
-def _check_members(archive: zipfile.ZipFile, packed: int) -> None:
-    most = min(MOST_UNPACKED, max(_HARMLESS_SIZE, _MOST_EXPANSION * packed))
-    if unpacked_size(archive) > most:
-        raise InputError(f"The file is too large: it unpacks to more than {most // 10**6} MB.")
+def _check_members(archive: zipfile.ZipFile) -> None:
     for member in archive.infolist():
         if member.flag_bits & 1:
             raise InputError("The file is protected by a password. Save a copy without one.")

@@ -1,6 +1,6 @@
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -13,10 +13,16 @@ from scoring.services import transfer
 
 
 class Export(ConferenceView):
-    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @extend_schema(
+        parameters=[OpenApiParameter("format", enum=exports.CONFERENCE_FORMATS)],
+        responses={
+            (200, "application/json"): OpenApiTypes.OBJECT,
+            (200, "application/zip"): OpenApiTypes.BINARY,
+        },
+    )
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The whole conference, as far as the caller may see it."""
-        return exports.whole_conference(self.viewer)
+        """The whole conference, as far as the caller may see it. The zip has its PDFs too."""
+        return exports.whole_conference(self.viewer, request.query_params.get("format") or "json")
 
 
 class ExportedFileSerializer(Strict):

@@ -12,7 +12,9 @@ from scoring.services import transfer
 
 @chair_required
 def export(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
-    return exports.whole_conference(viewer)
+    return exports.whole_conference(
+        viewer, "json" if request.GET.get("format") == "json" else "zip"
+    )
 
 
 @login_required

@@ -139,6 +139,20 @@ def test_a_backup_from_an_earlier_release_opens_whole(release, tmp_path):
             assert hashlib.sha256(content).hexdigest() == file["sha256"]
 
 
+@pytest.mark.parametrize("release", ["0.1"])
+def test_a_conference_exported_by_an_earlier_release_imports_whole(release, tmp_path):
+    export = Path(__file__).with_name("released") / f"{release}.fairchair.zip"
+    site, command = Installation(tmp_path), ("import-conference", export, "chris@example.org")
+    assert "Add --admin" in site.run(*command, check=False).stderr
+    site.run(*command, "--admin")
+    with zipfile.ZipFile(export) as archive:
+        tables = json.loads(archive.read("conference.json"))
+        pdfs = [archive.read(name) for name in archive.namelist() if name.endswith(".pdf")]
+    for table in ("document", "review", "version", "release"):
+        assert site.count(table) == len(tables[f"{table}s"]) > 0
+    assert sorted(path.read_bytes() for path in site.data.rglob("*.pdf")) == sorted(pdfs) != []
+
+
 def test_a_backup_that_lacks_pdfs_says_so_in_its_exit_status(live, tmp_path):
     shutil.copytree(live.data, tmp_path / "data", ignore=shutil.ignore_patterns("files"))
     done = Installation(tmp_path).run("backup", tmp_path / "backup.zip", check=False)

@@ -1,12 +1,19 @@
+import io
 import json
+import tracemalloc
+import zipfile
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conference.models import Conference
+from conference.models import Conference, PaperFile
 from conference.services import documents, reviews
-from tests.world import body_of, csv_file
+from fairchair.core.errors import InputError
+from fairchair.formats import limits
+from scoring.services import transfer
+from tests.world import body_of, csv_file, files_in, pdf_file
 
 
 @pytest.fixture
@@ -32,15 +39,34 @@ def exported(world, calling):
     world.chair.rest("post", "decisions/", {"top": 2})
     documents.update(world.chair.member, world.document("1"), authors="Ann <ann@example.org>")
     world.ann.rest("patch", "submissions/1/", {"conflicts": [world.cochair.member.pk]})
-    world.ann.submit(title="Private draft", draft=True)
+    for text in ("First", "Second"):
+        world.ann.rest("patch", "submissions/1/", {"file": pdf_file(text)})
+    world.ann.submit(title="Private draft", draft=True, file=pdf_file("Private draft"))
     world.release()
-    return body_of(world.chair.rest("get", "export/"))
+    world.ann.rest("put", "submissions/1/final/", {"file": pdf_file("Final")})
+    return files_in(world.chair.rest("get", "export/", {"format": "zip"}))
 
 
-def restore(world, text, slug="copy"):
-    return world.chair.api.post(
-        "/api/v1/restorations/", {"file": csv_file(text, "c.json"), "slug": slug}
-    )
+def tables_of(exported):
+    return json.loads(exported["conference.json"])
+
+
+def zipped(exported, tables=None):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        changed = {"conference.json": json.dumps(tables)} if tables else {}
+        for name, file in (exported | changed).items():
+            archive.writestr(name, file)
+    return content.getvalue()
+
+
+def restore(world, content, slug="copy"):
+    file = SimpleUploadedFile("c.zip", content)
+    return world.chair.api.post("/api/v1/restorations/", {"file": file, "slug": slug})
+
+
+def stored(settings):
+    return sorted(settings.MEDIA_ROOT.rglob("*.pdf"))
 
 
 def resolved(export):
@@ -48,6 +74,7 @@ def resolved(export):
     tables = {"track": "tracks", "document": "documents", "round": "rounds", "run": "runs"}
     tables |= dict.fromkeys(["member", "referee", "actor", "author", "written_by"], "members")
     tables |= {"review": "reviews", "parent": "comments", "submission": "submissions"}
+    tables |= {"file": "pdfs"}
 
     def whole(row):
         return {
@@ -63,9 +90,10 @@ def resolved(export):
 
 
 def test_a_conference_moves_without_loss(world, exported):
-    assert restore(world, exported).status_code == 201
+    assert restore(world, zipped(exported)).status_code == 201
     base = "/api/v1/conferences/copy/"
-    old, new = json.loads(exported), json.loads(body_of(world.chair.api.get(f"{base}export/")))
+    again = files_in(world.chair.api.get(f"{base}export/?format=zip"))
+    old, new = tables_of(exported), tables_of(again)
     assert new["conference"] == old["conference"] | {"slug": "copy"}
     before, after = resolved(old), resolved(new)
     assert all(before.values())
@@ -77,32 +105,90 @@ def test_a_conference_moves_without_loss(world, exported):
     assert world.chair.api.get(f"{base}runs/{run}/").json()["documents"] == ranking["documents"]
 
 
+def test_every_pdf_moves_with_its_version_and_referees_read_the_same_one(world, exported):
+    def pdfs(slug):
+        paper = Conference.objects.get(slug=slug).documents.get(identifier="1")
+        files = [paper.file, *(v.file for v in paper.submission.versions.exclude(file=None))]
+        address = f"/api/v1/conferences/{slug}/files/{{}}/"
+        return [world.ann.api.get(address.format(file.pk)).getvalue() for file in files]
+
+    restore(world, zipped(exported))
+    before = pdfs("conf")
+    assert len(set(before)) == 3
+    assert before[0] != before[1], "the final version is not the one that referees read"
+    assert pdfs("copy") == before
+
+
+def test_a_conference_moves_without_its_pdfs_as_json(world, exported):
+    response = world.chair.browser.get("/c/conf/export/?format=json")
+    assert restore(world, response.getvalue()).status_code == 201
+    paper = Conference.objects.get(slug="copy").documents.get(identifier="1")
+    versions = world.document("1").submission.versions.count()
+    assert (paper.file, paper.submission.versions.filter(file=None).count()) == (None, versions)
+
+
+def test_an_export_that_was_unpacked_and_zipped_again_is_read(world, exported):
+    again = {f"conf.fairchair/{name}": file for name, file in exported.items()}
+    again["__MACOSX/conf.fairchair/._conference.json"] = b"\0"
+    assert restore(world, zipped(again)).status_code == 201
+
+
 def test_an_export_has_no_draft(exported):
-    assert "Words-ada-1" in exported
-    assert "Private draft" not in exported
+    assert b"Words-ada-1" in exported["conference.json"]
+    assert b"Private draft" not in exported["conference.json"]
+    assert (len(exported) - 1, PaperFile.objects.count()) == (3, 4)
 
 
-def test_a_refusal_names_the_table_and_the_row(world, exported):
-    data = json.loads(exported)
+def test_a_refusal_names_its_place_and_leaves_no_row_and_no_pdf(world, exported, settings):
+    def refusal(content, **more):
+        return restore(world, content, **more).json()["detail"]
+
+    before, data = stored(settings), tables_of(exported)
     data["reviews"][1] |= {"score": 99, "state": "submitted"}
-    assert (
-        "c.json, reviews, row 2: The score 99" in restore(world, json.dumps(data)).json()["detail"]
-    )
-    assert "taken" in restore(world, exported, slug="").json()["detail"]
-    assert "newer version" in restore(world, json.dumps(data | {"version": 2})).json()["detail"]
-    assert Conference.objects.count() == 1
+    assert "c.zip, reviews, row 2: The score 99" in refusal(zipped(exported, data))
+    assert "taken" in refusal(zipped(exported), slug="")
+    assert "newer version" in refusal(zipped(exported, data | {"version": 2}))
+    assert "Send the whole zip" in refusal(exported["conference.json"])
+    assert "cut short" in refusal(zipped(exported)[:-100])
+    assert "not an export" in refusal(zipped({"scores.csv": "paper,score"}))
+    assert "2.pdf is not the file" in refusal(zipped(exported | {"pdfs/2.pdf": b"%PDF-"}))
+    del exported["pdfs/2.pdf"]
+    assert "c.zip: pdfs/2.pdf is missing" in refusal(zipped(exported))
+    assert (Conference.objects.count(), stored(settings)) == (1, before)
+
+
+def test_only_the_operator_imports_a_zip_over_the_limit(world, exported, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_BYTES", len(exported["conference.json"]))
+    file = SimpleUploadedFile("c.zip", zipped(exported))
+    with pytest.raises(InputError, match="import-conference"):
+        transfer.restore(world.chair.user, file, "copy")
+    assert transfer.restore(world.chair.user, file, "copy", any_size=True).is_chair
+
+
+def test_an_export_of_four_times_the_papers_takes_the_same_memory(world):
+    def peak(papers):
+        world.upload("paper,referee,score\n" + "".join(f"p{n},r{n},5\n" for n in range(papers)))
+        tracemalloc.start()
+        try:
+            assert sum(map(len, transfer.export(world.chair.member, with_pdfs=False))) > papers
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    small = peak(1000)
+    assert peak(4000) < 1.25 * small
 
 
 @settings(max_examples=60, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(draw=st.data())
 def test_a_damaged_export_is_refused_whole_or_else_works(world, exported, draw):
-    data = json.loads(exported)
+    data = tables_of(exported)
     table = data[draw.draw(st.sampled_from(sorted(data.keys() - {"format", "version"})))]
     row = draw.draw(st.sampled_from(table)) if isinstance(table, list) else table
     junk = st.sampled_from([None, "", "x", -1, 2, 10**30, 1.5, True, [], [1], {}, {"a": "b"}])
     row[draw.draw(st.sampled_from(sorted(row)))] = draw.draw(junk)
     count = Conference.objects.count()
-    response = restore(world, json.dumps(data), slug=f"copy{count}")
+    response = restore(world, zipped(exported, data), slug=f"copy{count}")
     assert (response.status_code, Conference.objects.count()) in [(201, count + 1), (400, count)]
     if response.status_code == 201:
         world.chair.api.get(f"/api/v1/conferences/copy{count}/ranking/?wait=5")

@@ -1,4 +1,4 @@
-"""A whole conference as one JSON file, for moving it to another installation.
+"""A whole conference as JSON, alone or in a zip with its PDFs, to move to another site.
 
 The file has one list of rows for each table. A row refers to another by its position in that
 table's list, so no database key leaves the installation.

@@ -2,6 +2,8 @@ import base64
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,6 +14,7 @@ from conference import results
 from conference.models import (
     Document,
     Member,
+    PaperFile,
     Release,
     Review,
     Revision,
@@ -26,64 +29,90 @@ from conference.services import (
     checks,
     conferences,
     digests,
+    files,
     versions,
 )
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
 from fairchair.core.scales import Scale
-from fairchair.formats.limits import MOST_BYTES, load_json
+from fairchair.formats.limits import MOST_BYTES
+from fairchair.formats.pdf import Pdf
 from scoring import storage
 from scoring.models import Run
-from scoring.services.transfer.tables import (
-    FORMAT,
-    SETTINGS,
-    TABLES,
-    VERSION,
-    Keys,
-)
+from scoring.services.transfer.tables import SETTINGS, TABLES
+from scoring.services.transfer.unpacking import Export
+
+Made = dict[type[models.Model], list[Any]]
 
 
-@transaction.atomic
-def restore(user: User, file: "File[bytes]", slug: str = "") -> Member:
+def restore(user: User, file: "File[bytes]", slug: str = "", *, any_size: bool = False) -> Member:
     """Make a new conference from an export, with the user as a chair."""
-    name = file.name or ""
-    if file.size > MOST_BYTES:
-        raise InputError(f"The file is over {MOST_BYTES // 10**6} MB.", source=name)
-    data = load_json(file.read(), name)
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise InputError("This is not an export of a whole fairchair conference.", source=name)
-    if data.get("version") != VERSION:
-        raise InputError(
-            "A newer version of fairchair made this export. Upgrade first.", source=name
-        )
-    place = "conference"
-    try:
-        settings = {field.name: _incoming(field, data[place], {}) for field in SETTINGS}
-        for scale in ("scale_data", "expertise_scale_data"):
-            Scale.from_dict(settings[scale]).describe()
-        chair = conferences.create(user, **settings | {"slug": slug or settings["slug"]})
-        made: Keys = {}
-        for table_name, table in TABLES.items():
-            made[table.model] = rows = []
-            for number, row in enumerate(data[place := table_name], start=1):
-                place = f"{table_name}, row {number}"
-                values = {field.name: _incoming(field, row, made) for field in table.fields}
-                rows.append(_settled(table.model(**values), chair))
-            place = table_name
-            table.model._default_manager.bulk_create([r for r in rows if r is not chair], 2000)
+    conferences.require_creator(user)
+    export, name = Export(file, any_size), file.name or ""
+    with _refusing(name):
+        data = export.tables()
+    listed = _rows(name, "pdfs", data, {})
+    with files.stored(_pdfs(export, listed)) as stored, transaction.atomic():
+        with _refusing(f"{name}, conference"):
+            settings = {field.name: _incoming(field, data["conference"], {}) for field in SETTINGS}
+            for scale in ("scale_data", "expertise_scale_data"):
+                Scale.from_dict(settings[scale]).describe()
+            chair = conferences.create(user, **settings | {"slug": slug or settings["slug"]})
+        _load(name, data, stored, chair)
+        audit.record(chair, "conference.imported")
+        digests.refresh_all(chair.conference)
+        assignments.bar_authors(chair.conference)
+        for member in chair.conference.members.filter(status=Member.Status.ADDED):
+            accounts.let_in(member)
+    return chair
+
+
+def _pdfs(export: Export, listed: list[PaperFile]) -> Iterator[Pdf]:
+    with _refusing(export.file.name or ""):
+        yield from export.pdfs(listed)
+
+
+def _load(name: str, data: dict[str, Any], pdfs: list[Any], chair: Member) -> None:
+    made: Made = {PaperFile: pdfs}
+    for table_name, table in TABLES.items():
+        if table.model is not PaperFile:
+            rows = _rows(name, table_name, data, made, chair)
+            with _refusing(f"{name}, {table_name}"):
+                table.model._default_manager.bulk_create([r for r in rows if r is not chair], 2000)
+    with _refusing(name):
+        if any(pdf.submission_id is None for pdf in pdfs):
+            raise ValueError("a PDF belongs to no version")
+        PaperFile.objects.bulk_create(pdfs, 2000)
         if chair.conference.submissions.filter(versions=None).exists():
             raise ValueError("a submission has no version")
+        if any(d.file and d.file.submission.document is not d for d in made[Document]):
+            raise ValueError("a paper has another's PDF")
+
+
+def _rows(
+    name: str, table_name: str, data: dict[str, Any], made: Made, chair: Member | None = None
+) -> list[Any]:
+    """Make a table's rows, unsaved, and add them to `made` for later rows to link to."""
+    table = TABLES[table_name]
+    fields, rows = table.fields, made.setdefault(table.model, [])
+    with _refusing(f"{name}, {table_name}"):
+        given = list(data[table_name])
+    for number, each in enumerate(given, start=1):
+        with _refusing(f"{name}, {table_name}, row {number}"):
+            row = table.model(**{field.name: _incoming(field, each, made) for field in fields})
+            rows.append(_settled(row, chair) if chair else row)
+    return rows
+
+
+@contextmanager
+def _refusing(place: str) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
-        raise InputError(error.cause, source=f"{name}, {place}", option=error.option) from None
+        raise InputError(error.cause, source=place, option=error.option) from None
     except _DAMAGE as error:
         cause = " ".join(error.messages) if isinstance(error, ValidationError) else repr(error)
-        raise InputError(f"The export is damaged: {cause}", source=f"{name}, {place}") from None
-    audit.record(chair, "conference.imported")
-    digests.refresh_all(chair.conference)
-    assignments.bar_authors(chair.conference)
-    for member in chair.conference.members.filter(status=Member.Status.ADDED):
-        accounts.let_in(member)
-    return chair
+        raise InputError(f"The export is damaged: {cause}", source=place) from None
 
 
 _DAMAGE = (
@@ -100,7 +129,7 @@ _DAMAGE = (
 )
 
 
-def _incoming(field: Any, row: dict[str, Any], made: Keys) -> Any:
+def _incoming(field: Any, row: dict[str, Any], made: Made) -> Any:
     value = row[field.name]
     if value is None and field.null:
         return None
@@ -147,6 +176,10 @@ def _settled(row: models.Model, chair: Member) -> models.Model:
         _check_answers(row.answers)
     elif isinstance(row, Version):
         row.authors = versions.author_list(row.people)
+        if row.file:
+            if row.file.submission_id not in (None, row.submission_id):
+                raise ValueError("a paper has another's PDF")
+            row.file.submission = row.submission
     elif isinstance(row, Release):
         results.as_text(row)  # which fails on a damaged one
     elif isinstance(row, Run):

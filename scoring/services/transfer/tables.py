@@ -19,6 +19,7 @@ from conference.models import (
     MailTemplate,
     Member,
     MetaReview,
+    PaperFile,
     Question,
     Release,
     Review,
@@ -31,6 +32,7 @@ from scoring import policy as scoring_policy
 from scoring.models import Decision, Round, Run
 
 FORMAT, VERSION = "fairchair-conference", 1
+TABLES_IN_ZIP = "conference.json"
 
 
 LOCAL = {
@@ -43,7 +45,6 @@ LOCAL = {
     "scope",
     "inputs",
     "tracks",
-    "file",
     "referees",
 }
 
@@ -51,16 +52,23 @@ LOCAL = {
 PRIVATE = {"draft"}  # a referee's unfinished words are not the chair's to take
 
 
-Keys = dict[type[models.Model], Any]
+def pdf_in_zip(position: int) -> str:
+    return f"pdfs/{position}.pdf"
 
 
 class Table(NamedTuple):
     model: type[models.Model]
     visible: Callable[[Member], QuerySet[Any]]
+    omitted: tuple[str, ...] = ()
 
     @property
     def fields(self) -> list["models.Field[Any, Any]"]:
-        return [f for f in self.model._meta.concrete_fields if f.name not in LOCAL | PRIVATE]
+        omitted = LOCAL | PRIVATE | set(self.omitted)
+        return [field for field in self.model._meta.concrete_fields if field.name not in omitted]
+
+    @property
+    def links(self) -> list[Any]:
+        return [field for field in self.fields if field.is_relation]
 
 
 def _kept_runs(viewer: Member) -> QuerySet[Run]:
@@ -71,6 +79,12 @@ def _kept_runs(viewer: Member) -> QuerySet[Run]:
 
 
 TABLES = {
+    # A row links only to earlier ones. A PDF's submission is that of the versions that have it.
+    "pdfs": Table(
+        PaperFile,
+        lambda viewer: policy.managed_files(viewer).order_by("pk"),
+        omitted=("submission", "content", "size"),
+    ),
     "tracks": Table(Track, policy.visible_tracks),
     "members": Table(Member, policy.visible_members),
     "track_chairs": Table(
@@ -121,4 +135,5 @@ TABLES = {
 }
 
 
+REFERRED_TO = {link.related_model for table in TABLES.values() for link in table.links}
 SETTINGS = [f for f in Conference._meta.concrete_fields if f.name not in ("id", "fingerprint")]
