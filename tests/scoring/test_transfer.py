@@ -148,6 +148,9 @@ def test_a_refusal_names_its_place_and_leaves_no_row_and_no_pdf(world, exported,
     assert "c.zip, reviews, row 2: The score 99" in refusal(zipped(exported, data))
     assert "taken" in refusal(zipped(exported), slug="")
     assert "newer version" in refusal(zipped(exported, data | {"version": 2}))
+    assert "not a whole number" in refusal(zipped(exported, data | {"version": "1"}))
+    data["conference"]["name"] = ""
+    assert "name: This field cannot be blank" in refusal(zipped(exported, data))
     assert "Send the whole zip" in refusal(exported["conference.json"])
     assert "cut short" in refusal(zipped(exported)[:-100])
     assert "not an export" in refusal(zipped({"scores.csv": "paper,score"}))

@@ -146,7 +146,10 @@ def _incoming(field: Any, row: dict[str, Any], made: Made) -> Any:
         if isinstance(value, list) and not all(isinstance(each, item) for each in value):
             raise ValueError(f"{field.name} holds something of the wrong type")
         return value
-    return field.clean(value, None)
+    try:
+        return field.clean(value, None)
+    except ValidationError as error:
+        raise ValidationError(f"{field.name}: {' '.join(error.messages)}") from None
 
 
 def _settled(row: models.Model, chair: Member) -> models.Model:

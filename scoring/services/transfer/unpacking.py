@@ -36,7 +36,9 @@ class Export:
         data = limits.load_json(content, "")
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(_NO_EXPORT)
-        if data.get("version") != VERSION:
+        if not isinstance(data.get("version"), int):
+            raise InputError("The export is damaged: its version is not a whole number.")
+        if data["version"] > VERSION:
             raise InputError("A newer version of fairchair made this export. Upgrade first.")
         return data
 
