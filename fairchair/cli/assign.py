@@ -13,6 +13,7 @@ from fairchair.core.numbers import whole
 from fairchair.core.wording import counted, number
 from fairchair.formats import assignments
 from fairchair.formats.bids import content_of, examine_bids
+from fairchair.formats.workbooks import ZIP_SIGNATURES
 
 _FILE = click.Path(path_type=Path)
 
@@ -68,7 +69,7 @@ def _roster(referees: Path | None, bids: bytes) -> tuple[bytes | None, dict[str,
     if referees:
         content = content_of(referees)
         return content, assignments.easychair_ids(content, referees.name)
-    if bids.startswith(b"PK"):
+    if bids.startswith(ZIP_SIGNATURES):
         with suppress(InputError):  # if the list is there but damaged, reading the bids says so
             return bids, assignments.easychair_ids(bids, "")
     return None, {}

@@ -28,6 +28,7 @@ _data = click.option(
     envvar="FAIRCHAIR_DATA",
     help="The folder for the database, PDFs and secret key.  [default: in your home folder]",
 )
+_admin = click.option("--admin", is_flag=True, help="Let the account create conferences.")
 _port = click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 
 
@@ -89,7 +90,7 @@ def worker(data: Path | None, lanes: tuple[str, ...]) -> None:
 @click.command(cls=_SiteCommand)
 @click.argument("email")
 @_data
-@click.option("--admin", is_flag=True, help="Let the account create conferences.")
+@_admin
 @click.option("--read-only", is_flag=True, help="The token can read, and change nothing.")
 @click.option("--days", default=90, show_default=True, help="When the token expires.")
 def token(email: str, data: Path | None, admin: bool, read_only: bool, days: int) -> None:
@@ -109,7 +110,7 @@ def token(email: str, data: Path | None, admin: bool, read_only: bool, days: int
 @click.argument("email")
 @_data
 @_port
-@click.option("--admin", is_flag=True, help="Let the account create conferences.")
+@_admin
 def link(email: str, data: Path | None, port: int, admin: bool) -> None:
     """Print a one-time sign-in link, making the account if needed."""
     environment.open_site(data)
@@ -148,7 +149,7 @@ def restore(file: Path, data: Path | None) -> None:
 @click.argument("email")
 @_data
 @click.option("--slug", default="", help="The short name for links.  [default: as before]")
-@click.option("--admin", is_flag=True, help="Let the account create conferences.")
+@_admin
 def import_conference(file: Path, email: str, data: Path | None, slug: str, admin: bool) -> None:
     """Import a conference's export, even one too large to upload, with EMAIL as its chair."""
     environment.open_site(data)

@@ -11,6 +11,7 @@ from django.core.files import File
 from fairchair.core.errors import InputError
 from fairchair.formats import limits
 from fairchair.formats.pdf import Pdf
+from fairchair.formats.workbooks import ZIP_SIGNATURES
 from scoring.services.transfer.tables import FORMAT, TABLES_IN_ZIP, VERSION, pdf_in_zip
 
 _NO_EXPORT = "This is not an export of a whole fairchair conference."
@@ -62,7 +63,7 @@ class Export:
         return bytes(self.file.read(most))
 
     def _is_zip(self) -> bool:
-        return self._content(2) == b"PK"
+        return self._content(4).startswith(ZIP_SIGNATURES)
 
     def _opened(self) -> AbstractContextManager[zipfile.ZipFile]:
         if self.any_size:
