@@ -149,6 +149,7 @@ def test_a_refusal_names_its_place_and_leaves_no_row_and_no_pdf(world, exported,
     assert "taken" in refusal(zipped(exported), slug="")
     assert "newer version" in refusal(zipped(exported, data | {"version": 2}))
     assert "not a whole number" in refusal(zipped(exported, data | {"version": "1"}))
+    assert "above 0" in refusal(zipped(exported, data | {"version": 0}))
     data["conference"]["name"] = ""
     assert "name: This field cannot be blank" in refusal(zipped(exported, data))
     assert "Send the whole zip" in refusal(exported["conference.json"])

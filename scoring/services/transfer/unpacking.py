@@ -37,8 +37,8 @@ class Export:
         data = limits.load_json(content, "")
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(_NO_EXPORT)
-        if not isinstance(data.get("version"), int):
-            raise InputError("The export is damaged: its version is not a whole number.")
+        if not isinstance(data.get("version"), int) or data["version"] < 1:
+            raise InputError("The export is damaged: its version is not a whole number above 0.")
         if data["version"] > VERSION:
             raise InputError("A newer version of fairchair made this export. Upgrade first.")
         return data
