@@ -14,10 +14,12 @@ class ConferenceConfig(AppConfig):
 
         from conference import tables  # noqa: F401 (it registers the models)
         from conference.models import database
-        from conference.services import accounts, people
+
+        # `imports` and `releases` declare procedures, whose steps any process may have to take.
+        from conference.services import accounts, imports, people, releases  # noqa: F401
 
         register_converter(PaperConverter, "paper")
-        connection_created.connect(database.advise_postgresql)
+        connection_created.connect(database.set_up)
         post_migrate.connect(database.advise_sqlite, sender=self)
         post_save.connect(people.on_address_saved, sender="account.EmailAddress")
         signals.password_reset.connect(accounts.on_password_reset)

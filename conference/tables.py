@@ -15,6 +15,7 @@ NAMES_NOBODY = Because("It holds nothing about a person.")
 WITH_THE_ACCOUNT = Because("Its rows go with the account.")
 UNDER_THE_ALIAS = Because("Others' work rests on it, so it stays under the member's alias.")
 WITH_THE_PAPER = Because("A submitted paper stays as its authors sent it, and a lone draft goes.")
+WITH_THE_OPERATION = Because("It goes with its operation.")
 HEADS_THE_DOWNLOAD = Because("The download is arranged by it.")
 THE_CHAIRS_RECORD = Because("It is the chairs' record, and may tell of other people.")
 
@@ -216,7 +217,7 @@ register(
         export=Export(
             "releases",
             policy.managed_releases,
-            omit=["referees"],
+            omit=["referees", "basis"],
             objects_in=["reviews"],
             settle=arrivals.release,
         ),
@@ -255,6 +256,18 @@ register(
         route_parameters=["upload"],
         personal=THE_CHAIRS_RECORD,
         is_work=False,
+    ),
+    Registration(
+        models.Operation,
+        export=Because("An export waits until it is saved."),
+        erase=[erasers.operations],
+        route_parameters=["operation"],
+        personal=THE_CHAIRS_RECORD,
+        is_work=False,
+    ),
+    Registration(models.Step, export=WITH_THE_OPERATION, erase=WITH_THE_OPERATION, is_work=False),
+    Registration(
+        models.StepFile, export=WITH_THE_OPERATION, erase=WITH_THE_OPERATION, is_work=False
     ),
     Registration(
         models.AuditEntry,

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from conference.services import delivery, imports, jobs, notices
+from conference.services import delivery, imports, jobs, notices, operations
 
 
 @shared_task(name="conference.process_upload")
@@ -21,3 +21,8 @@ def tell_committee(job_id: int) -> None:
 @shared_task(name="conference.tell_authors")
 def tell_authors(job_id: int) -> None:
     jobs.perform(job_id, notices.tell_authors)
+
+
+@shared_task(name="conference.operate")
+def operate(job_id: int) -> None:
+    jobs.perform(job_id, operations.operate, give_up=operations.give_up)

@@ -69,7 +69,7 @@ class AssignmentDetail(ConferenceView):
 
 
 class ConflictList(ConferenceView):
-    serializer_class = ConflictSerializer
+    serializer_class, is_about_one_paper = ConflictSerializer, True
 
     @extend_schema(responses=ConflictSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:

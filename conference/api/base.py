@@ -12,11 +12,14 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
 from conference.models import Document, Member, User
 from conference.reads.paging import pageable
+from conference.services.locks import after_operations
 
 CSV: dict[Any, Any] = {(200, "text/csv"): OpenApiTypes.STR}
 PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
@@ -79,13 +82,17 @@ class View(GenericAPIView[Any]):
 class ConferenceView(View):
     """A route inside one conference, which does not exist for those who are not its members."""
 
+    is_about_one_paper = False  # or else a write waits until an operation is saved
+
     @cached_property
     def viewer(self) -> Member:
         return policy.membership(self.user, self.kwargs["slug"])
 
-    def initial(self, *args: Any, **kwargs: Any) -> None:
-        super().initial(*args, **kwargs)
-        self.viewer  # noqa: B018 (an outsider gets 404 before the body is even looked at)
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        viewer = self.viewer  # an outsider gets 404 before the body is even looked at
+        if request.method not in SAFE_METHODS and not self.is_about_one_paper:
+            self.viewer = after_operations(viewer)
 
     def get_serializer_context(self) -> dict[str, Any]:
         if getattr(self, "swagger_fake_view", False):

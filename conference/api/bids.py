@@ -47,7 +47,7 @@ class OwnBidSerializer(Strict):
 
 
 class OwnBid(ConferenceView):
-    serializer_class = OwnBidSerializer
+    serializer_class, is_about_one_paper = OwnBidSerializer, True
 
     def put(self, request: Request, slug: str, document: str) -> Response:
         get_object_or_404(policy.biddable_documents(self.viewer), identifier=document)

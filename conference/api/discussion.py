@@ -37,7 +37,7 @@ class CommentSerializer(Strict):
 
 
 class Comments(ConferenceView):
-    serializer_class = CommentSerializer
+    serializer_class, is_about_one_paper = CommentSerializer, True
 
     @extend_schema(responses=CommentSerializer(many=True))
     def get(self, request: Request, slug: str, document: str) -> Response:
@@ -58,7 +58,7 @@ class CommentTextSerializer(Strict):
 
 
 class OneComment(ConferenceView):
-    serializer_class = CommentSerializer
+    serializer_class, is_about_one_paper = CommentSerializer, True
 
     def _own(self, pk: UUID) -> Comment:
         return get_object_or_404(policy.own_comments(self.viewer), pk=pk)
@@ -94,7 +94,7 @@ class WriterSerializer(Strict):
 
 
 class MetaReviewDetail(ConferenceView):
-    serializer_class = MetaReviewSerializer
+    serializer_class, is_about_one_paper = MetaReviewSerializer, True
 
     def get(self, request: Request, slug: str, document: str) -> Response:
         meta = policy.visible_meta_reviews(self.viewer).filter(document=self.document).first()

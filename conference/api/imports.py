@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
+from conference.api import operations
 from conference.api.base import ConferenceView, Strict
 from conference.models import Upload
 from conference.policy import Right
@@ -172,6 +173,14 @@ class UndoneSerializer(serializers.Serializer[dict[str, int]]):
 
 
 class ImportUndo(ImportView):
-    @extend_schema(request=None, responses=UndoneSerializer)
+    @extend_schema(
+        parameters=[operations.PREFER],
+        request=None,
+        responses={200: UndoneSerializer, 202: operations.OperationSerializer},
+    )
     def post(self, request: Request, slug: str, upload: UUID) -> Response:
-        return Response({"kept": imports.undo(self.viewer, self.upload(upload))})
+        found = self.upload(upload)
+        if operations.prefers_a_job(request):
+            begun = imports.start_undoing(self.viewer, found, is_left=True)
+            return operations.report(request, begun)
+        return Response({"kept": imports.undo(self.viewer, found)})

@@ -25,7 +25,7 @@ class DeclineSerializer(Strict):
 
 
 class Decline(OwnReviewView):
-    serializer_class = DeclineSerializer
+    serializer_class, is_about_one_paper = DeclineSerializer, True
 
     @extend_schema(responses={204: None})
     def post(self, request: Request, slug: str, document: str) -> Response:

@@ -110,7 +110,7 @@ class OwnReviewView(ConferenceView):
 
 
 class OwnReview(OwnReviewView):
-    serializer_class = OwnReviewSerializer
+    serializer_class, is_about_one_paper = OwnReviewSerializer, True
 
     def get(self, request: Request, slug: str, document: str) -> Response:
         """Return the caller's own review, as last saved. The answer has an ETag."""

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from conference import policy
 from conference.api.base import SEARCH, ZIP, ConferenceView, Moment, Strict
 from conference.api.mail import RenderedSerializer
+from conference.api.operations import PREFER, OperationSerializer, prefers_a_job, report
 from conference.api.submission_shapes import ReleasedSerializer, VersionSerializer, released
 from conference.downloads import accepted
 from conference.models import Release, Submission
@@ -126,7 +127,10 @@ class ReleaseOutcomeSerializer(serializers.Serializer[Any]):
 class Releases(ConferenceView):
     serializer_class = ReleaseSerializer
 
-    @extend_schema(responses=dict.fromkeys((200, 201), ReleaseOutcomeSerializer))
+    @extend_schema(
+        parameters=[PREFER],
+        responses=dict.fromkeys((200, 201), ReleaseOutcomeSerializer) | {202: OperationSerializer},
+    )
     def post(self, request: Request, slug: str) -> Response:
         """Show decisions and reviews to authors at once. Mail follows."""
         policy.require(self.viewer, Right.TELL_AUTHORS)
@@ -137,12 +141,18 @@ class Releases(ConferenceView):
             news = releases.preview_of(self.viewer, *choice)
             preview["preview"] = [
                 released(each.submission, each) | {"mail": news.copies(each)}
-                for each in news.releases
+                for each in news.releases()
             ]
+        elif prefers_a_job(request):
+            return report(
+                request, releases.start(self.viewer, *choice, given["seen"], is_left=True)
+            )
         else:
             news = releases.release(self.viewer, *choice, seen=given["seen"])
-        outcome = vars(news) | {
-            "documents": [str(each.submission) for each in news.releases],
+        outcome = {
+            "documents": news.papers,
+            "unchanged": news.unchanged,
+            "without_authors": news.without_authors,
             "mails": news.addressees if mail.can_send() else 0,
             "seen": news.seen,
         }

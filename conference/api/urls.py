@@ -15,6 +15,7 @@ from conference.api import (
     mail,
     members,
     merging,
+    operations,
     progress,
     refereeing,
     reviews,
@@ -98,6 +99,9 @@ inside = [
     path("members/<uuid:member>/invitation/", members.Invitation.as_view(), name="api-invitation"),
     path("members/<uuid:member>/merge/", merging.Merge.as_view(), name="api-merge"),
     path("offline-forms/", refereeing.OfflineForms.as_view(), name="api-offline"),
+    path(
+        "operations/<uuid:operation>/", operations.OperationDetail.as_view(), name="api-operation"
+    ),
     path("paper-uploads/", submissions.BulkPapers.as_view(), name="api-paper-uploads"),
     path("progress/", progress.Progress.as_view(), name="api-progress"),
     path("received/", submissions.Received.as_view(), name="api-received"),

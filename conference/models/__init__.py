@@ -8,6 +8,7 @@ from conference.models.discussion import Comment, EarlierComment, MetaReview
 from conference.models.documents import Conflict, Document
 from conference.models.jobs import Job
 from conference.models.mail import Briefing, Mail, MailTemplate
+from conference.models.operations import Operation, Step, StepFile
 from conference.models.questions import Question
 from conference.models.reviews import Review, Revision
 from conference.models.submissions import Author, PaperFile, Release, Submission, Version

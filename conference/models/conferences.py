@@ -281,6 +281,8 @@ class Conference(models.Model):
 
     # The sum of the documents' digests; see conference.rules.fingerprint.
     fingerprint = models.BigIntegerField(default=0, editable=False)
+    # Of the steps that an operation has still to save; see conference.services.steps.
+    series = models.UUIDField(null=True, blank=True, editable=False)
 
     class Meta:
         ordering = ["-created_at"]

@@ -1,7 +1,10 @@
 """Database helpers: the little that is done differently on SQLite and on PostgreSQL."""
 
+import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from itertools import accumulate
 from operator import attrgetter
@@ -12,6 +15,10 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 Row = TypeVar("Row")
 BRIEF_MILLISECONDS = 25
+PATIENCE_SECONDS = 30
+# Within a brief wait, SQLite tries for its lock at least every 10 ms.
+GIVE_WAY_SECONDS = 0.012
+_patience = ContextVar("patience", default=PATIENCE_SECONDS)
 _SENT_AS_THEY_ARE = (models.CharField, models.TextField, models.FloatField, models.IntegerField)
 
 
@@ -59,13 +66,39 @@ def if_there_is_time() -> Iterator[None]:
                 with suppress(OperationalError), transaction.atomic():
                     yield
         else:
-            (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-            cursor.execute(f"PRAGMA busy_timeout = {BRIEF_MILLISECONDS}")
+            impatient = _patience.set(0)
             try:
                 with suppress(OperationalError):
                     yield
             finally:
-                cursor.execute(f"PRAGMA busy_timeout = {usual}")
+                _patience.reset(impatient)
+
+
+def give_way() -> None:
+    """Let waiting writers in, between two transactions. On PostgreSQL they queue by themselves."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(GIVE_WAY_SECONDS)
+
+
+def _wait_in_turns(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
+    """Wait for SQLite's lock in brief turns.
+
+    In one long wait SQLite would look only every 100 ms, and miss the gaps between an operation's
+    steps. It would also keep the connection's mutex, for which the lock's holder can come to wait
+    if Python collects one of that connection's cursors in its thread.
+    """
+    until = time.monotonic() + _patience.get()
+    while True:
+        try:
+            return execute(sql, parameters, *rest)
+        except OperationalError as error:
+            code = getattr(error.__cause__, "sqlite_errorcode", None)
+            is_busy = code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_BUSY_RECOVERY)
+            is_many = rest[0]  # whose rows may be spent by now
+            if not is_busy or is_many or time.monotonic() >= until:
+                raise
+        time.sleep(0.001)  # as SQLite does not wait at all while this connection is reading
 
 
 def insert(
@@ -128,13 +161,15 @@ def _preparer(field: "models.Field[Any, Any]", connection: Any) -> Callable[[Any
     return lambda value: empty if value == {} else prepare(value)
 
 
-def advise_postgresql(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
-    """Turn off PostgreSQL's JIT compiler for a new connection.
-
-    The policy's subqueries look costly, so PostgreSQL would spend seconds compiling them.
-    """
+def set_up(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """Prepare a new connection."""
     if connection.vendor == "postgresql":
+        # The policy's subqueries look costly, so PostgreSQL would spend seconds compiling them.
         connection.connection.execute("SET jit = off")
+    else:
+        connection.connection.execute(f"PRAGMA busy_timeout = {BRIEF_MILLISECONDS}")
+        if _wait_in_turns not in connection.execute_wrappers:
+            connection.execute_wrappers.insert(0, _wait_in_turns)
 
 
 def note_growth(*tables: type[models.Model]) -> None:

@@ -14,10 +14,12 @@ class Job(models.Model):
     class Lane(models.TextChoices):
         """A queue of jobs.
 
-        Each has a worker of its own, so that mail never waits behind a long computation.
+        Each has a worker of its own, so that mail never waits behind a ranking, nor a ranking
+        behind an export.
         """
 
         WORK = "work"
+        LONG = "long"  # operations and uploads
         MAIL = "mail"
 
     lane = models.CharField(max_length=10, choices=Lane, default=Lane.WORK)

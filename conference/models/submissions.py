@@ -217,6 +217,7 @@ class Release(Decided, Opaque):
     summary = models.TextField(blank=True)  # the meta-review, as Markdown
     reviews = models.JSONField(default=list, blank=True)
     referees = models.JSONField(default=list, blank=True)  # their keys, for the committee alone
+    basis = models.CharField(max_length=12, blank=True)  # see conference.reads.results.bases
 
     class Meta:
         ordering = ["-at"]

@@ -46,6 +46,7 @@ from conference.policy.committee import (
     invited_members,
     known_aliases,
     may_pass_link_on,
+    own_operations,
     own_uploads,
     papers_that_tell_of,
     visible_log,

@@ -11,6 +11,7 @@ from conference.models import (
     AuditEntry,
     Mail,
     Member,
+    Operation,
     Upload,
 )
 from conference.models.committee import MemberQuerySet
@@ -147,6 +148,12 @@ def own_uploads(viewer: Member) -> QuerySet[Upload]:
     """
     require(viewer, Right.IMPORT_SCORES)
     return viewer.uploads.defer("content", "companion", "undo")
+
+
+def own_operations(viewer: Member) -> QuerySet[Operation]:
+    """Return the long work that the viewer has asked for, while they manage any paper."""
+    require(viewer, Right.TELL_AUTHORS)
+    return viewer.operations.defer("arguments")
 
 
 def invitation_links(viewer: Member, member: Member) -> QuerySet[AccessLink]:

@@ -64,3 +64,12 @@ def members_address() -> Case:
 
 def authors_new_address() -> Case:
     return Case(When(_HAS_MOVED, "user__email"), default="moved_to")
+
+
+def authors_address() -> Case:
+    """Return `Author.address` as an expression."""
+    return Case(
+        When(user__email_is_proved=True, then="user__email"),
+        When(Q(user=None) & ~Q(moved_to=""), then="moved_to"),
+        default="email",
+    )

@@ -129,7 +129,7 @@ def declare_conflict(actor: Member, identifier: str, member: Member) -> Conflict
 
     Anyone can declare their own conflict, and a chair anyone's. Their review stops counting.
     """
-    actor = lock(actor)
+    actor = lock(actor, about=[identifier.strip()])
     documents = policy.declarable_documents(actor)
     if member != actor:
         policy.require(actor, Right.ASSIGN)

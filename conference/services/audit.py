@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.utils import timezone
@@ -9,6 +9,10 @@ from conference.models import AuditEntry, Conference, Document, Member, database
 from conference.services import triggers
 
 THE_AUTHORS = "The authors"
+_SAYING = (
+    *("review.submitted", "review.abstained", "review.declined"),
+    *("bid.", "comment.", "meta_review.written"),
+)
 
 
 def _by(actor: Member, action: str, **fields: Any) -> AuditEntry:
@@ -85,23 +89,39 @@ def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, An
     }
 
 
+class Change(NamedTuple):
+    """What one log entry tells a service: the action, and the paper's identifier if it has one."""
+
+    action: str
+    paper: str | None
+
+    @property
+    def is_a_referees(self) -> bool:
+        """Whether it only adds to what the committee has said of a paper."""
+        return self.action.startswith(_SAYING)
+
+    @property
+    def is_an_authors(self) -> bool:
+        """Whether it is of a kind that authors make, and so bears on no paper but its own."""
+        return self.paper is not None and self.action.startswith(("submission.", "conflict."))
+
+
 class Bookmark:
     """A place in a conference's log, hidden entries too. It tells a service what has changed."""
 
     def __init__(self, conference_id: int) -> None:
         self._entries = AuditEntry.objects.filter(conference=conference_id).order_by()
         # An entry has its time before it commits, so the latest ones are known by their keys.
-        self._recent = self._entries.filter(at__gte=timezone.now() - timedelta(minutes=1))
+        self._recent = self._entries.filter(at__gte=timezone.now() - timedelta(seconds=1))
         with database.snapshot():
             self._length = self._entries.count()
             self._known = set(self._recent.values_list("pk", flat=True))
 
-    def documents_changed(self) -> set[int] | None:
-        """Return the keys of the documents that have changed since, or None if anything may have.
+    def changes(self) -> list[Change] | None:
+        """List what has changed since, or return None if anything may have.
 
         The caller holds the conference's lock.
         """
-        recent = self._recent.values_list("pk", "document")
-        changed = [document for key, document in recent if key not in self._known]
-        is_all = self._entries.count() == self._length + len(changed)
-        return set(changed) if is_all and None not in changed else None
+        recent = self._recent.values_list("pk", "action", "document__identifier")
+        changes = [Change(*entry) for key, *entry in recent if key not in self._known]
+        return changes if self._entries.count() == self._length + len(changes) else None

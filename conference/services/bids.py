@@ -20,7 +20,7 @@ WISHES = (*Bid.Wish.values, CONFLICT, "")
 @transaction.atomic
 def place(actor: Member, wishes: Mapping[str, str]) -> None:
     """Record the actor's bids, by document's identifier. "" takes one back."""
-    actor = lock(actor)
+    actor = lock(actor, about=wishes)
     biddable = policy.biddable_documents(actor).filter(identifier__in=wishes)
     documents = {document.identifier: document for document in biddable}
     for name, wish in wishes.items():

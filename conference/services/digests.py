@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from conference.models import Conference, Document
 from conference.rules import fingerprint
 from conference.services.signals import scores_changed
 
-FEW = 20  # beyond which it is quicker to digest the whole conference than one document at a time
+MANY = 2000  # beyond which it is as quick to digest the whole conference
 
 
 def refresh(conference: Conference, document: Document) -> None:
@@ -19,25 +20,32 @@ def refresh(conference: Conference, document: Document) -> None:
         _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
 
 
-def refresh_some(conference: Conference, documents: Collection[Document]) -> None:
-    if len(documents) > FEW:
+def refresh_some(conference: Conference, keys: Collection[int]) -> None:
+    """Update the fingerprint after the documents with these keys may have changed, or come."""
+    if len(keys) > MANY:
         refresh_all(conference)
-    else:
-        for document in documents:
-            refresh(conference, document)
+    elif keys:
+        before, after = _refreshed(Document.objects.filter(pk__in=keys))
+        _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
 
 
 def refresh_all(conference: Conference) -> None:
     """Update the fingerprint after any document may have changed, come or gone."""
-    documents = conference.documents.all()
+    _settle(conference, _refreshed(conference.documents.all())[1])
+
+
+def _refreshed(documents: QuerySet[Document]) -> tuple[int, int]:
+    """Store these documents' true digests, and return their total before and after."""
     stored = dict(documents.order_by().values_list("pk", "digest"))
     current = {pk: entry.digest for pk, entry in fingerprint.entries(documents).items()}
     _store([(digest, pk) for pk, digest in current.items() if digest != stored[pk]])
-    _settle(conference, fingerprint.total(current.values()))
+    return fingerprint.total(stored.values()), fingerprint.total(current.values())
 
 
-def forget(conference: Conference, document: Document) -> None:
-    _settle(conference, fingerprint.total([conference.fingerprint, -document.digest]))
+def forget(conference: Conference, keys: Collection[int]) -> None:
+    """Update the fingerprint for documents that are about to be deleted."""
+    gone = sum(Document.objects.filter(pk__in=keys).values_list("digest", flat=True))
+    _settle(conference, fingerprint.total([conference.fingerprint, -gone]))
 
 
 def _store(changed: list[tuple[int, int]]) -> None:

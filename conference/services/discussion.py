@@ -19,7 +19,7 @@ from fairchair.core.errors import InputError
 @transaction.atomic
 def comment(actor: Member, document: Document, text: str, parent: Comment | None = None) -> Comment:
     """Add a comment. A reply to a reply joins the same thread."""
-    actor = lock(actor)
+    actor = lock(actor, about=[document.identifier])
     if not policy.open_documents(actor).filter(pk=document.pk).exists():
         raise PermissionDenied("The discussion opens once your own review is in.")
     if not text.strip():
@@ -39,7 +39,7 @@ def comment(actor: Member, document: Document, text: str, parent: Comment | None
 @transaction.atomic
 def edit_comment(actor: Member, own: Comment, text: str) -> Comment:
     """Change one of the actor's comments, or with "" delete it. What it said is kept."""
-    actor = lock(actor)
+    actor = lock(actor, about=[own.document_id])
     own = checks.still_among(policy.own_comments(actor), own)
     limits.COMMENT.check(text := text if text.strip() else "", own.text, option="text")
     if text != own.text:
@@ -87,7 +87,7 @@ def write_meta_review(
     recommendation: str = "",
     version: int | None = None,
 ) -> MetaReview:
-    actor = lock(actor)
+    actor = lock(actor, about=[document.identifier])
     document = checks.still_among(policy.visible_documents(actor), document)
     policy.require_meta_writer(actor, document)
     meta = policy.visible_meta_reviews(actor).filter(document=document).first()

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from conference import policy
 from conference.letters.changes import STANDING
@@ -25,7 +25,7 @@ from conference.policy import Right
 from conference.reads import editions
 from conference.rules import limits, names, registry
 from conference.rules.staleness import StaleVersionError
-from conference.services import audit, checks, digests, files, triggers, versions
+from conference.services import audit, checks, digests, files, steps, triggers, versions
 from conference.services.locks import lock
 from fairchair.core.decisions import (
     is_running,
@@ -114,6 +114,10 @@ def insert(conference: Conference, identifier: str = "", **fields: Any) -> Docum
 
 
 def _next_number(conference: Conference) -> str:
+    if conference.series:  # an upload that is being saved has its numbers already
+        taken = {*conference.documents.values_list("identifier", flat=True)}
+        taken |= steps.papers_left(conference)
+        return next(n for n in map(str, count(len(taken) + 1)) if n not in taken)
     numbers = map(str, count(conference.documents.count() + 1))
     return next(n for n in numbers if not conference.documents.filter(identifier=n).exists())
 
@@ -166,28 +170,39 @@ def remove(actor: Member, document: Document) -> None:
     """Delete a document that was added by mistake."""
     actor = lock(actor, Right.MANAGE_DOCUMENTS)
     document = checks.still_among(policy.visible_documents(actor), document)
-    document.reviews.hold_drafts()
-    begun = ~Q(state=Review.State.ASSIGNED) | Q(draft__isnull=False)
-    written = [
-        document.reviews.filter(begun),
-        policy.visible_log(actor).filter(document=document, action__in=WORTH_KEEPING),
-        Version.objects.filter(submission__document=document).exclude(kind=Version.Kind.BY_CHAIR),
-        policy.managed_releases(actor).filter(submission__document=document),
-    ]
-    bare = registry.without_work(
-        Document.objects.filter(pk=document.pk, decided_here=False),
-        apart_from=[Bid, Conflict, Review, Submission],
-    )
-    if not bare.exists() or any(rows.exists() for rows in written):
+    if not remove_bare(actor, Document.objects.filter(pk=document.pk)):
         raise InputError(
             "This paper has its authors’ work, a review, a comment or a decision. "
             "Desk-reject it, or mark it as withdrawn."
         )
-    document.reviews.all().delete()
-    digests.forget(actor.conference, document)
-    audit.record(actor, "document.removed", identifier=document.identifier)
-    files.delete_after_commit(PaperFile.objects.filter(submission__document=document))
-    document.delete()
+
+
+def remove_bare(actor: Member, documents: QuerySet[Document]) -> int:
+    """Delete those of a few documents that nobody has worked on, and count them.
+
+    For other services, under a chair's lock.
+    """
+    Review.objects.filter(document__in=documents).hold_drafts()
+    begun = ~Q(state=Review.State.ASSIGNED) | Q(draft__isnull=False)
+    own, submitted = {"document": OuterRef("pk")}, {"submission__document": OuterRef("pk")}
+    written = [
+        Review.objects.filter(begun, **own),
+        policy.visible_log(actor).filter(action__in=WORTH_KEEPING, **own),
+        Version.objects.filter(**submitted).exclude(kind=Version.Kind.BY_CHAIR),
+        policy.managed_releases(actor).filter(**submitted),
+    ]
+    bare = registry.without_work(
+        documents.filter(*(~Exists(rows) for rows in written), decided_here=False),
+        apart_from=[Bid, Conflict, Review, Submission],
+    )
+    names = dict(bare.values_list("pk", "identifier"))
+    Review.objects.filter(document__in=names).delete()
+    digests.forget(actor.conference, names)
+    entries = [(None, {"identifier": name}) for name in names.values()]
+    audit.record_each(actor, "document.removed", entries)
+    files.delete_after_commit(PaperFile.objects.filter(submission__document__in=names))
+    Document.objects.filter(pk__in=names).delete()
+    return len(names)
 
 
 @transaction.atomic
@@ -216,7 +231,7 @@ def set_decisions(
     revived = [document for document in moved if is_running(changes[document])]
     for submission in Submission.objects.filter(document__in=revived).exclude(withdrawn_at=None):
         _set_withdrawal(submission, None)
-    digests.refresh_some(actor.conference, moved)
+    digests.refresh_some(actor.conference, [document.pk for document in moved])
 
 
 def withdraw_again(document: Document, at: datetime) -> None:

@@ -8,9 +8,10 @@ from typing import Any
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from conference.models import AuditEntry, Author, Mail, Member, Review, User
+from conference.models import AuditEntry, Author, Mail, Member, Operation, Review, User
 from conference.rules import authorship, identity
 from conference.rules.registry import Eraser, Erasure
+from conference.services.operations import forget
 
 # A referee from a file may be called "3", as a paper may. These keys hold members.
 _MEMBERS = {"referee", "member", "handler", "chairs", "scores", "new_members", "merged", "person"}
@@ -51,6 +52,16 @@ def places(members: QuerySet[Member], erasure: Erasure) -> None:
     for member, alias, _ in erasure.leavers:
         kept = {name: getattr(member, name) for name in ("pk", "conference_id", "is_subreviewer")}
         Member(**kept, identifier=alias).save(force_update=True)
+
+
+def operations(rows: QuerySet[Operation], erasure: Erasure) -> None:
+    """Delete the person's operations, and the ended ones of their conferences.
+
+    An export that is ready would still name them.
+    """
+    ended = ~Q(state__in=Operation.UNDER_WAY)
+    nearby = Q(member__conference__in=[member.conference_id for member in erasure.members])
+    forget(rows.filter(Q(member__in=erasure.members) | (ended & nearby)))
 
 
 def drafts_and_requests(reviews: QuerySet[Review], erasure: Erasure) -> None:

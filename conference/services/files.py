@@ -17,7 +17,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from conference.models import PaperFile
+from conference.models import PaperFile, StepFile
 from fairchair.core.errors import InputError
 from fairchair.formats.pdf import Pdf, read_pdf
 
@@ -64,7 +64,18 @@ def _store(pdf: Pdf, marks: list[str]) -> PaperFile:
     )
 
 
-def delete_after_commit(files: QuerySet[PaperFile]) -> None:
+def keep_for_a_day(file: "File[bytes]") -> dict[str, str]:
+    """Store a file that no row will own, and so `sweep` deletes. Return its name and its mark."""
+    mark = _mark(name := f"exports/{uuid.uuid4().hex}")
+    return {"file": default_storage.save(name, file), "mark": mark}
+
+
+def let_go(mark: str) -> None:
+    """Delete a file that was kept for a day, once the transaction commits."""
+    _after_commit(_settle, mark)
+
+
+def delete_after_commit(files: QuerySet[PaperFile] | QuerySet[StepFile]) -> None:
     """Delete these rows' files from the storage once the transaction commits.
 
     For a service that is about to delete these rows.
@@ -98,7 +109,8 @@ def _mark(name: str) -> str:
 def _settle(mark: str) -> None:
     """Delete a marked file unless a row owns it, and then the mark, once that row has committed."""
     name = bytes.fromhex(mark.rsplit("-", 2)[1]).decode()
-    if PaperFile.objects.filter(content=name).exists():
+    # In this order, as a file passes from its step to its paper.
+    if any(owner.objects.filter(content=name).exists() for owner in (StepFile, PaperFile)):
         _after_commit(default_storage.delete, mark)
     else:
         default_storage.delete(name)

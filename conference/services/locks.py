@@ -4,12 +4,14 @@ It keeps the conference's fingerprint and its rules consistent.
 """
 
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 
 from conference import policy
-from conference.models import Conference, Member, Submission, User
+from conference.models import Conference, Member, Submission, User, database
 from conference.models.prepared import NUMBER, UUID, Prepared
 from conference.policy import Right
-from conference.services import checks
+from conference.services import checks, steps
+from conference.services.steps import About
 
 _LOCKED = Prepared(
     lambda key: Conference.objects.select_for_update(no_key=True).filter(pk=key).order_by(), NUMBER
@@ -19,19 +21,51 @@ _STILL_IN = Prepared(
 )
 
 
-def lock_conference(conference_id: int) -> Conference:
-    """Take the conference's lock until the transaction ends, and return it as it is now."""
+def lock_conference(conference_id: int, about: About | None = None) -> Conference:
+    """Take the conference's lock until the transaction ends, and return it as it is now.
+
+    If an operation is being saved, its steps about these papers come first. So a change that
+    names its papers goes ahead of the rest, and any other comes after the whole operation.
+    """
+    conference = _locked(conference_id)
+    if conference.series and steps.take_those_about(conference, about):
+        return _locked(conference_id)
+    return conference
+
+
+def _locked(conference_id: int) -> Conference:
     if conference := _LOCKED.first(conference_id):
         return conference
     raise Conference.DoesNotExist
 
 
-def lock(actor: Member, right: Right | None = None) -> Member:
+def catch_up(conference_id: int) -> None:
+    """Finish the operation that is being saved, if any, and let others write between its steps.
+
+    Call it before a transaction whose lock would otherwise take them all at once.
+    """
+    is_behind = Conference.objects.filter(pk=conference_id).exclude(series=None)
+    while is_behind.exists():
+        with transaction.atomic():
+            if (conference := _locked(conference_id)).series:
+                steps.take_next(conference)
+        database.give_way()
+
+
+def after_operations(viewer: Member) -> Member:
+    """Finish the operation that was being saved when the viewer was read, and read them again."""
+    if viewer.conference.series is None:
+        return viewer
+    catch_up(viewer.conference_id)
+    return as_of_now(viewer, Conference.objects.get(pk=viewer.conference_id))
+
+
+def lock(actor: Member, right: Right | None = None, *, about: About | None = None) -> Member:
     """Take the lock, and return the actor as they are now, if they still have the right.
 
     For a right on one document, the caller also checks that the actor manages that one.
     """
-    return as_of_now(actor, lock_conference(actor.conference_id), right)
+    return as_of_now(actor, lock_conference(actor.conference_id, about), right)
 
 
 def as_of_now(actor: Member, conference: Conference, right: Right | None = None) -> Member:
@@ -47,5 +81,5 @@ def as_of_now(actor: Member, conference: Conference, right: Right | None = None)
 
 def lock_as_author(user: User, submission: Submission) -> Submission:
     """Lock the conference, and read the submission again, if it is still one of the user's."""
-    lock_conference(submission.conference_id)
+    lock_conference(submission.conference_id, [str(submission)])
     return checks.still_among(policy.own_submissions(user), submission)

@@ -11,7 +11,7 @@ from conference.models import AuditEntry, Briefing, Conference, Mail, Member, da
 from conference.reads import duties
 from conference.reads.duties import Duties, Duty, Kind, News
 from conference.services import mail, triggers
-from conference.services.locks import lock_conference
+from conference.services.locks import catch_up, lock_conference
 
 BATCH = 500
 _UNSENT = (Mail.State.WAITING, Mail.State.FAILED)
@@ -29,6 +29,7 @@ _OWN_ENDINGS: dict[str, Collection[Kind]] = {
 
 def tell_committee(conference_id: int, silently: bool = False) -> None:
     """Mail each member how their duties differ from those that they were last told of."""
+    catch_up(conference_id)
     with database.snapshot():
         conference = Conference.objects.filter(pk=conference_id).first()
         if conference is None or not (conference.mail_changes or silently):
@@ -39,7 +40,7 @@ def tell_committee(conference_id: int, silently: bool = False) -> None:
     changed = [key for key in now.keys() | told.keys() if now.get(key, {}) != told.get(key, {})]
     for start in range(0, len(changed), BATCH):
         with transaction.atomic():
-            members = lock_conference(conference_id).members
+            members = lock_conference(conference_id, about=[]).members
             for member in members.filter(pk__in=changed[start : start + BATCH]):
                 for notice in member.mail.filter(kind=Mail.Kind.NOTICE, state__in=_UNSENT):
                     _withhold(notice, now.get(member.pk, {}))
@@ -93,7 +94,7 @@ def withhold_the_untrue(notice: Mail) -> None:
     now = duties.of(member.conference, only=member)[member.pk]
     if any(now.get(key) != detail for key, detail, _ in notice.news):
         with transaction.atomic():
-            triggers.compare_duties(lock_conference(member.conference_id))
+            triggers.compare_duties(lock_conference(member.conference_id, about=[]))
             _withhold(notice, now)
 
 
@@ -121,6 +122,7 @@ def tell_authors(conference_id: int, news: str, was: str, only: str = "") -> Non
         return  # it has been undone
     keys = list(chosen.values_list("pk", flat=True))
     for start in range(0, len(keys), BATCH):
+        catch_up(conference_id)
         with transaction.atomic():
             batch = lock_conference(conference_id).submissions.filter(
                 pk__in=keys[start : start + BATCH]

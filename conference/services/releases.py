@@ -3,194 +3,187 @@
 Until a release, nothing that they can observe changes.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, cast
-from uuid import UUID
+from typing import Any
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.utils.functional import cached_property
 
 from conference import letters, policy
 from conference.letters.authors import kind_for
-from conference.models import (
-    Mail,
-    MailTemplate,
-    Member,
-    Release,
-    Submission,
-    Version,
-    database,
-)
-from conference.models.documents import DocumentQuerySet
+from conference.models import Mail, MailTemplate, Member, Operation, Release, database
 from conference.policy import Right
-from conference.reads import results
+from conference.reads import news
+from conference.reads.news import News, Survey
 from conference.rules import staleness
-from conference.services import audit, mail
-from conference.services.locks import lock
-from fairchair.core.errors import InputError
-from fairchair.core.wording import quoted
+from conference.services import audit, mail, operations
+from conference.services.operations import MANY_PAPERS
+from conference.services.steps import Items, Outcome, Procedure
+from fairchair.core.wording import counted
 
 Kind = Release.Kind
-BATCH = 500
+FEW_NAMES = 2000  # that a query is given, where more are picked from its result
 
 
 @dataclass
 class Preview:
-    """The releases that would tell authors something new. None of them is saved."""
+    """What a release would tell authors. Nothing of it is saved."""
 
     actor: Member
-    releases: list[Release] = field(default_factory=list)
-    unchanged: int = 0
-    without_authors: int = 0
-    # For each document with authors: its release, or None if they have been told just that.
-    news: dict[int, Release | None] = field(default_factory=dict)
+    kind: str = Kind.DECISIONS
+    found: Survey = field(default_factory=Survey)
 
-    @cached_property
-    def templates(self) -> dict[str, MailTemplate]:
-        kinds = sorted(set(map(kind_for, self.releases)))
-        return {kind: letters.template(self.actor.conference, kind) for kind in kinds}
+    @property
+    def papers(self) -> list[str]:
+        """The papers whose authors would learn something new."""
+        return list(self.found.news)
 
-    def mails(self, release: Release) -> list[Mail]:
-        return mail.to_authors(release.submission, self.templates[kind_for(release)], release)
+    @property
+    def unchanged(self) -> int:
+        return len(self.found.unchanged)
 
-    def copies(self, release: Release) -> list[letters.Rendered]:
-        return list(filter(None, map(letters.render, self.mails(release))))
+    @property
+    def without_authors(self) -> int:
+        return len(self.found.without_authors)
 
     @property
     def addressees(self) -> int:
-        return sum(len(release.submission.addressees) for release in self.releases)
+        return sum(each.addressees for each in self.found.news.values())
 
-    @property
+    def releases(self, papers: Iterable[str] | None = None) -> list[Release]:
+        """Build the releases of these papers, or of all."""
+        keys = [
+            self.found.news[name].document for name in (self.papers if papers is None else papers)
+        ]
+        return list(news.releases_of(self.actor, self.kind, keys))
+
+    @cached_property
+    def templates(self) -> dict[str, MailTemplate]:
+        decisions = {each.decision for each in self.found.news.values()}
+        return _templates(self.actor, [Release(kind=self.kind, decision=d) for d in decisions])
+
+    def copies(self, release: Release) -> list[letters.Rendered]:
+        mails = mail.to_authors(release.submission, self.templates[kind_for(release)], release)
+        return list(filter(None, map(letters.render, mails)))
+
+    @cached_property
     def facts(self) -> staleness.Facts:
-        """All that any author would see or receive, and who they are."""
-        facts: dict[str, Any] = {
-            f"the {kind} letter": [t.subject, t.body] for kind, t in self.templates.items()
-        }
-        for release in self.releases:
-            paper = release.submission
-            facts[f"paper {paper}"] = [paper.latest.number, release.content]
-        return facts
+        """All that any author would see or receive."""
+        words = {f"the {kind} letter": [t.subject, t.body] for kind, t in self.templates.items()}
+        return words | {f"paper {name}": _fact(each) for name, each in self.found.news.items()}
 
     @property
     def seen(self) -> str:
         return staleness.mark(self.facts)
 
 
+def _fact(due: News | None) -> Any:
+    return due and f"{due.version} {due.basis}"
+
+
+def _templates(actor: Member, releases: Iterable[Release]) -> dict[str, MailTemplate]:
+    kinds = sorted(set(map(kind_for, releases)))
+    return {kind: letters.template(actor.conference, kind) for kind in kinds}
+
+
 def preview_of(
-    actor: Member,
-    kind: str,
-    names: Sequence[str] | None = None,
-    decision: str = "",
-    known: Mapping[int, Release | None] | None = None,
+    actor: Member, kind: str, names: Sequence[str] | None = None, decision: str = ""
 ) -> Preview:
-    """Preview a release of the named documents, or of all that are ready with this `decision`.
-
-    `known` is the part of an earlier preview's `news` that still holds.
-    """
+    """Preview a release of the named documents, or of all that are ready with this `decision`."""
     policy.require(actor, Right.TELL_AUTHORS)
+    found = _survey(actor, kind, names, decision)
+    news.check_ready(actor, kind, names or (), found)
+    return Preview(actor, kind, found)
+
+
+def _survey(actor: Member, kind: str, names: Sequence[str] | None, decision: str) -> Survey:
     documents = policy.managed_documents(actor)
-    ready = _ready(actor, documents.filter(decision=decision) if decision else documents, kind)
-    keys = dict(ready.values_list("identifier", "pk"))
+    if decision:
+        documents = documents.filter(decision=decision)
+    if names is not None and len(names) <= FEW_NAMES:
+        return news.survey(actor, kind, documents.filter(identifier__in=names))
+    found = news.survey(actor, kind, documents)
     if names is not None:
-        for name in names:
-            if name not in keys:
-                raise InputError(_why_not(documents, name, kind), option="documents")
         wanted = set(names)
-        keys = {name: pk for name, pk in keys.items() if name in wanted}
-    news = dict(known or {})
-    for batch in _with_authors(actor, [key for key in keys.values() if key not in news]):
-        untold = _never_mailed(batch)
-        for release in results.as_of_now(actor, batch, kind):
-            earlier = release.submission.release
-            is_told = earlier and earlier.content == release.content and earlier.pk not in untold
-            news[cast(int, release.submission.document_id)] = None if is_told else release
-    news = {key: news[key] for key in keys.values() if key in news}
-    releases = list(filter(None, news.values()))
-    return Preview(actor, releases, len(news) - len(releases), len(keys) - len(news), news)
+        due = {name: each for name, each in found.news.items() if name in wanted}
+        return Survey(due, found.unchanged & wanted, found.without_authors & wanted)
+    return found
 
 
-def _never_mailed(papers: list[Submission]) -> set[UUID]:
-    """Find the releases whose mails were all dropped, as by a withdrawal that has since ended."""
-    mails = Mail.objects.filter(release__submission__in=papers).order_by()
-    states = set(mails.values_list("release", "state"))
-    return {key for key, _ in states} - {
-        key for key, state in states if state != Mail.State.DROPPED
-    }
+class Releasing(Procedure):
+    """Show decisions or reviews to the authors, and queue their mail."""
 
+    kind, title, right = "release", "Telling authors", Right.TELL_AUTHORS
 
-def _ready(actor: Member, documents: DocumentQuerySet, kind: str) -> DocumentQuerySet:
-    told = policy.managed_releases(actor).filter(kind=Kind.DECISIONS).values("submission__document")
-    if kind == Kind.DECISIONS:
-        withdrawn = policy.managed_submissions(actor).exclude(withdrawn_at=None).values("document")
-        # A decision that was told, and has been taken back, is news too.
-        return documents.filter(~Q(decision="") | Q(pk__in=told)).exclude(pk__in=withdrawn)
-    reviewed = documents.filter(pk__in=policy.managed_reviews(actor).counted().values("document"))
-    return reviewed.running().exclude(pk__in=told)
+    def __init__(
+        self, actor: Member, *, what: str, names: Sequence[str] | None, decision: str, seen: str
+    ) -> None:
+        self.preview = preview_of(actor, what, names, decision)
+        self._names, self._decision, self._was_seen = names, decision, bool(seen)
+        if self.preview.papers:
+            staleness.check(seen, self.preview.facts)
+        self.items = {name: each.document for name, each in self.preview.found.news.items()}
+        self.outcome = {"what": what, "papers": 0, "mails": 0}
 
+    def milliseconds(self, item: Any) -> float:
+        return 1.2 if mail.can_send() else 0.8
 
-def _why_not(documents: DocumentQuerySet, name: str, kind: str) -> str:
-    if not documents.filter(identifier=name).exists():
-        return f"There is no paper {quoted(name)}."
-    if kind == Kind.DECISIONS:
-        return f"Paper {quoted(name)} has no such decision to release, or its authors withdrew it."
-    return f"Paper {quoted(name)} has no review, is out of the running, or has had its decision."
+    def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
+        """Look again at the papers that have changed. With no preview, their words may differ."""
+        if any(change.paper is None for change in changes):
+            return False
+        names = {str(change.paper) for change in changes}
+        names &= names if self._names is None else set(self._names)
+        if not names:
+            return True
+        before = self.preview.found.news
+        now = _survey(actor, self.preview.kind, sorted(names), self._decision).news
+        if self._was_seen:
+            return all(_fact(before.get(name)) == _fact(now.get(name)) for name in names)
+        return now.keys() == names & before.keys()
 
-
-def _with_authors(actor: Member, documents: list[int]) -> Iterator[list[Submission]]:
-    submissions = (
-        policy.managed_submissions(actor)
-        .select_related("document")
-        .defer("response", "document__abstract", "document__authors", "document__topics")
-        .prefetch_related(
-            "authors__user",
-            "releases",
-            Prefetch("versions", Version.objects.only("submission", "number", "title")),
+    @classmethod
+    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
+        made = list(news.releases_of(actor, outcome["what"], list(items.values())))
+        overtaken = Mail.objects.filter(
+            release__in=[earlier for each in made for earlier in each.submission.releases.all()],
+            state__in=[Mail.State.WAITING, Mail.State.FAILED],
         )
-        .order_by("document__sort_key")
-    )
-    for start in range(0, len(documents), BATCH):
-        batch = submissions.filter(document__in=documents[start : start + BATCH])
-        for submission in batch:
-            submission.conference = actor.conference
-        yield [submission for submission in batch if submission.authors.all()]
+        overtaken.update(state=Mail.State.DROPPED, error="")
+        database.insert_objects(made)
+        entries = [(each.submission.document_id, {"decision": each.decision}) for each in made]
+        audit.record_each(actor, f"release.{outcome['what']}", entries)
+        outcome["papers"] += len(made)
+        if mail.can_send():
+            words = _templates(actor, made)
+            mails = [m for r in made for m in mail.to_authors(r.submission, words[kind_for(r)], r)]
+            mail.post(mails)
+            outcome["mails"] += len(mails)
+
+    @classmethod
+    def end(cls, actor: Member, outcome: Outcome) -> str:
+        told = f"The authors of {counted(outcome['papers'], 'paper')} can now see it."
+        return told + f" {counted(outcome['mails'], 'mail')} on the way." * mail.can_send()
 
 
 def release(
     actor: Member, kind: str, names: Sequence[str] | None = None, decision: str = "", seen: str = ""
 ) -> Preview:
-    """Show decisions or reviews to the authors at once, and queue their mail.
-
-    Doing so twice changes nothing.
-    """
-    # A large conference takes long, so writers wait only while what they changed is done again.
-    bookmark, found = audit.Bookmark(actor.conference_id), preview_of(actor, kind, names, decision)
-    mails = {each.pk: found.mails(each) for each in found.releases if mail.can_send()}
-    with transaction.atomic():
-        actor = lock(actor, Right.TELL_AUTHORS)
-        if (changed := bookmark.documents_changed()) is None:
-            found = preview_of(actor, kind, names, decision)
-        elif changed:
-            known = {key: each for key, each in found.news.items() if key not in changed}
-            found = preview_of(actor, kind, names, decision, known)
-        if found.releases:
-            staleness.check(seen, found.facts)
-        database.insert_objects(found.releases)
-        _drop_overtaken_mail(actor)
-        entries = [(r.submission.document_id, {"decision": r.decision}) for r in found.releases]
-        audit.record_each(actor, f"release.{kind}", entries)
-        for start in range(0, len(found.releases) if mail.can_send() else 0, BATCH):
-            batch = found.releases[start : start + BATCH]
-            mail.post([each for one in batch for each in mails.get(one.pk) or found.mails(one)])
-    return found
+    """Make a release now, and return what it told. Doing so twice changes nothing."""
+    choice: dict[str, Any] = {"what": kind, "names": names, "decision": decision, "seen": seen}
+    return operations.carry_out(actor, Releasing, **choice)[0].preview
 
 
-def _drop_overtaken_mail(actor: Member) -> None:
-    later = Release.objects.filter(
-        submission=OuterRef("release__submission"), at__gt=OuterRef("release__at")
-    )
-    unsent = Mail.objects.filter(
-        conference=actor.conference, state__in=[Mail.State.WAITING, Mail.State.FAILED]
-    )
-    unsent.filter(Exists(later)).update(state=Mail.State.DROPPED, error="")
+def start(
+    actor: Member,
+    kind: str,
+    names: Sequence[str] | None = None,
+    decision: str = "",
+    seen: str = "",
+    *,
+    is_left: bool = False,
+) -> Operation:
+    """Make a release, or leave it to the worker if it is a long one or `is_left`."""
+    choice: dict[str, Any] = {"what": kind, "names": names, "decision": decision, "seen": seen}
+    size = len(names) if names is not None else policy.managed_documents(actor).count()
+    return operations.start_or_do(actor, Releasing, is_left or size > MANY_PAPERS, **choice)

@@ -47,7 +47,7 @@ def save_draft(
 def discard_draft(
     actor: Member, review: Review, answers: Answers, *, version: int | None = None, seen: str = ""
 ) -> Review:
-    review = _current(lock(actor), review)
+    review = _current(lock(actor, about=[review.document_id]), review)
     if review.draft is None:
         return review
     _advance(review, version)
@@ -61,7 +61,7 @@ def submit(
     actor: Member, review: Review, answers: Answers, *, version: int | None = None, seen: str = ""
 ) -> Review:
     """Submit a review, or revise it. `seen` is the mark of the terms that its form showed."""
-    actor = lock(actor)
+    actor = lock(actor, about=[review.document_id])
     review = _current(actor, review)
     fields = fields_of(actor.conference)
     given = merged(fields, review, answers)
@@ -74,7 +74,7 @@ def abstain(
     actor: Member, review: Review, answers: Answers, *, version: int | None = None, seen: str = ""
 ) -> Review:
     """Conclude a review without a score. Whatever was written is kept for the referee."""
-    actor = lock(actor)
+    actor = lock(actor, about=[review.document_id])
     review = _current(actor, review)
     no_numbers = {name: None for name, asked in BUILT_IN.items() if asked.scale}
     fields = fields_of(actor.conference)
@@ -88,7 +88,7 @@ def abstain(
 @transaction.atomic
 def decline(actor: Member, review: Review, reason: str = "") -> None:
     """Give a paper back. It closes to the referee, and a chair can ask someone else."""
-    actor = lock(actor)
+    actor = lock(actor, about=[review.document_id])
     review = _current(actor, review)
     if review.state != Review.State.ASSIGNED:
         raise InputError("You have answered already. You can abstain instead.")

@@ -53,7 +53,7 @@ def save(
             submission = _current(user, submission, version)
             conference = submission.conference
         else:
-            conference = lock_conference(conference.pk)
+            conference = lock_conference(conference.pk, about=[])
         phases.check_open(_window(conference, submission))
         if submission is None:
             submission = conference.submissions.create()

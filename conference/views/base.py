@@ -19,7 +19,7 @@ from conference import policy
 from conference.models import Document, Member, User
 from conference.policy import Right
 from conference.reads.paging import pageable
-from conference.services.locks import lock
+from conference.services.locks import after_operations, lock
 from fairchair.core.errors import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -50,6 +50,8 @@ def right_required(right: Right) -> Callable[[View], View]:
         @wraps(view)
         def checked(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
             policy.require(viewer, right)
+            if request.method == "POST":
+                viewer = after_operations(viewer)
             return view(request, viewer, **arguments)
 
         return checked
@@ -64,6 +66,7 @@ def in_turn(view: View) -> View:
     def locked(request: HttpRequest, viewer: Member, **arguments: Any) -> HttpResponseBase:
         if request.method != "POST":
             return view(request, viewer, **arguments)
+        after_operations(viewer)
         with transaction.atomic():
             return view(request, lock(viewer), **arguments)
 
@@ -95,9 +98,13 @@ def paged(request: HttpRequest, items: Any, size: int = PAGE_SIZE) -> "Page[Any]
 
 def back(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Redirect to the page that sent a form."""
-    target = request.POST.get("next", "")
+    return redirect(own_address(request.POST.get("next", ""), viewer))
+
+
+def own_address(target: str, viewer: Member) -> str:
+    """Return an address if it is on this site, and else the conference's own."""
     is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
-    return redirect(target if is_ours else viewer.conference)
+    return target if is_ours else viewer.conference.get_absolute_url()
 
 
 @contextmanager

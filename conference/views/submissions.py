@@ -24,8 +24,8 @@ from conference.views.base import (
     right_required,
     show,
 )
+from conference.views.operations import follow
 from conference.views.uploads import take_in
-from fairchair.core.wording import counted
 
 
 @right_required(Right.CONFIGURE)
@@ -71,21 +71,16 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         if not form.is_valid():
             raise first_error(form)
         if request.method == "POST":
-            done = releases.release(viewer, **form.choice(), seen=request.POST.get("seen") or "-")
-            told = f"The authors of {counted(len(done.releases), 'paper')} can now see it."
-            sent = f" {counted(done.addressees, 'mail')} on the way." if mail.can_send() else ""
-            messages.success(request, told + sent)
-        else:
-            news = releases.preview_of(viewer, **form.choice())
+            seen = request.POST.get("seen", "").replace("\0", "") or "-"
+            begun = releases.start(viewer, **form.choice(), seen=seen)
+            return follow(request, begun, request.get_full_path())
+        news = releases.preview_of(viewer, **form.choice())
     if request.method == "POST":
         return redirect(request.get_full_path())
+    page = paged(request, news.papers)
+    shown = news.releases(page.object_list)
     return show(
-        request,
-        viewer,
-        "conference/release.html",
-        form=form,
-        news=news,
-        page=paged(request, news.releases),
+        request, viewer, "conference/release.html", form=form, news=news, page=page, shown=shown
     )
 
 
@@ -97,7 +92,7 @@ def preview(request: HttpRequest, viewer: Member, document: str) -> HttpResponse
     if (kind := request.GET.get("kind")) in Release.Kind.values:
         with refusal_as_message(request):
             news = releases.preview_of(viewer, str(kind), [document])
-            for shown in news.releases:
+            for shown in news.releases():
                 copies = news.copies(shown)
     return show(
         request,

@@ -11,16 +11,17 @@ from django.views.decorators.http import require_POST
 from conference import policy
 from conference.downloads.responses import csv_download
 from conference.forms.uploads import CorrectionForm, UploadForm
-from conference.models import Member, Upload
+from conference.models import Member, Operation, Upload
 from conference.policy import Right
 from conference.services import imports
 from conference.views.base import refusal_as_message, refusal_in, right_required, show
+from conference.views.operations import follow
 from fairchair.core.scales import Scale
-from fairchair.core.wording import counted, number
+from fairchair.core.wording import number
 from fairchair.formats.containers.decoding import name_of
 from fairchair.formats.reading import FOR_COMMITTEE, LAYOUTS
 
-Kind = Upload.Kind
+Kind, SAVING = Upload.Kind, Operation.State.SAVING
 
 ROWS_SHOWN = 100
 _AFTERWARDS: dict[str, str] = {
@@ -95,6 +96,7 @@ def preview(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
         viewer,
         "conference/upload.html",
         upload=found,
+        operation=found.applied_at and policy.own_operations(viewer).filter(state=SAVING).first(),
         form=form,
         report=report,
         layout=LAYOUTS.get(report.get("layout", "")),
@@ -161,12 +163,10 @@ def discard(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
 @right_required(Right.IMPORT_SCORES)
 def undo(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
     found = _own(viewer, upload)
+    uploads = reverse("uploads", args=[viewer.conference.slug])
     with refusal_as_message(request):
-        kept = imports.undo(viewer, found)
-        why = "changed since, held by a later import too, or on a paper of your conflict"
-        but = f", except for {counted(kept, 'thing')} {why}" if kept else ""
-        messages.success(request, f"The import of {found} is undone{but}.")
-    return redirect("uploads", viewer.conference.slug)
+        return follow(request, imports.start_undoing(viewer, found), uploads)
+    return redirect(uploads)
 
 
 def _afterwards(upload: Upload) -> str:

@@ -3,15 +3,18 @@
 import os
 import socket
 import sys
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.db import OperationalError
 from django.urls import get_resolver
 from waitress import wasyncore
 from waitress.adjustments import Adjustments
 from waitress.server import BaseWSGIServer, create_server
 
+from conference.services import operations
 from fairchair.core.errors import InputError
 from fairchair.formats.containers.limits import MOST_BYTES
 from fairchair.site import memory, processes, receiving, sending
@@ -43,8 +46,11 @@ class Server:
     def run(self) -> None:
         os.environ["FAIRCHAIR_LOCAL_URL"] = self.url  # for the links in mail
         get_resolver().reverse_dict  # noqa: B018 (it loads every view, once for all children)
+        with suppress(OperationalError):  # as for a full disk, with which it can still be read
+            operations.finish_all()
         web = Child(f"{__name__}:answer_on", (self._sockets,), may_finish=True)
-        lanes = [] if settings.REDIS_URL else ["work", *["mail"] * bool(settings.EMAIL_HOST)]
+        own = ["work", "long", *["mail"] * bool(settings.EMAIL_HOST)]
+        lanes = [] if settings.REDIS_URL else own
         workers = [Child("fairchair.site.worker:work", ([lane],)) for lane in lanes]
         processes.keep_running([*[web] * settings.WEB_PROCESSES, *workers])
 

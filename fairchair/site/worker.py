@@ -24,16 +24,22 @@ log = logging.getLogger(__name__)
 
 
 def run_alone(lanes: Sequence[str]) -> None:
-    """Keep one worker running, apart from any server. When stopped, it finishes its task."""
-    keep_running([Child(f"{__name__}:work", (lanes,), may_finish=True)], LONGEST_TASK_SECONDS)
+    """Keep a worker running, apart from any server. When stopped, it finishes its task.
+
+    Long work goes with the lane `work`, in a process of its own.
+    """
+    groups = [lanes, *[["long"]] * ("work" in lanes)]
+    children = [Child(f"{__name__}:work", (each,), may_finish=True) for each in groups]
+    keep_running(children, LONGEST_TASK_SECONDS)
 
 
 def work(lanes: Sequence[str]) -> None:
     from django.conf import settings
     from django.db import connection
 
-    from conference.services import files, jobs
+    from conference.services import files, jobs, operations
     from fairchair.site.celery import app
+    from fairchair.site.transfer import packing  # noqa: F401 (it declares a kind of operation)
 
     def relay() -> None:
         for job in jobs.take_due(lanes):
@@ -45,6 +51,7 @@ def work(lanes: Sequence[str]) -> None:
             Path(alive).touch()
 
     def sweep() -> None:
+        operations.sweep()
         files.sweep()
         connection.close()  # which would go stale before the next
 

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy as conference_policy
+from conference.api import operations
 from conference.api.assignments import RefereesFileSerializer
 from conference.api.base import ConferenceView, Strict
 from conference.policy import Right
@@ -88,11 +89,19 @@ class ProposalDetail(ProposalView):
     def get(self, request: Request, slug: str, proposal: UUID) -> Response:
         return self.report(self.proposal(proposal))
 
-    @extend_schema(operation_id="proposals_act", request=ActionSerializer, responses=REPORTS)
+    @extend_schema(
+        operation_id="proposals_act",
+        parameters=[operations.PREFER],
+        request=ActionSerializer,
+        responses={200: ProposalSerializer, 202: operations.or_an_operation(ProposalSerializer)},
+    )
     def post(self, request: Request, slug: str, proposal: UUID) -> Response:
         """Apply, undo or cancel a proposal, or solve it again around the changes made by hand."""
-        found = self.proposal(proposal)
-        proposals.ACTIONS[self.given(ActionSerializer)["action"]](self.viewer, found)
+        found, action = self.proposal(proposal), self.given(ActionSerializer)["action"]
+        if action in proposals.LONG_ACTIONS and operations.prefers_a_job(request):
+            begun = proposals.start_acting(self.viewer, found, action, is_left=True)
+            return operations.report(request, begun)
+        proposals.ACTIONS[action](self.viewer, found)
         return self.report(self.proposal(proposal))
 
 

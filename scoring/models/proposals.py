@@ -30,7 +30,7 @@ class Proposal(Opaque):
     leaving = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, related_name="+")
 
     state = models.CharField(max_length=10, choices=State, default=State.WORKING)
-    attempt = models.PositiveIntegerField(default=0)  # so that an overtaken solver gives way
+    attempt = models.PositiveIntegerField(default=0)  # so that work which is overtaken gives way
     progress = models.FloatField(default=0)
     needs = models.JSONField(default=dict, blank=True)  # each document's reviews in all, as solved
     outcome = models.JSONField(default=dict, blank=True)

@@ -10,7 +10,16 @@ from conference import policy as conference_policy
 from conference.forms.committee import PairForm
 from conference.models import Member
 from conference.policy import Right
-from conference.views.base import back, first_error, paged, refusal_as_message, right_required, show
+from conference.views.base import (
+    back,
+    first_error,
+    own_address,
+    paged,
+    refusal_as_message,
+    right_required,
+    show,
+)
+from conference.views.operations import follow
 from scoring import policy
 from scoring.downloads import pairs
 from scoring.forms.proposals import ProposalForm
@@ -72,6 +81,9 @@ def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpRespons
 def act(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
     found, action = _own(viewer, proposal), request.POST.get("action", "")
     with refusal_as_message(request):
+        if action in proposals.LONG_ACTIONS:
+            afterwards = own_address(request.POST.get("next", ""), viewer)
+            return follow(request, proposals.start_acting(viewer, found, action), afterwards)
         if action in proposals.ACTIONS:
             messages.success(request, proposals.ACTIONS[action](viewer, found))
         elif (form := PairForm(request.POST)).is_valid():

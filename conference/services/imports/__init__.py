@@ -10,6 +10,7 @@ from conference.services.imports.uploads import (
     process,
     receive,
     report,
+    start_undoing,
     take_at_once,
     undo,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "process",
     "receive",
     "report",
+    "start_undoing",
     "take_at_once",
     "undo",
 ]

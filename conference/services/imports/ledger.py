@@ -41,15 +41,27 @@ def take_back(
 
     `key_now` follows a key through merges, and gives None for one that the actor may not touch.
     """
+    earlier, kept = to_restore(upload, aspect, aspect.read(actor), rows, key_now)
+    return kept + (aspect.write(actor, earlier) if earlier else 0)
+
+
+def to_restore(
+    upload: Upload,
+    aspect: Aspect,
+    now: Mapping[Key, Any],
+    rows: Iterable[list[Any]],
+    key_now: Callable[[Key], Key | None],
+) -> tuple[dict[Key, Any], int]:
+    """Return the values that an undo should write, and how many others it must leave."""
     changes: Changes = {(first, second): (before, after) for first, second, before, after in rows}
-    now, earlier, kept = aspect.read(actor), {}, _hand_on(upload, aspect, changes)
+    earlier, kept = {}, _hand_on(upload, aspect, changes)
     for was, (before, after) in changes.items():
         key = key_now(was)
         if key and now.get(key, aspect.blank) == after != before:
             earlier[key] = before
         elif before != after and (key is None or now.get(key, aspect.blank) != before):
             kept += 1
-    return kept + (aspect.write(actor, earlier) if earlier else 0)
+    return earlier, kept
 
 
 def _hand_on(undone: Upload, aspect: Aspect, changes: Changes) -> int:

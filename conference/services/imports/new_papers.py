@@ -16,12 +16,15 @@ from conference.models import (
 )
 from conference.rules import authorship, identity
 from conference.services import audit, digests, documents, versions
-from conference.services.imports.creation import batches
-from fairchair.formats.people import read_people
+from fairchair.formats.people import Person, read_people
+
+
+def people_of(document: Document) -> list[Person]:
+    return [person for line in document.authors.splitlines() for person in read_people(line)]
 
 
 class NewPapers:
-    """Papers that are checked one by one, and then saved in a few statements. Hold the lock."""
+    """Papers that are saved in a few statements. Hold the lock."""
 
     def __init__(self, actor: Member) -> None:
         self._actor, self._conference = actor, actor.conference
@@ -30,8 +33,7 @@ class NewPapers:
         self._versions: list[tuple[Document, Version]] = []
 
     def add(self, file: PaperFile | None, identifier: str, track: str = "", **texts: Any) -> None:
-        """Check a paper whose identifier is free. Raise InputError if it is faulty."""
-        texts = documents.checked_texts(self._conference, texts, Document())
+        """Take a paper that has been checked, and whose identifier is free."""
         document = Document(
             conference=self._conference,
             identifier=identifier,
@@ -40,9 +42,8 @@ class NewPapers:
             file=file,
             **texts,
         )
-        documents.check(document)
         self._documents.append(document)
-        people = [person for line in document.authors.splitlines() for person in read_people(line)]
+        people = people_of(document)
         if file or any(person.email for person in people):
             content = {name: getattr(document, name) for name in Version.CONTENT}
             content["authors"] = versions.author_list(people)
@@ -57,10 +58,8 @@ class NewPapers:
         entries = [(each.pk, {"title": each.title}) for each in self._documents]
         audit.record_each(self._actor, "document.added", entries)
         self._save_submissions()
-        database.note_growth(Document, Submission, Author)
-        for batch in batches([document.pk for document, _ in self._versions]):
-            self._bar_authors(batch)
-        digests.refresh_some(self._conference, self._documents)
+        self._bar_authors([document.pk for document, _ in self._versions])
+        digests.refresh_some(self._conference, [document.pk for document in self._documents])
 
     def _save_submissions(self) -> None:
         holders = identity.holders_of(

@@ -8,7 +8,7 @@ from conference.policy import Right
 from conference.reads import naming
 from conference.services import assignments, checks, digests
 from conference.services.imports import creation, ledger, lists, pair_aspects
-from conference.services.imports.importer import Effect, Importer, Summary
+from conference.services.imports.importer import Effect, Importer, Summary, Undone
 from conference.services.imports.ledger import Aspect, Changes, Key
 from conference.services.imports.matching import Matches
 from conference.services.imports.pair_aspects import (
@@ -139,7 +139,7 @@ class Pairs(Importer):
         return record | made | {"ended_roles": self.ended_roles, "titles": {}}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> int:
+    def take_back(cls, actor: Member, upload: Upload) -> Undone:
         record, kept = upload.undo, upload.undo["ended_roles"]
         merged = naming.merged_names(actor)
         conflicts = record.get(CONFLICTS.name, [])
@@ -161,7 +161,7 @@ class Pairs(Importer):
         _settle(actor)
         kept += creation.remove_unused(actor, upload)
         digests.refresh_all(actor.conference)
-        return int(kept)
+        return Undone(kept)
 
 
 def _settle(actor: Member) -> None:

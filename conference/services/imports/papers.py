@@ -1,23 +1,22 @@
 """Import papers, from a table, PDFs or both."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
-from django.db import transaction
-
 from conference import policy
-from conference.models import Author, Document, Member, PaperFile, Review, Upload, Version
+from conference.models import Document, Member, Review, Upload, Version
 from conference.policy import Right
-from conference.rules import authorship, names
-from conference.services import checks, documents, files, versions
-from conference.services.imports import ledger, lists
-from conference.services.imports.importer import Effect, Importer, Summary
+from conference.rules import names, staleness
+from conference.services import checks, files, versions
+from conference.services.imports import ledger, lists, paper_steps
+from conference.services.imports.importer import Effect, Importer, Summary, Undone
 from conference.services.imports.ledger import Aspect, Changes, Key
 from conference.services.imports.matching import Matches
-from conference.services.imports.new_papers import NewPapers
+from conference.services.imports.paper_steps import PDF
+from conference.services.steps import Items, Outcome
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 from fairchair.formats.papers import ROLES, Paper, examine_papers
@@ -25,7 +24,6 @@ from fairchair.formats.pdf import named_in
 from fairchair.formats.people import read_people
 from fairchair.formats.reading import Skipped
 
-PDF = "PDF"  # a field whose value is the file's checksum
 _COLUMNS = {name: name for name in ("title", "abstract", "authors", "topics")}
 _COLUMNS |= {"track": "track__name", PDF: "file__sha256"}
 
@@ -35,7 +33,7 @@ def _details(actor: Member) -> dict[Key, Any]:
     return {(row["identifier"], f): row[c] or "" for row in rows for f, c in _COLUMNS.items()}
 
 
-def _by_paper(values: dict[Key, Any]) -> dict[str, dict[str, Any]]:
+def _by_paper(values: Mapping[Key, Any]) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = defaultdict(dict)
     for (paper, field), value in values.items():
         found[paper][field] = value or ([] if field == "topics" else "")
@@ -43,27 +41,14 @@ def _by_paper(values: dict[Key, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _restore_details(actor: Member, values: dict[Key, Any]) -> int:
-    kept = 0
-    for name, fields in _by_paper(values).items():
-        paper, checksum = documents.named(actor, name), fields.pop(PDF, None)
-        file = PaperFile.objects.filter(
-            submission__document=paper, sha256=checksum or "", is_final=False
-        ).first()
-        try:
-            with transaction.atomic():
-                paper = documents.change(actor, paper, file, **fields)
-        except InputError:  # as for a topic that has gone
-            kept += 1
-        if checksum == "":
-            versions.take_the_file_away(paper)
-    return kept
+    return sum(paper_steps.restore(actor, *each) for each in _by_paper(values).items())
 
 
 DETAILS = Aspect("papers", _details, _restore_details)
 
 
 class Papers(Importer):
-    right, roles = Right.MANAGE_DOCUMENTS, ROLES
+    right, roles, is_saved_in_steps = Right.MANAGE_DOCUMENTS, ROLES, True
 
     def read(self) -> Summary:
         upload, hints = self.upload, lists.hints_from(self.choices, ROLES)
@@ -156,40 +141,79 @@ class Papers(Importer):
     @contextmanager
     def staged(self) -> Iterator[None]:
         with files.stored([entry.pdf for entry in self.listing.entries]) as stored:
-            self.files = dict(zip(map(id, self.listing.entries), stored, strict=True))
+            self.stored = dict(zip(map(id, self.listing.entries), stored, strict=True))
             yield
 
-    def apply(self, actor: Member) -> dict[str, Any]:
-        changed, added = _by_paper(ledger.differing(self.changes)), set(self.added)
-        conflicts = set(policy.visible_conflicts(actor).values_list("pk", flat=True))
-        new = NewPapers(actor)
+    def items(self, actor: Member) -> Items:
+        changed, added, items = _by_paper(ledger.differing(self.changes)), set(self.added), {}
+        differing = changed.keys() - added
+        stored = policy.managed_documents(actor).iterator() if differing else ()
+        papers = {paper.identifier: paper for paper in stored if paper.identifier in differing}
         for name, entry in self.papers.items():
-            fields = changed[name]
-            file = self.files[id(entry)] if fields.pop(PDF, None) else None
+            fields = changed.get(name, {})
+            file = self.stored[id(entry)] if fields.pop(PDF, None) else None
             with _naming_the_place(entry):
-                if name in added:
-                    new.add(file, name, **fields)
-                elif fields or file:
-                    documents.change(actor, documents.named(actor, name), file, **fields)
-        new.save()
-        now = policy.visible_conflicts(actor).values_list("pk", "document__identifier")
-        barred = sum(pk not in conflicts and name not in added for pk, name in now)
-        return {DETAILS.name: ledger.rows_of(self.changes), "added": self.added, "barred": barred}
+                if name in added or fields or file:
+                    paper = papers.get(name) or Document(identifier=name)
+                    items[name] = paper_steps.checked(actor, paper, fields, file)
+        # Of a new paper an undo asks only whether it is as it was left, which a digest tells.
+        self.rows = [
+            [name, field, before, _digest(after) if name in added else after]
+            for name, field, before, after in ledger.rows_of(self.changes)
+        ]
+        return items
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> int:
+    def milliseconds(cls, item: Any) -> float:
+        return paper_steps.milliseconds(item)
+
+    @classmethod
+    def files(cls, item: Any) -> Iterable[str]:
+        return [item["file"]["content"]] if item.get("file") else []
+
+    @classmethod
+    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
+        outcome["kept"] += paper_steps.take(actor, items)
+
+    def apply(self, actor: Member) -> dict[str, Any]:
+        return {DETAILS.name: self.rows, "added": self.added, "barred": 0}
+
+    @classmethod
+    def take_back(cls, actor: Member, upload: Upload) -> Undone:
         rows, added = upload.undo[DETAILS.name], set(upload.undo["added"])
-        now, visible = DETAILS.read(actor), policy.managed_documents(actor)
-        left = {(name, field): after for name, field, _, after in rows}
-        edited = {key[0] for key, value in now.items() if value != left.get(key, "")}
-        edited |= ledger.papers_listed_since(upload)
-        kept = int(upload.undo["barred"]) + len(added & policy.hidden_identifiers(actor))
-        for paper in (paper for paper in visible.defer("abstract") if paper.identifier in added):
-            kept += paper.identifier in edited or not _removed(actor, paper)
+        now = DETAILS.read(actor)
+        left: dict[str, dict[str, Any]] = defaultdict(dict)
+        for name, field, _, after in (row for row in rows if row[0] in added):
+            left[name][field] = after
+        here = [name for name in upload.undo["added"] if (name, "title") in now]
+        listed_since = ledger.papers_listed_since(upload)
+        edited = {
+            name
+            for name in here
+            for field in _COLUMNS
+            if name in listed_since or not _is_as_left(now[name, field], left[name].get(field, ""))
+        }
         others = [row for row in rows if row[0] not in added]
-        return kept + ledger.take_back(
-            actor, upload, DETAILS, others, lambda key: key if key in now else None
+        earlier, kept = ledger.to_restore(
+            upload, DETAILS, now, others, lambda key: key if key in now else None
         )
+        kept += int(upload.undo["barred"]) + len(added & policy.hidden_identifiers(actor))
+        items: dict[str, Any] = {
+            name: {"do": paper_steps.REMOVE} for name in here if name not in edited
+        }
+        items |= {
+            name: {"do": paper_steps.RESTORE, "fields": fields}
+            for name, fields in _by_paper(earlier).items()
+        }
+        return Undone(kept + len(edited), items)
+
+
+def _digest(value: Any) -> dict[str, str]:
+    return {"digest": staleness.digest(value)}
+
+
+def _is_as_left(now: Any, recorded: Any) -> bool:
+    return bool(now == recorded or (isinstance(recorded, dict) and _digest(now) == recorded))
 
 
 def _name(entry: Paper) -> str:
@@ -216,16 +240,3 @@ def _stated(actor: Member, entry: Paper) -> dict[str, Any]:
     return {field: value for field, value in stated.items() if value} | (
         {PDF: entry.pdf.sha256} if entry.pdf else {}
     )
-
-
-def _removed(actor: Member, paper: Document) -> bool:
-    """Delete a paper that an import added, unless anyone has done anything with it."""
-    barred = Member.objects.filter(conflicts__document=paper)
-    authors = authorship.pairs(Author.objects.filter(submission__document=paper), barred)
-    if paper.bids.exists() or paper.reviews.exists() or paper.link or len(barred) > len(authors):
-        return False
-    try:
-        documents.remove(actor, paper)
-    except InputError:
-        return False
-    return True

@@ -10,7 +10,7 @@ from conference.reads import naming
 from conference.rules import authorship
 from conference.services import assignments, audit, checks, invitations, mail, members
 from conference.services.imports import creation, ledger, lists
-from conference.services.imports.importer import Effect, Importer, Summary
+from conference.services.imports.importer import Effect, Importer, Summary, Undone
 from conference.services.imports.ledger import Aspect, Changes, Key
 from conference.services.imports.matching import Matches
 from fairchair.core.errors import InputError
@@ -161,7 +161,7 @@ class People(Importer):
         return made | {DETAILS.name: ledger.rows_of(self.changes), "hidden_people": hidden}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> int:
+    def take_back(cls, actor: Member, upload: Upload) -> Undone:
         merged, rows = naming.merged_names(actor), upload.undo[DETAILS.name]
         joined = set(
             actor.conference.members.filter(status=Status.JOINED).values_list(
@@ -176,4 +176,4 @@ class People(Importer):
         out_of_view = actor.conference.members.exclude(pk__in=policy.visible_members(actor))
         for field, person, earlier, blank in upload.undo["hidden_people"]:
             out_of_view.filter(identifier=person, **{field: blank}).update(**{field: earlier})
-        return len(have_come) + kept + creation.remove_unused(actor, upload)
+        return Undone(len(have_come) + kept + creation.remove_unused(actor, upload))

@@ -1,6 +1,7 @@
 """The life of an upload: received, previewed, corrected, confirmed, and perhaps undone."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -12,14 +13,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Member, Upload
+from conference.models import Job, Member, Operation, Upload
 from conference.policy import Right
 from conference.rules import limits, staleness
-from conference.services import audit, checks, jobs
-from conference.services.imports.importer import Importer
+from conference.services import jobs, operations
 from conference.services.imports.kinds import IMPORTERS
 from conference.services.imports.matching import IN_CONFLICT
-from conference.services.locks import lock
+from conference.services.imports.saving import Importing, OvertakenError, Undoing
+from conference.services.locks import catch_up, lock
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted
 from fairchair.formats.containers.limits import MOST_BYTES
@@ -52,9 +53,9 @@ def receive(
     upload.companion = _contents_of(companion)[0][1] if companion else b""
     upload.choices.setdefault("match_names", not confirmed)  # a guess, which someone must see
     with transaction.atomic():
-        abandoned = _open(lock(actor, right))
+        upload.save(force_insert=True)  # which is slow, and so comes before the lock
+        abandoned = _open(lock(actor, right, about=[])).filter(applied_at=None)
         abandoned.filter(created_at__lt=timezone.now() - UNCONFIRMED_LIFETIME).delete()
-        upload.save()
         queued = _queue_if_large(upload, at_once=at_once)
     return upload if queued else _process_now(upload)
 
@@ -119,19 +120,17 @@ def discard(actor: Member, upload: Upload) -> None:
     _open(lock(actor, Right.IMPORT_SCORES)).filter(pk=upload.pk).delete()
 
 
-@transaction.atomic
 def undo(actor: Member, upload: Upload) -> int:
     """Take an import back. Return how many things stayed because they were changed since."""
-    actor = lock(actor, Right.IMPORT_SCORES)
-    upload = checks.still_among(policy.own_uploads(actor), upload)
-    if upload.state != State.APPLIED:
-        raise InputError("This file is not imported, so there is nothing to undo.")
-    policy.require(actor, IMPORTERS[upload.kind].right)
-    kept = IMPORTERS[upload.kind].take_back(actor, upload)
-    audit.record_privately(actor, "import.undone", file=upload.name)
-    upload.state, upload.undo = State.UNDONE, {}
-    upload.save(update_fields=["state", "undo"])
-    return kept
+    _, done = operations.carry_out(actor, Undoing, upload=str(upload.pk))
+    return int(done.outcome["kept"])
+
+
+def start_undoing(actor: Member, upload: Upload, *, is_left: bool = False) -> Operation:
+    """Take an import back, or leave that to the worker if it was large or `is_left`."""
+    size = upload.summary.get("entries", upload.summary.get("reviews", 0))
+    is_left |= size > operations.MANY_PAPERS
+    return operations.start_or_do(actor, Undoing, is_left, upload=str(upload.pk))
 
 
 def report(viewer: Member, upload: Upload) -> dict[str, Any]:
@@ -170,7 +169,8 @@ def _queue_if_large(upload: Upload, *, at_once: bool = False) -> bool:
     """
     large, key = len(upload.content) > INLINE_BYTES and not at_once, f"upload:{upload.pk}"
     delay = 0 if large else jobs.LEASE_SECONDS
-    jobs.enqueue("conference.process_upload", key, delay=delay, upload_id=str(upload.pk))
+    task = "conference.process_upload"
+    jobs.enqueue(task, key, lane=Job.Lane.LONG, delay=delay, upload_id=str(upload.pk))
     return large
 
 
@@ -186,21 +186,24 @@ def _process_now(upload: Upload) -> Upload:
     return upload
 
 
+def _unsaved(upload_id: str) -> QuerySet[Upload]:
+    """Find an upload that is being worked on, unless its steps have begun, which finish it."""
+    return Upload.objects.filter(pk=upload_id, state=State.WORKING, applied_at=None)
+
+
 def give_up(upload_id: str, error: str) -> None:
     message = f"The import failed, and nothing was changed. {error}"
-    working = Upload.objects.filter(pk=upload_id, state=State.WORKING)
-    working.update(state=State.FAILED, error=message)
+    _unsaved(upload_id).update(state=State.FAILED, error=message)
 
 
 def process(upload_id: str) -> None:
     """Read the file, and then preview or import it."""
-    upload = Upload.objects.filter(pk=upload_id, state=State.WORKING).first()
-    if upload is None:
+    if (upload := _unsaved(upload_id).first()) is None:
+        for conference in Upload.objects.filter(pk=upload_id).values_list("member__conference"):
+            catch_up(*conference)
         return
     # Matches nothing once the chair has corrected or discarded it, which ends this work quietly.
-    this = Upload.objects.filter(
-        pk=upload.pk, state=State.WORKING, choices=upload.choices, confirmed=upload.confirmed
-    )
+    this = _unsaved(upload_id).filter(choices=upload.choices, confirmed=upload.confirmed)
     found: dict[str, Any] = {}
     try:
         this.update(stage=READING)
@@ -210,13 +213,14 @@ def process(upload_id: str) -> None:
         stale = ""
         if upload.confirmed:
             try:
-                with importer.staged(), transaction.atomic():
-                    actor = lock(upload.member, importer.right)
-                    if this.exists():
-                        _import(actor, upload, importer)
+                with importer.staged(), suppress(OvertakenError):
+                    tries = None if importer.is_saved_in_steps else 0
+                    operations.carry_out(
+                        upload.member, Importing, tries=tries, importer=importer, this=this
+                    )
                 return
             except staleness.StalePreviewError as error:
-                stale, upload.member = str(error), actor
+                stale, upload.member = str(error), Member.objects.get(pk=upload.member_id)
         effect = importer.compare(upload.member)
         found = found | effect.summary | {"seen": staleness.mark(effect.facts)}
         this.update(state=State.PREVIEW, summary=found, confirmed=False, error=stale)
@@ -230,22 +234,6 @@ def process(upload_id: str) -> None:
         if isinstance(error, InputError):
             found |= {"row": error.row, "option": error.option}
         this.update(state=State.FAILED, error=str(error), summary=found)
-
-
-def _import(actor: Member, upload: Upload, importer: Importer) -> None:
-    effect = importer.compare(actor)
-    staleness.check(upload.summary.get("seen", ""), effect.facts)
-    subreviewers = actor.conference.members.filter(is_subreviewer=True).values_list("pk", flat=True)
-    before = set(subreviewers)
-    upload.summary, upload.undo = importer.account | effect.summary, importer.apply(actor)
-    upload.undo["listed_subreviewers"] = sorted(map(str, before - set(subreviewers.all())))
-    counts = {
-        name: upload.summary[name] for name in ("reviews", "entries") if name in upload.summary
-    }
-    audit.record_privately(actor, "import.applied", file=upload.name, kind=upload.kind, **counts)
-    upload.state, upload.applied_at = State.APPLIED, timezone.now()
-    upload.content = upload.companion = b""
-    upload.save()
 
 
 def take_at_once(

@@ -25,13 +25,13 @@ def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
     Every file gets the same date, so the zip does not tell when each was made.
     """
     pipe = _Pipe()
-    with zipfile.ZipFile(pipe, "w") as archive:
+    # A zip that is not deflated and gives its sizes late is unreadable to some tools.
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, chunks in files:
-            entry = zipfile.ZipInfo(name)
-            # A zip that is not compressed and gives its sizes late is unreadable to some tools.
-            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
-            with archive.open(entry, "w") as inside:
+            archive.compresslevel = 0 if name.endswith(".pdf") else 1  # a PDF is packed already
+            with archive.open(name, "w") as inside:
                 for chunk in chunks:
                     inside.write(chunk)
                     yield pipe.drained()
+            archive.getinfo(name).external_attr = 0o644 << 16
     yield pipe.drained()

@@ -1,4 +1,6 @@
-from django.http import StreamingHttpResponse
+from uuid import UUID
+
+from django.http import FileResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -6,18 +8,23 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from conference import policy
+from conference.api import operations
 from conference.api.base import ConferenceView, Strict, View
 from conference.api.conferences import ConferenceSerializer
-from fairchair.site.transfer import download, reading
+from conference.policy import Right
+from fairchair.site.transfer import download, packing, reading
+
+EXPORT = {
+    (200, "application/json"): OpenApiTypes.OBJECT,
+    (200, "application/zip"): OpenApiTypes.BINARY,
+}
 
 
 class Export(ConferenceView):
     @extend_schema(
         parameters=[OpenApiParameter("format", enum=download.CONFERENCE_FORMATS)],
-        responses={
-            (200, "application/json"): OpenApiTypes.OBJECT,
-            (200, "application/zip"): OpenApiTypes.BINARY,
-        },
+        responses=EXPORT,
     )
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Download the whole conference, as far as the caller may see it.
@@ -25,6 +32,27 @@ class Export(ConferenceView):
         The zip has its PDFs too.
         """
         return download.whole_conference(self.viewer, request.query_params.get("format") or "json")
+
+
+class PackingSerializer(Strict):
+    format = serializers.ChoiceField(download.CONFERENCE_FORMATS, default="zip")
+
+
+class Exports(ConferenceView):
+    serializer_class = PackingSerializer
+
+    @extend_schema(responses={202: operations.OperationSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Have the worker pack the export. Poll the Location, which then has its `download`."""
+        policy.require(self.viewer, Right.EXPORT)
+        return operations.report(request, packing.start(self.viewer, self.given()["format"]))
+
+
+class PackedExport(ConferenceView):
+    @extend_schema(responses=EXPORT)
+    def get(self, request: Request, slug: str, operation: UUID) -> FileResponse:
+        """Download an export that the worker has packed."""
+        return packing.download(self.viewer, operation)
 
 
 class ExportedFileSerializer(Strict):

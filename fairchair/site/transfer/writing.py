@@ -3,13 +3,14 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Any
 
 from conference import policy
-from conference.models import Member, PaperFile, database
+from conference.models import Conference, Member, PaperFile, database
 from conference.policy import Right
+from conference.services.locks import as_of_now, catch_up
 from fairchair.formats.containers.archives import zip_chunks
 from fairchair.site.columns import Odd, as_text
 from fairchair.site.transfer.positions import Positions
@@ -26,23 +27,50 @@ from fairchair.site.transfer.tables import (
 BATCH = 500
 
 
+class Export:
+    """All that a chair may see, as of one moment. The right is checked at once."""
+
+    def __init__(self, viewer: Member, *, with_pdfs: bool) -> None:
+        policy.require(viewer, Right.EXPORT)
+        self._viewer, self._with_pdfs = viewer, with_pdfs
+        # These are known once the tables are written.
+        self.hidden: set[str] = set()
+        self.pdfs: list[PaperFile] = []
+        self.pdfs_done = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        return zip_chunks(self._members()) if self._with_pdfs else self._tables()
+
+    def _members(self) -> Iterator[tuple[str, Iterable[bytes]]]:
+        yield TABLES_IN_ZIP, self._tables()
+        for position, file in enumerate(self.pdfs):
+            yield pdf_in_zip(position), file.chunks()
+            self.pdfs_done += 1
+
+    def _tables(self) -> Iterator[bytes]:
+        with _between_operations(self._viewer) as viewer, closing(Positions()) as positions:
+            self.hidden = policy.hidden_identifiers(viewer)
+            pieces = _pieces(viewer, positions, self._with_pdfs)
+            yield from iter(lambda: "".join(islice(pieces, BATCH)).encode(), b"")
+            if self._with_pdfs:
+                self.pdfs = list(exported_tables()["pdfs"].rows(viewer).only("content"))
+
+
 def export(viewer: Member, *, with_pdfs: bool) -> Iterator[bytes]:
     """Stream all that a chair may see. The right is checked at once, and not at the first chunk."""
-    policy.require(viewer, Right.EXPORT)
-    return _as_of_one_moment(viewer, with_pdfs)
+    return iter(Export(viewer, with_pdfs=with_pdfs))
 
 
-def _as_of_one_moment(viewer: Member, with_pdfs: bool) -> Iterator[bytes]:
-    with database.snapshot(), closing(Positions()) as positions:
-        pieces = _pieces(viewer, positions, with_pdfs)
-        tables = iter(lambda: "".join(islice(pieces, BATCH)).encode(), b"")
-        yield from zip_chunks(_members(viewer, tables)) if with_pdfs else tables
-
-
-def _members(viewer: Member, tables: Iterable[bytes]) -> Iterator[tuple[str, Iterable[bytes]]]:
-    yield TABLES_IN_ZIP, tables
-    for position, file in enumerate(exported_tables()["pdfs"].rows(viewer).iterator(BATCH)):
-        yield pdf_in_zip(position), file.chunks()
+@contextmanager
+def _between_operations(viewer: Member) -> Iterator[Member]:
+    """Read as of a moment at which no operation is half saved, and yield the viewer as of then."""
+    while True:
+        catch_up(viewer.conference_id)
+        with database.snapshot():
+            conference = Conference.objects.get(pk=viewer.conference_id)
+            if conference.series is None:
+                yield as_of_now(viewer, conference, Right.EXPORT)
+                return
 
 
 def _pieces(viewer: Member, positions: Positions, with_pdfs: bool) -> Iterator[str]:

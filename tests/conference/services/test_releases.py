@@ -8,7 +8,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conference.models import Job, Mail, Release
-from conference.services import assignments, discussion, questions, releases, reviews
+from conference.services import assignments, discussion, operations, questions, reviews
 from conference.services.locks import lock
 from tests.support.world import body_of, run_jobs
 
@@ -238,6 +238,7 @@ def test_a_decision_that_is_taken_back_can_be_released_as_such(reviewed):
 @pytest.mark.parametrize("change", ["a review", "a decision", "the form"])
 def test_a_release_has_what_changed_while_it_was_being_prepared(reviewed, monkeypatch, change):
     def lock_after_a_change(*arguments):
+        monkeypatch.setattr(operations, "lock", lock)
         if change == "a review":
             reviewed.score("7", reviewed.bob, 4, text="Second thoughts")
         elif change == "a decision":
@@ -249,7 +250,7 @@ def test_a_release_has_what_changed_while_it_was_being_prepared(reviewed, monkey
     reviewed.ann.submit(title="Another")
     for name in "78":
         reviewed.decide(name, "reject")
-    monkeypatch.setattr(releases, "lock", lock_after_a_change)
+    monkeypatch.setattr(operations, "lock", lock_after_a_change)
     assert reviewed.release()["documents"] == (["8"] if change == "a decision" else ["7", "8"])
     shown = [(review["score"], review["text"]) for review in reviewed.ann.sees()["reviews"]]
     assert (

@@ -1,0 +1,202 @@
+"""Long work as a job: worked out beside other people's writes, and then saved in steps."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any, TypeVar
+from uuid import UUID, uuid4
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+
+from conference import policy
+from conference.models import Conference, Job, Member, Operation, Step, database
+from conference.services import audit, files, jobs, steps
+from conference.services.locks import as_of_now, catch_up, lock
+from conference.services.steps import Items, Procedure, Work
+from fairchair.core.errors import InputError
+
+State = Operation.State
+P = TypeVar("P", bound=Procedure)
+MANY_PAPERS = 500  # beyond which a page leaves its work to the worker
+STORED_AT_ONCE = 10  # steps
+LIFETIME = timedelta(days=1)
+
+
+def title_of(operation: Operation) -> str:
+    return steps.KINDS[operation.kind].title if operation.kind in steps.KINDS else "Long work"
+
+
+def start_or_do(
+    actor: Member, procedure: type[Procedure], is_left: bool, **arguments: Any
+) -> Operation:
+    """Leave a change to the worker, or else make it now."""
+    return (
+        start(actor, procedure, **arguments)
+        if is_left
+        else carry_out(actor, procedure, **arguments)[1]
+    )
+
+
+@transaction.atomic
+def start(actor: Member, work: type[Work], **arguments: Any) -> Operation:
+    """Leave an operation to the worker. Asking again while it is under way gives the same one."""
+    policy.require(actor, work.right)
+    kind = work.kind
+    same = actor.operations.filter(kind=kind, arguments=arguments, state__in=Operation.UNDER_WAY)
+    operation = same.first() or actor.operations.create(kind=kind, arguments=arguments)
+    _queue(operation)
+    return operation
+
+
+def _queue(operation: Operation, delay: float = 0) -> None:
+    key = str(operation.pk)
+    jobs.enqueue("conference.operate", key, lane=Job.Lane.LONG, delay=delay, operation_id=key)
+
+
+def operate(operation_id: str) -> None:
+    """Carry an operation out, or go on with one that was interrupted. This is the worker's part."""
+    this = Operation.objects.filter(pk=operation_id, state__in=Operation.UNDER_WAY)
+    if (operation := this.select_related("member__conference").first()) is None:
+        return
+    if not this.exclude(state=State.SAVING).update(state=State.PREPARING):
+        catch_up(operation.member.conference_id)
+        return
+    try:
+        if issubclass(work := steps.KINDS[operation.kind], Procedure):
+            _carry_out(operation, work, operation.arguments)
+        else:
+            work.do(operation)
+    except (InputError, PermissionDenied, Http404) as refusal:
+        this.filter(state=State.PREPARING).update(state=State.FAILED, message=str(refusal))
+
+
+def give_up(operation_id: str, error: str) -> None:
+    """Fail an operation that has changed nothing. One that is being saved is tried again later."""
+    this = Operation.objects.filter(pk=operation_id)
+    message = f"It failed, and nothing was changed. {error}"
+    this.filter(state__in=[State.WAITING, State.PREPARING]).update(
+        state=State.FAILED, message=message
+    )
+    for operation in this.filter(state=State.SAVING):
+        _queue(operation, delay=jobs.COOL_OFF_SECONDS)
+
+
+def carry_out(
+    actor: Member, procedure: type[P], *, tries: int | None = None, **arguments: Any
+) -> tuple[P, Operation]:
+    """Make a large change now, all or nothing. Return it as it was worked out, and as it ended."""
+    operation = Operation(member=actor, kind=procedure.kind, state=State.PREPARING)
+    return _carry_out(operation, procedure, arguments, tries), operation
+
+
+def _carry_out(
+    operation: Operation, kind: type[P], arguments: dict[str, Any], tries: int | None = None
+) -> P:
+    conference_id = operation.member.conference_id
+    for _ in range(kind.tries if tries is None else tries):
+        catch_up(conference_id)
+        if procedure := _begun_unless_overtaken(operation, kind, arguments):
+            break
+    else:
+        catch_up(conference_id)
+        with transaction.atomic():
+            actor = lock(operation.member, kind.right)
+            procedure = kind(actor, **arguments)
+            with _stored(operation, procedure) as series:
+                _begin(operation, procedure, lock(actor), series)
+    if operation.state == State.SAVING:
+        catch_up(conference_id)
+        operation.refresh_from_db()
+        jobs.cancel(str(operation.pk))
+    return procedure
+
+
+def _begun_unless_overtaken(
+    operation: Operation, kind: type[P], arguments: dict[str, Any]
+) -> P | None:
+    """Work a change out with no lock, and begin it unless what others did meanwhile matters."""
+    actor = operation.member
+    bookmark = audit.Bookmark(actor.conference_id)
+    with database.snapshot():
+        conference = Conference.objects.get(pk=actor.conference_id)
+        procedure = kind(as_of_now(actor, conference, kind.right), **arguments)
+    with _stored(operation, procedure) as series, transaction.atomic():
+        actor = lock(actor, kind.right)
+        changes = bookmark.changes()
+        if changes is None or not procedure.holds(actor, changes):
+            return None
+        _begin(operation, procedure, actor, series)
+    return procedure
+
+
+@contextmanager
+def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, int] | None]:
+    """Store the steps, and yield their series and number. Discard them unless they are begun.
+
+    A change of one step needs none of that, and yields None.
+    """
+    parts: list[tuple[int, Items]] = list(enumerate(steps.divided(procedure)))
+    if len(parts) < 2:
+        yield None
+        return
+    if operation._state.adding:
+        operation.save(force_insert=True)
+    series = uuid4()
+    try:
+        for start in range(0, len(parts), STORED_AT_ONCE):
+            steps.store(operation, series, procedure, parts[start : start + STORED_AT_ONCE])
+            database.give_way()
+        yield series, len(parts)
+    finally:
+        in_force = Conference.objects.exclude(series=None).values("series")
+        if not transaction.get_connection().needs_rollback:
+            steps.discard(Step.objects.filter(series=series).exclude(series__in=in_force))
+
+
+def _begin(
+    operation: Operation, procedure: Procedure, actor: Member, stored: tuple[UUID, int] | None
+) -> None:
+    """Pass the point from which the change is sure to be made. The caller holds the lock."""
+    has_a_row = not operation._state.adding
+    if has_a_row and not actor.operations.filter(pk=operation.pk, state=State.PREPARING).exists():
+        raise InputError("This has been done already.")  # by a worker that was presumed dead
+    procedure.begin(actor)
+    operation.member, operation.outcome = actor, procedure.outcome
+    if stored:
+        series, operation.total = stored
+        operation.state = State.SAVING
+        Conference.objects.filter(pk=actor.conference_id).update(series=series)
+        _queue(operation, delay=jobs.LEASE_SECONDS)  # in case this process dies first
+    else:
+        if procedure.items:
+            procedure.take(actor, procedure.items, operation.outcome)
+        steps.conclude(operation)
+    if has_a_row:
+        operation.arguments = {}  # which may be long, and SQLite would write again at each step
+        operation.save()
+
+
+@transaction.atomic
+def forget(operations: QuerySet[Operation]) -> None:
+    """Delete operations that are not being saved, with their unbegun steps and their files."""
+    for operation in operations.exclude(state=State.SAVING):
+        steps.discard(operation.steps.all())
+        if mark := operation.outcome.get("mark"):
+            files.let_go(mark)
+        operation.delete()
+
+
+def sweep() -> None:
+    old = Operation.objects.filter(created_at__lt=timezone.now() - LIFETIME)
+    if old.exists():  # which needs no lock
+        forget(old)
+
+
+def finish_all() -> None:
+    """Finish what a crash has left half saved, before a server lets anyone see it."""
+    for key in Conference.objects.exclude(series=None).values_list("pk", flat=True):
+        catch_up(key)

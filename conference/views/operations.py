@@ -1,0 +1,34 @@
+"""The page on which a chair follows long work."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import urlencode
+
+from conference import policy
+from conference.models import Member, Operation
+from conference.services import operations
+from conference.views.base import member_required, own_address, show
+
+
+def follow(request: HttpRequest, operation: Operation, afterwards: str) -> HttpResponse:
+    """Say what an operation did and go on, or else show its progress first."""
+    if operation.is_under_way:
+        return redirect(f"{operation.get_absolute_url()}?{urlencode({'next': afterwards})}")
+    messages.success(request, operation.message)
+    return redirect(afterwards)
+
+
+@member_required
+def progress(request: HttpRequest, viewer: Member, operation: UUID) -> HttpResponse:
+    found = get_object_or_404(policy.own_operations(viewer), pk=operation)
+    return show(
+        request,
+        viewer,
+        "conference/operation.html",
+        operation=found,
+        title=operations.title_of(found),
+        afterwards=own_address(request.GET.get("next", ""), viewer),
+    )
