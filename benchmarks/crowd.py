@@ -12,7 +12,7 @@ import socket
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import partial
@@ -21,6 +21,7 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import numpy as np
 from pypdf import PdfWriter
@@ -62,9 +63,13 @@ def referees(bench: Bench, wanted: int) -> list[tuple[Client, str]]:
     return [(client, own[0]["document"]) for client, own in papers if own][:wanted]
 
 
-def save(client: Client, paper: str, *, draft: bool = False) -> None:
+def save(client: Client, paper: str, *, draft: bool = False, score: int = 0) -> None:
     number = next(_saves)
-    review = {"score": 1 + number % 10, "text": f"{number} {'words ' * 400}", "draft": draft}
+    review = {
+        "score": score or 1 + number % 10,
+        "text": f"{number} {'words ' * 400}",
+        "draft": draft,
+    }
     client("put", f"documents/{paper}/review/", review)
 
 
@@ -224,25 +229,59 @@ def growth(bench: Bench) -> None:
 def long_work(bench: Bench) -> None:
     """Do what takes a chair long, and report the slowest save of a referee who works meanwhile."""
 
-    def beside_saves(name: str, work: Callable[[], object]) -> None:
+    def beside_saves(name: str, path: str, body: Any = None, **more: Any) -> Any:
+        def work() -> Any:
+            answer = chair.send(
+                "post", path, json=body, headers={"Prefer": "respond-async"}, **more
+            )
+            while answer.status_code == 202:
+                time.sleep(0.5)
+                answer = chair.send("get", urlsplit(answer.headers["Location"]).path)
+            assert answer.ok, answer.text
+            return answer.json()
+
         with ThreadPoolExecutor() as pool:
-            working, times = pool.submit(seconds, work), []
+            start, working, times = time.monotonic(), pool.submit(work), []
             while not working.done():
-                times.append(seconds(partial(save, *writer)))
-                time.sleep(0.2)
-        figures = f"{working.result():.0f} s; a save waited {max(times):.1f} s"
-        report(
-            name, f"{figures}, {max(times) / page:.0f} × a page (target 5)", max(times) <= 5 * page
+                times.append(seconds(partial(save, *writer, score=5)))
+                time.sleep(0.1)
+        usual, worst = np.median(times), max(times)
+        figures = (
+            f"{time.monotonic() - start:.0f} s; a save took {1000 * usual:.0f} ms, and at worst "
+            f"{1000 * worst:.0f} ms, {worst / page:.1f} × a page (target 5)"
         )
+        report(name, figures, worst <= 5 * page)
+        bench.settle()
+        return working.result()
+
+    def upload(kind: str, header: str, rows: Iterable[str]) -> None:
+        table = {"file": (f"{kind}.csv", "\n".join([header, *rows]))}
+        done = beside_saves(f"importing {kind}", "imports/", data={"kind": kind}, files=table)
+        beside_saves("  undoing that", f"imports/{done['id']}/undo/")
 
     chair, (writer,) = bench.client(LARGE), referees(bench, 1)
-    page = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/papers/")))
+    save(*writer, score=5)  # and then only new words, as a new score would outdate a ranking
+    chair.ranking()
+    page = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/ranking/")))
+    report("a page of the ranking", f"{1000 * page:.0f} ms")
+    papers = (f"n{n},Title {n},{'word ' * 180},A <n{n}@u.example>" for n in range(LARGE))
+    upload("papers", "paper,title,abstract,authors", papers)
+    pairs = [f"{n + 1},r{n // 3 + 1}@example.org" for n in range(LARGE - 3)]
+    upload("bids", "paper,referee,bid", (f"{pair},maybe" for pair in pairs))
+    upload("scores", "paper,referee,score", (f"s{pair},5" for pair in pairs))
+
+    chair("patch", "", {"reviews_wanted": 6, "max_load": 24})
+    proposal = f"proposals/{beside_saves('proposing referees', 'proposals/', {})['id']}/"
+    beside_saves("applying the proposal", proposal, {"action": "apply"})
+    beside_saves("  undoing that", proposal, {"action": "undo"})
     everything = {"top": LARGE // 4, "reject_rest": True, "tie": "draw", "seed": 1}
+    batch = beside_saves("deciding every paper", "decisions/?wait=60", everything)["id"]
+    beside_saves("  undoing that", f"decisions/{batch}/undo/")
     chair("post", "decisions/?wait=60", everything)
-    beside_saves("releasing every decision", partial(chair, "post", "releases/", {}))
-    rows = (f"n{n},Title {n},{'word ' * 180},A <n{n}@u.example>" for n in range(LARGE))
-    table = {"files": ("papers.csv", "\n".join(["paper,title,abstract,authors", *rows]))}
-    beside_saves("uploading as many papers", partial(chair, "post", "paper-uploads/", files=table))
+    preview = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/release/?page=2")), 3)
+    report("a page of the release", f"{1000 * preview:.0f} ms, {preview / page:.1f} × a page")
+    beside_saves("releasing every decision", "releases/", {})
+    beside_saves("exporting the conference", "exports/", {})
 
 
 def slow_readers(bench: Bench) -> None:

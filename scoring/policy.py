@@ -9,6 +9,8 @@ from conference.models import Member
 from conference.policy import Right
 from scoring.models import Decision, DecisionBatch, Proposal, ProposedPair, PublishedLeniency, Run
 
+Origin = ProposedPair.Origin
+
 
 def openable(viewer: Member, runs: Iterable[Run]) -> set[Run]:
     """Return those of the runs that the viewer may open.
@@ -66,4 +68,5 @@ def own_proposals(viewer: Member) -> QuerySet[Proposal]:
 
 def proposed_pairs(viewer: Member, proposal: Proposal) -> QuerySet[ProposedPair]:
     pairs = policy.about_managed_documents(viewer, proposal.pairs.all())
-    return pairs.exclude(origin=ProposedPair.Origin.REMOVED)
+    is_solved = proposal.progress == 1  # until when the solver's pairs are only partly stored
+    return pairs.filter(origin__in=[Origin.ADDED, *[Origin.SOLVER] * is_solved])

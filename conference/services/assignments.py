@@ -1,8 +1,9 @@
 """Who reviews a document, who must not, and who stands in for a chair who must not."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
+from django.db.models import Q
 
 from conference import policy
 from conference.models import Author, Conference, Conflict, Document, Member, MetaReview, Review
@@ -190,13 +191,21 @@ def _lift(conflict: Conflict) -> None:
 
 
 def bar_authors(
-    conference: Conference, *, document: Document | None = None, member: Member | None = None
+    conference: Conference,
+    *,
+    documents: Collection[int] | None = None,
+    member: Member | None = None,
 ) -> None:
     """Put authors in conflict with their own documents. For other services, under the lock."""
+    among = Q(document__conference=conference) if documents is None else Q(document__in=documents)
     authors = Author.objects.filter(submission__conference=conference)
-    authors = authors.filter(submission__document=document) if document else authors
+    authors = authors if documents is None else authors.filter(submission__document__in=documents)
     members = conference.members.filter(pk=member.pk) if member else conference.members.all()
-    for document_id, member_id in authorship.pairs(authors, members):
+    if not (pairs := authorship.pairs(authors, members)):
+        return
+    firm = Conflict.objects.filter(among, by_authors=False, from_file=False)
+    firm = firm.filter(member=member) if member else firm
+    for document_id, member_id in pairs - {*firm.values_list("document", "member")}:
         own, author = conference.documents.get(pk=document_id), members.get(pk=member_id)
         if (author.is_subreviewer or author.merged_into_id) and not own.reviews.filter(
             referee=author

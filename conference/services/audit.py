@@ -90,10 +90,11 @@ def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, An
 
 
 class Change(NamedTuple):
-    """What one log entry tells a service: the action, and the paper's identifier if it has one."""
+    """What one log entry tells a service. Its paper and its actor go by their identifiers."""
 
     action: str
     paper: str | None
+    actor: str
 
     @property
     def is_a_referees(self) -> bool:
@@ -122,6 +123,6 @@ class Bookmark:
 
         The caller holds the conference's lock.
         """
-        recent = self._recent.values_list("pk", "action", "document__identifier")
+        recent = self._recent.values_list("pk", "action", "document__identifier", "actor_name")
         changes = [Change(*entry) for key, *entry in recent if key not in self._known]
         return changes if self._entries.count() == self._length + len(changes) else None

@@ -77,7 +77,7 @@ def join(user: User, secret: str) -> Submission:
     author.link_serial += 1
     author.save()
     if document := author.submission.document:
-        assignments.bar_authors(conference, document=document)
+        assignments.bar_authors(conference, documents=[document.pk])
     return author.submission
 
 

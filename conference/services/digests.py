@@ -25,6 +25,7 @@ def refresh_some(conference: Conference, keys: Collection[int]) -> None:
     if len(keys) > MANY:
         refresh_all(conference)
     elif keys:
+        conference.refresh_from_db(fields=["fingerprint"])  # which a nested service may have moved
         before, after = _refreshed(Document.objects.filter(pk__in=keys))
         _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
 

@@ -205,33 +205,26 @@ def remove_bare(actor: Member, documents: QuerySet[Document]) -> int:
     return len(names)
 
 
-@transaction.atomic
 def set_decisions(
-    actor: Member, decisions: Mapping[Document, str], *, decided_here: bool = True, reason: str = ""
+    actor: Member, decisions: Mapping[int, str], *, decided_here: bool = True, reason: str = ""
 ) -> None:
-    """Store decisions; "" takes one back. scoring.services.decisions keeps what they rested on."""
-    actor = lock(actor, Right.DECIDE)
-    visible = policy.managed_documents(actor)
-    now = dict(visible.values_list("pk", "decision"))
-    changes = {document: after for document, after in decisions.items() if document.pk in now}
+    """Store the decisions on a few documents, by their keys; "" takes one back.
+
+    For scoring's services, which keep what they rested on, under a lock.
+    """
+    visible = policy.managed_documents(actor).order_by()
+    now = dict(visible.filter(pk__in=decisions).values_list("pk", "decision"))
+    changes = {key: after for key, after in decisions.items() if key in now}
     for decision in set(changes.values()):
-        keys = [document.pk for document, after in changes.items() if after == decision]
-        for start in range(0, len(keys), 5000):
-            chosen = visible.filter(pk__in=keys[start : start + 5000])
-            chosen.update(decision=decision, decided_here=decided_here and bool(decision))
-    entries = [
-        (d.pk, {"before": now[d.pk], "after": a, "reason": reason}) for d, a in changes.items()
-    ]
+        chosen = Document.objects.filter(pk__in=[k for k, a in changes.items() if a == decision])
+        chosen.update(decision=decision, decided_here=decided_here and bool(decision))
+    entries = [(k, {"before": now[k], "after": a, "reason": reason}) for k, a in changes.items()]
     audit.record_each(actor, "decision.set", entries)
-    moved = [
-        document
-        for document, after in changes.items()
-        if is_running(after) != is_running(now[document.pk])
-    ]
-    revived = [document for document in moved if is_running(changes[document])]
+    moved = [key for key, after in changes.items() if is_running(after) != is_running(now[key])]
+    revived = [key for key in moved if is_running(changes[key])]
     for submission in Submission.objects.filter(document__in=revived).exclude(withdrawn_at=None):
         _set_withdrawal(submission, None)
-    digests.refresh_some(actor.conference, [document.pk for document in moved])
+    digests.refresh_some(actor.conference, moved)
 
 
 def withdraw_again(document: Document, at: datetime) -> None:

@@ -22,6 +22,7 @@ from fairchair.core.errors import InputError
 State = Operation.State
 P = TypeVar("P", bound=Procedure)
 MANY_PAPERS = 500  # beyond which a page leaves its work to the worker
+TRIES = 3  # to work a change out while others write, before they are made to wait for that
 STORED_AT_ONCE = 10  # steps
 LIFETIME = timedelta(days=1)
 
@@ -85,19 +86,15 @@ def give_up(operation_id: str, error: str) -> None:
         _queue(operation, delay=jobs.COOL_OFF_SECONDS)
 
 
-def carry_out(
-    actor: Member, procedure: type[P], *, tries: int | None = None, **arguments: Any
-) -> tuple[P, Operation]:
+def carry_out(actor: Member, procedure: type[P], **arguments: Any) -> tuple[P, Operation]:
     """Make a large change now, all or nothing. Return it as it was worked out, and as it ended."""
     operation = Operation(member=actor, kind=procedure.kind, state=State.PREPARING)
-    return _carry_out(operation, procedure, arguments, tries), operation
+    return _carry_out(operation, procedure, arguments), operation
 
 
-def _carry_out(
-    operation: Operation, kind: type[P], arguments: dict[str, Any], tries: int | None = None
-) -> P:
+def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -> P:
     conference_id = operation.member.conference_id
-    for _ in range(kind.tries if tries is None else tries):
+    for _ in range(TRIES if kind.looks_ahead(**arguments) else 0):
         catch_up(conference_id)
         if procedure := _begun_unless_overtaken(operation, kind, arguments):
             break
@@ -107,7 +104,7 @@ def _carry_out(
             actor = lock(operation.member, kind.right)
             procedure = kind(actor, **arguments)
             with _stored(operation, procedure) as series:
-                _begin(operation, procedure, lock(actor), series)
+                _begin(operation, procedure, actor, series)
     if operation.state == State.SAVING:
         catch_up(conference_id)
         operation.refresh_from_db()

@@ -52,13 +52,16 @@ class Procedure(Work, ABC):
     All that can refuse the change belongs there, as a step is past refusing.
     """
 
-    # How often it is worked out while others write, before they are made to wait for that.
-    tries: ClassVar[int] = 3
     items: Items
     outcome: Outcome  # for `take` to add to, and `end` to report
 
     @abstractmethod
     def __init__(self, actor: Member, **arguments: Any) -> None: ...
+
+    @classmethod
+    def looks_ahead(cls, **arguments: Any) -> bool:
+        """Tell whether to work it out before taking the lock. It then writes nothing meanwhile."""
+        return True
 
     @abstractmethod
     def milliseconds(self, item: Any) -> float:

@@ -215,7 +215,7 @@ def _hand_in(user: User, submission: Submission, version: Version, **fields: Any
         submission.document = document
         submission.save(update_fields=["document"])
     audit.record_for_authors(document, f"submission.{version.kind}", version=version.number)
-    assignments.bar_authors(conference, document=document)
+    assignments.bar_authors(conference, documents=[document.pk])
     mail.acknowledge(user, submission, Mail.Kind.RECEIPT)
 
 

@@ -87,7 +87,7 @@ def after_chairs_edit(document: Document, changed: Sequence[str], file: PaperFil
     if changes:
         add(submission, Version.Kind.BY_CHAIR, changes)
         document.save(update_fields=["file"])
-        assignments.bar_authors(document.conference, document=document)
+        assignments.bar_authors(document.conference, documents=[document.pk])
 
 
 def take_the_file_away(document: Document) -> None:

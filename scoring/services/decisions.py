@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import numpy as np
-from django.db import transaction
+from django.utils import timezone
 
 from conference import policy as conference_policy
-from conference.models import Document, Member
+from conference.models import Document, Member, database
 from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
 from conference.rules import limits, staleness
-from conference.services import audit, documents
-from conference.services.locks import lock
+from conference.services import audit, documents, operations
+from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.decisions import (
     ACCEPT,
     REJECT,
@@ -40,6 +40,10 @@ TIE_BREAKS = {
     "draw": "Draw lots, and record the draw",
     "leave": "Leave them undecided for now",
 }
+_OF_AN_ITEM = (
+    *("id", "document", "after", "rank", "is_override"),
+    *("before", "before_decided_here", "before_withdrawn_at"),
+)
 
 
 @dataclass(frozen=True)
@@ -216,12 +220,80 @@ def _tie_winners(tied: list[str], places: int, wish: Wish) -> list[str]:
     return winners
 
 
-@transaction.atomic
 def decide(
     actor: Member, run: Run | None, wish: Wish, *, need_reason: bool = True, seen: str = ""
 ) -> DecisionBatch | None:
     """Make the decisions. Return None if they all stood already."""
-    actor = lock(actor, Right.DECIDE)
+    asked = {"run": run, "wish": wish, "need_reason": need_reason, "seen": seen}
+    return operations.carry_out(actor, Deciding, **asked)[0].batch
+
+
+class Deciding(Procedure):
+    kind, title, right = "decide", "Recording decisions", Right.DECIDE
+
+    def __init__(
+        self, actor: Member, *, run: Run | None, wish: Wish, need_reason: bool, seen: str
+    ) -> None:
+        self._run, self.batch = run, None
+        wish, preview = _checked(actor, run, wish, need_reason, seen)
+        self._wish, self._preview = wish, preview
+        self.items, self.outcome = {}, {"reason": wish.reason.strip()}
+        if preview.changes:
+            self.batch = DecisionBatch(
+                conference=actor.conference, actor=actor, run=run, top=wish.top
+            )
+            self.outcome["batch"] = str(self.batch.pk)
+            self.items = {c.document.identifier: self._item(c, True) for c in preview.changes}
+            self.items |= {c.document.identifier: self._item(c, False) for c in preview.confirmed}
+
+    def _item(self, change: Change, is_a_change: bool) -> list[Any]:
+        paper, withdrawn = change.document, self._preview.reinstated.get(change.document.pk)
+        before = [paper.decision, paper.decided_here, withdrawn and withdrawn.isoformat()]
+        return [is_a_change, paper.pk, change.after, change.rank, change.is_override, *before]
+
+    @classmethod
+    def looks_ahead(cls, **arguments: Any) -> bool:
+        return arguments["wish"].top is not None or len(arguments["wish"].documents) > 1
+
+    def milliseconds(self, item: Any) -> float:
+        return 0.15
+
+    def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
+        run, named = self._run, set(self._wish.documents)
+        if run and not actor.conference.runs.filter(pk=run.pk).exists():
+            return False
+        is_stale = run and self._wish.top is not None and not is_current(actor, run)
+        is_touched = any(change.is_an_authors and change.paper in named for change in changes)
+        return not (is_stale or is_touched) and super().holds(actor, changes)
+
+    def begin(self, actor: Member) -> None:
+        wish, preview = self._wish, self._preview
+        if self.batch is None:
+            return
+        if preview.tied and wish.tie == "draw":
+            entrants, won = [paper.identifier for paper in preview.tied], set(preview.winners)
+            self.batch.draw = {"seed": wish.seed, "entrants": entrants, "winners": preview.winners}
+            lots = [(d.pk, {"seed": wish.seed, "won": d.identifier in won}) for d in preview.tied]
+            audit.record_each(actor, "decision.drawn", lots)
+        self.batch.at = timezone.now()
+        self.batch.save(force_insert=True)
+
+    @classmethod
+    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
+        same = {"batch": outcome["batch"], "reason": outcome["reason"]}
+        database.insert(Decision, _OF_AN_ITEM, ([uuid4(), *i[1:]] for i in items.values()), same)
+        changes = {key: after for is_a_change, key, after, *_ in items.values() if is_a_change}
+        documents.set_decisions(actor, changes, reason=outcome["reason"])
+
+    @classmethod
+    def end(cls, actor: Member, outcome: Outcome) -> str:
+        return "The decisions are recorded."
+
+
+def _checked(
+    actor: Member, run: Run | None, wish: Wish, need_reason: bool, seen: str
+) -> tuple[Wish, Preview]:
+    """Refuse a wish that cannot be carried out. Return it with its seed, and what it changes."""
     limits.REASON.check(wish.reason, option="reason")
     if run and not actor.conference.runs.filter(pk=run.pk).exists():
         raise InputError("The ranking has changed since you saw it. Look at it again.")
@@ -239,7 +311,7 @@ def decide(
     if need_reason and preview.overrides and not wish.reason.strip():
         against = counted(len(preview.overrides), "paper")
         raise InputError(f"This goes against the ranking on {against}. Say why.", option="reason")
-    return _record(actor, run, wish, preview) if preview.changes else None
+    return wish, preview
 
 
 def _seed_for(actor: Member, tied: list[Document]) -> int:
@@ -252,34 +324,3 @@ def _seed_for(actor: Member, tied: list[Document]) -> int:
     draws = policy.visible_batches(actor).filter(pk__in=standing).values_list("draw", flat=True)
     earlier = (draw["seed"] for draw in draws if draw and names.intersection(draw["entrants"]))
     return int(next(earlier, secrets.randbelow(LARGEST_SEED)))
-
-
-def _record(actor: Member, run: Run | None, wish: Wish, preview: Preview) -> DecisionBatch:
-    draw: dict[str, Any] | None = None
-    if preview.tied and wish.tie == "draw":
-        entrants = [document.identifier for document in preview.tied]
-        draw = {"seed": wish.seed, "entrants": entrants, "winners": preview.winners}
-        won = set(preview.winners)
-        entries = [(d.pk, {"seed": wish.seed, "won": d.identifier in won}) for d in preview.tied]
-        audit.record_each(actor, "decision.drawn", entries)
-    made = actor.conference.decision_batches.create(actor=actor, run=run, top=wish.top, draw=draw)
-    Decision.objects.bulk_create(
-        (
-            Decision(
-                batch=made,
-                document=document,
-                before=document.decision,
-                before_decided_here=document.decided_here,
-                before_withdrawn_at=preview.reinstated.get(document.pk),
-                after=after,
-                rank=rank,
-                is_override=is_override,
-                reason=wish.reason.strip(),
-            )
-            for document, after, rank, is_override in (*preview.changes, *preview.confirmed)
-        ),
-        batch_size=2000,
-    )
-    changes = {change.document: change.after for change in preview.changes}
-    documents.set_decisions(actor, changes, reason=wish.reason.strip())
-    return made

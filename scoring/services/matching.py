@@ -1,13 +1,14 @@
 """Turn a conference into an assignment problem, and solve it. This is the work of a Celery task."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sized
+from uuid import uuid4
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from conference import policy
-from conference.models import Member, Track
+from conference.models import Member, Track, database
 from fairchair.core.assignment import BID_VALUES, Assignment, Pair, Problem, solve
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed
@@ -16,6 +17,8 @@ from scoring.reads import pair_values
 from scoring.reads.situation import PAIR, Situation
 
 Origin, Purpose, State = ProposedPair.Origin, Proposal.Purpose, Proposal.State
+SOLVED = 0.9  # of the progress; the rest is storing
+BATCH = 1000
 
 
 class _OvertakenError(Exception):
@@ -34,15 +37,11 @@ def work_out(proposal_id: str, attempt: int) -> None:
     try:
         now = Situation.of(proposal, proposal.member)
         problem = problem_of(proposal, now)
-        found = solve(problem, report)
-        with transaction.atomic():
-            report(1)
-            _store(proposal, set(map(tuple, found.assignments)) - set(problem.locked))
-            outcome = {
-                name: value for name, value in found.to_dict().items() if name != "assignments"
-            }
-            outcome["advice"] = _advice(found, now)
-            this.update(state=State.READY, outcome=outcome, needs=now.needs)
+        found = solve(problem, lambda share: report(SOLVED * share))
+        _store(proposal, set(map(tuple, found.assignments)) - set(problem.locked), report)
+        outcome = {name: value for name, value in found.to_dict().items() if name != "assignments"}
+        outcome["advice"] = _advice(found, now)
+        this.update(state=State.READY, progress=1, outcome=outcome, needs=now.needs)
     except (InputError, PermissionDenied) as error:
         give_up(proposal_id, attempt, str(error))
     except _OvertakenError:
@@ -54,16 +53,30 @@ def give_up(proposal_id: str, attempt: int, error: str) -> None:
     this.update(state=State.FAILED, outcome={"advice": [error]})
 
 
-def _store(proposal: Proposal, pairs: Iterable[tuple[str, ...]]) -> None:
+def _store(
+    proposal: Proposal, pairs: Iterable[tuple[str, ...]], report: Callable[[float], None]
+) -> None:
+    """Replace the solver's pairs, a few at a time. They count only once the progress is whole."""
     conference = proposal.member.conference
     documents = dict(conference.documents.values_list("identifier", "pk"))
     members = dict(conference.members.values_list("identifier", "pk"))
-    proposal.pairs.filter(origin=Origin.SOLVER).delete()
-    rows = (
-        ProposedPair(proposal=proposal, document_id=documents[d], referee_id=members[r])
-        for d, r in pairs
-    )
-    ProposedPair.objects.bulk_create(rows, 2000)
+    earlier = list(proposal.pairs.filter(origin=Origin.SOLVER).values_list("pk", flat=True))
+    rows = [(uuid4(), documents[paper], members[referee]) for paper, referee in sorted(pairs)]
+
+    def starts(of: Sized) -> Iterator[int]:
+        for start in range(0, len(of), BATCH):
+            database.give_way()
+            yield start
+
+    for start in starts(earlier):
+        with transaction.atomic():
+            report(SOLVED)  # which ends work that is overtaken
+            ProposedPair.objects.filter(pk__in=earlier[start : start + BATCH]).delete()
+    for start in starts(rows):
+        with transaction.atomic():
+            report(SOLVED + (1 - SOLVED) * start / len(rows))
+            batch, same = rows[start : start + BATCH], {"proposal": proposal.pk}
+            database.insert(ProposedPair, ("id", "document", "referee"), batch, same)
 
 
 def problem_of(proposal: Proposal, now: Situation) -> Problem:

@@ -7,7 +7,7 @@ import numpy as np
 from django.db import transaction
 
 from conference import policy as conference_policy
-from conference.models import Member, Operation
+from conference.models import Job, Member, Operation
 from conference.policy import Right
 from conference.reads import naming
 from conference.services import assignments, documents, jobs, operations
@@ -77,7 +77,13 @@ def _queue(proposal: Proposal) -> None:
     proposal.attempt += 1
     proposal.save()
     key = f"assign:{proposal.pk}:{proposal.attempt}"
-    jobs.enqueue("scoring.assign", key, proposal_id=str(proposal.pk), attempt=proposal.attempt)
+    jobs.enqueue(
+        "scoring.assign",
+        key,
+        lane=Job.Lane.LONG,
+        proposal_id=str(proposal.pk),
+        attempt=proposal.attempt,
+    )
 
 
 @transaction.atomic

@@ -1,17 +1,17 @@
 """Take decisions back, in any order. A paper then has that of the latest action that stands."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 
 from conference import policy as conference_policy
 from conference.models import Member
 from conference.policy import Right
-from conference.services import checks, documents
-from conference.services.locks import lock
+from conference.services import checks, documents, operations
+from conference.services.steps import Items, Outcome, Procedure
 from scoring import policy
 from scoring.models import Decision, DecisionBatch
 
@@ -19,19 +19,51 @@ BATCH = 2000
 _BEFORE = ("before", "before_decided_here", "before_withdrawn_at")
 
 
-@transaction.atomic
 def undo(actor: Member, made: DecisionBatch) -> tuple[int, int]:
     """Take a batch back. Return how many decisions were undone, and how many since replaced."""
-    actor = lock(actor, Right.DECIDE)
-    made = checks.still_among(policy.visible_batches(actor), made)
-    standing = policy.visible_decisions(actor).filter(undone_at=None)
+    outcome = operations.carry_out(actor, Undeciding, batch=made.pk)[1].outcome
+    return outcome["undone"], outcome["replaced"]
+
+
+class Undeciding(Procedure):
+    kind, title, right = "undo decisions", "Undoing decisions", Right.DECIDE
+
+    def __init__(self, actor: Member, *, batch: UUID) -> None:
+        made = checks.still_among(policy.visible_batches(actor), DecisionBatch(pk=batch))
+        own = policy.visible_decisions(actor).filter(batch=made, undone_at=None)
+        self.items = dict(own.values_list("document__identifier", "document"))
+        self.outcome = {"batch": str(batch), "undone": 0, "replaced": 0}
+        self.outcome["at"] = timezone.now().isoformat()
+
+    def milliseconds(self, item: Any) -> float:
+        return 0.3
+
+    @classmethod
+    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
+        made = DecisionBatch.objects.get(pk=outcome["batch"])
+        undone, replaced = _undo(actor, made, list(items.values()), outcome["at"])
+        outcome["undone"] += undone
+        outcome["replaced"] += replaced
+
+    @classmethod
+    def end(cls, actor: Member, outcome: Outcome) -> str:
+        return "The decisions are undone."
+
+
+def _undo(
+    actor: Member, made: DecisionBatch, papers: Sequence[int], at: datetime | str
+) -> tuple[int, int]:
+    """Take back a batch's decisions on the documents with these keys."""
+    standing = policy.visible_decisions(actor).filter(document__in=papers, undone_at=None)
     own = standing.filter(batch=made)
-    later = standing.filter(document__in=own.values("document"), batch__at__gt=made.at)
+    later = standing.filter(batch__at__gt=made.at)
     following = {each.document_id: each for each in later.order_by("-batch__at")}
-    withdrawn = conference_policy.managed_submissions(actor).exclude(withdrawn_at=None)
+    withdrawn = conference_policy.managed_submissions(actor).filter(
+        document__in=papers, withdrawn_at__isnull=False
+    )
     by_authors = set(withdrawn.values_list("document", flat=True))
     undone, heirs = [], []
-    for decision in own.select_related("document"):
+    for decision in own.select_related("document").defer("document__abstract"):
         if heir := following.get(decision.document_id):
             if heir.before == decision.after and not heir.before_withdrawn_at:
                 vars(heir).update({name: getattr(decision, name) for name in _BEFORE})
@@ -43,7 +75,7 @@ def undo(actor: Member, made: DecisionBatch) -> tuple[int, int]:
     Decision.objects.bulk_update(heirs, _BEFORE, BATCH)
     for here in (True, False):
         earlier = {
-            d.document: d.before
+            d.document_id: d.before
             for d in undone
             if d.before_decided_here == here
             and (d.before, here) != (d.after, d.document.decided_here)
@@ -52,7 +84,7 @@ def undo(actor: Member, made: DecisionBatch) -> tuple[int, int]:
     for decision in undone:
         if decision.before_withdrawn_at:
             documents.withdraw_again(decision.document, decision.before_withdrawn_at)
-    return len(undone), own.update(undone_at=timezone.now()) - len(undone)
+    return len(undone), own.update(undone_at=at) - len(undone)
 
 
 def on_file_deciding(
@@ -74,4 +106,8 @@ def on_file_deciding(
 def on_file_undone(actor: Member, upload: UUID, **kwargs: Any) -> int:
     """Take a file's decisions back. Return how many have been replaced since."""
     batch = policy.visible_batches(actor).filter(pk=upload).first()
-    return undo(actor, batch)[1] if batch else 0
+    if batch is None:
+        return 0
+    papers, now = list(batch.decisions.values_list("document", flat=True)), timezone.now()
+    starts = range(0, len(papers), BATCH)
+    return sum(_undo(actor, batch, papers[start : start + BATCH], now)[1] for start in starts)

@@ -138,7 +138,7 @@ class Committee(RuleBasedStateMachine):
 
     @rule()
     def let_the_worker_work(self):
-        run_jobs(Job.Lane.WORK)
+        run_jobs(Job.Lane.WORK, Job.Lane.LONG)
 
     @rule()
     def let_the_mail_go(self):

@@ -1,6 +1,6 @@
 """Make the papers and people that only a file names, and remove them again. Under the lock."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 from uuid import uuid4
 
@@ -8,7 +8,7 @@ from conference import policy
 from conference.models import Author, Conference, Conflict, Document, Member, Upload, database
 from conference.reads import naming
 from conference.rules import authorship, identity, registry
-from conference.services import checks, members
+from conference.services import checks, digests, members
 from conference.services.documents import track_named
 from conference.services.imports import ledger
 
@@ -74,20 +74,39 @@ def referee_keys(
 def remove_unused(actor: Member, upload: Upload) -> int:
     """Delete the papers and people that an import made, unless anyone has worked on them since.
 
-    Return how many of those papers stay without having a review, and how many conflicts stay
-    because the import put a subreviewer who is an author on the committee.
+    Return how many things stay because of that.
     """
-    visible, kept = policy.visible_documents(actor), 0
-    untouched = registry.without_work(
-        visible.filter(decided_here=False, abstract="", authors="", link="", topics=[])
+    record, spared = upload.undo, ledger.Heirs(upload).papers_listed
+    kept = sum(
+        remove_unused_papers(actor, batch, spared, record.get("titles"))
+        for batch in batches(record["new_documents"])
     )
-    record, spared = upload.undo, ledger.papers_listed_since(upload)
-    if "titles" in record:  # which release 0.1 did not keep
-        titles = visible.values_list("identifier", "title")
-        spared |= {name for name, title in titles if title != record["titles"].get(name, "")}
-    for batch in batches(record["new_documents"]):
-        untouched.filter(identifier__in={*batch} - spared).delete()
-        kept += visible.filter(identifier__in=batch, reviews=None).count()
+    return kept + remove_unused_people(actor, record)
+
+
+def remove_unused_papers(
+    actor: Member, names: Collection[str], spared: Set[str], titles: Mapping[str, str] | None
+) -> int:
+    """Delete those of an import's papers that are as it left them, and not `spared`.
+
+    Return how many stay without having a review. Release 0.1 kept no `titles`.
+    """
+    made = policy.visible_documents(actor).filter(identifier__in=names)
+    if titles is not None:
+        now = made.values_list("identifier", "title")
+        spared = spared | {name for name, title in now if title != titles.get(name, "")}
+    untouched = made.filter(decided_here=False, abstract="", authors="", link="", topics=[])
+    unused = registry.without_work(untouched).filter(identifier__in={*names} - spared)
+    digests.forget(actor.conference, keys := list(unused.values_list("pk", flat=True)))
+    Document.objects.filter(pk__in=keys).delete()
+    return made.filter(reviews=None).count()
+
+
+def remove_unused_people(actor: Member, record: Mapping[str, Any]) -> int:
+    """Delete those of an import's people who have no part in anything.
+
+    Return how many conflicts stay because it put a subreviewer who is an author on the committee.
+    """
     listed = actor.conference.members.filter(
         status=Member.Status.LISTED, has_joined=False, subreviewing="", is_on_a_list=False
     )
@@ -101,4 +120,4 @@ def remove_unused(actor: Member, upload: Upload) -> int:
         ).delete()
     subreviewers = actor.conference.members.filter(pk__in=record.get("listed_subreviewers", ()))
     in_view = authors.filter(submission__in=policy.managed_submissions(actor))
-    return kept + len(authorship.pairs(in_view, subreviewers))
+    return len(authorship.pairs(in_view, subreviewers))

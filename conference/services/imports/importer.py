@@ -8,7 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 from conference.models import Member, Upload
 from conference.policy import Right
 from conference.rules.staleness import Facts
-from conference.services.steps import Items, Outcome
+from conference.services.audit import Change
+from conference.services.imports.ledger import Heirs
+from conference.services.steps import Items
 
 Summary = dict[str, Any]  # as the preview and REST show it
 
@@ -18,18 +20,11 @@ class Effect(NamedTuple):
     facts: Facts
 
 
-class Undone(NamedTuple):
-    kept: int  # how many things stay
-    items: Items = {}  # that steps have still to save, for the undo to be whole
-
-
 class Importer(ABC):
     """One upload, read. Making it raises InputError for a file that cannot be used."""
 
     right: ClassVar[Right]
     roles: ClassVar[tuple[str, ...]]  # that the chair can give to a column
-    # Whether `compare` holds while referees work, and `apply` leaves the bulk of it to steps.
-    is_saved_in_steps: ClassVar[bool] = False
 
     def __init__(self, upload: Upload) -> None:
         self.upload, self.choices = upload, upload.choices
@@ -49,30 +44,59 @@ class Importer(ABC):
 
     @abstractmethod
     def apply(self, actor: Member) -> dict[str, Any]:
-        """Make the changes that `compare` has just found, but for `items`.
+        """Make the changes that `compare` has just found, and return the record for an undo."""
 
-        Return the record for `take_back`.
-        """
+
+class WholeImporter(Importer):
+    """An importer that compares and saves under the lock, in one transaction."""
 
     @classmethod
     @abstractmethod
-    def take_back(cls, actor: Member, upload: Upload) -> Undone:
-        """Undo `apply`, and leave alone what has changed since."""
+    def take_back(cls, actor: Member, upload: Upload) -> int:
+        """Undo `apply`. Leave alone what has changed since, and return how many things that is."""
 
+
+class StepwiseImporter(Importer):
+    """An importer that compares with no lock, and leaves to steps all that is about one paper."""
+
+    @abstractmethod
     def items(self, actor: Member) -> Items:
-        """Return what `compare` has found for each paper, checked, for steps to save."""
-        return {}
+        """Return what `compare` has found for each paper. Raise InputError for any fault."""
 
-    @classmethod
-    def milliseconds(cls, item: Any) -> float:
-        """Estimate how long an item takes to save, or to take back."""
-        return 0
+    @abstractmethod
+    def is_moved_by(self, change: Change) -> bool:
+        """Tell whether a referee's change, made since `compare`, bears on what it found."""
 
     @classmethod
     def files(cls, item: Any) -> Iterable[str]:
+        """Name the stored files that an item needs."""
         return ()
 
     @classmethod
-    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        """Save some items. What no undo can restore is counted in the outcome's `kept`."""
-        raise NotImplementedError
+    @abstractmethod
+    def milliseconds(cls, item: Any) -> float:
+        """Estimate how long an item takes to save, or to take back."""
+
+    @classmethod
+    @abstractmethod
+    def take(cls, actor: Member, items: Items) -> int:
+        """Save some items, and count what they bring about that no undo will restore."""
+
+    @classmethod
+    def conclude(cls, actor: Member) -> None:
+        """Do what is left once all items are saved."""
+
+    @classmethod
+    @abstractmethod
+    def items_to_undo(cls, record: dict[str, Any], heirs: Heirs) -> Items:
+        """Share a record out by paper, without what later imports take over. Change nothing."""
+
+    @classmethod
+    @abstractmethod
+    def undo_some(cls, actor: Member, items: Items) -> int:
+        """Take some items back. Return how many things stay, having changed since."""
+
+    @classmethod
+    def conclude_undoing(cls, actor: Member, record: dict[str, Any]) -> int:
+        """Take back what is about no one paper, and count what stays."""
+        return 0

@@ -17,7 +17,7 @@ class Aspect:
     """One kind of value that a list can set, such as a pair's bid."""
 
     name: str
-    read: Callable[[Member], Mapping[Key, Any]]  # all that the actor may see
+    read: Callable[..., Mapping[Key, Any]]  # all that the actor may see, or that of some papers
     write: Callable[[Member, dict[Key, Any]], int]  # returns how many it could not set
     blank: Any = ""
 
@@ -32,8 +32,8 @@ def rows_of(changes: Changes) -> list[list[Any]]:
 
 def take_back(
     actor: Member,
-    upload: Upload,
     aspect: Aspect,
+    now: Mapping[Key, Any],
     rows: Iterable[list[Any]],
     key_now: Callable[[Key], Key | None],
 ) -> int:
@@ -41,42 +41,42 @@ def take_back(
 
     `key_now` follows a key through merges, and gives None for one that the actor may not touch.
     """
-    earlier, kept = to_restore(upload, aspect, aspect.read(actor), rows, key_now)
-    return kept + (aspect.write(actor, earlier) if earlier else 0)
-
-
-def to_restore(
-    upload: Upload,
-    aspect: Aspect,
-    now: Mapping[Key, Any],
-    rows: Iterable[list[Any]],
-    key_now: Callable[[Key], Key | None],
-) -> tuple[dict[Key, Any], int]:
-    """Return the values that an undo should write, and how many others it must leave."""
-    changes: Changes = {(first, second): (before, after) for first, second, before, after in rows}
-    earlier, kept = {}, _hand_on(upload, aspect, changes)
-    for was, (before, after) in changes.items():
-        key = key_now(was)
+    earlier, kept = {}, 0
+    for first, second, before, after in rows:
+        key = key_now((first, second))
         if key and now.get(key, aspect.blank) == after != before:
             earlier[key] = before
         elif before != after and (key is None or now.get(key, aspect.blank) != before):
             kept += 1
-    return earlier, kept
+    return kept + (aspect.write(actor, earlier) if earlier else 0)
 
 
-def _hand_on(undone: Upload, aspect: Aspect, changes: Changes) -> int:
-    """Leave to later imports the values that they set too, with what to restore in their turn.
+class Heirs:
+    """The imports that came after one that is being undone, and still stand."""
 
-    Those are taken out of `changes`. Return how many of them this import had changed.
-    """
-    handed = 0
-    for heir in standing_since(undone).filter(undo__has_key=aspect.name):
-        for row in heir.undo[aspect.name]:
-            if (own := changes.pop((row[0], row[1]), None)) is not None:
-                handed += own[0] != own[1]
-                row[2] = own[0] if row[2] == own[1] else row[2]
-        heir.save(update_fields=["undo"])
-    return handed
+    def __init__(self, undone: Upload) -> None:
+        self._later = list(standing_since(undone))
+        self._changed: set[Upload] = set()
+        self.handed = 0  # how many of the undone import's changes they have taken over
+
+    @property
+    def papers_listed(self) -> set[str]:
+        return {row[0] for heir in self._later for row in heir.undo.get(Upload.Kind.PAPERS, ())}
+
+    def hand_on(self, aspect: str, rows: Iterable[list[Any]]) -> list[list[Any]]:
+        """Leave them the values that they set too, with what to restore. Return the other rows."""
+        own = {(row[0], row[1]): row for row in rows}
+        for heir in self._later:
+            for row in heir.undo.get(aspect, ()):
+                if taken := own.pop((row[0], row[1]), None):
+                    self.handed += taken[2] != taken[3]
+                    row[2] = taken[2] if row[2] == taken[3] else row[2]
+                    self._changed.add(heir)
+        return list(own.values())
+
+    def save(self) -> None:
+        for heir in self._changed:
+            heir.save(update_fields=["undo"])
 
 
 def standing_since(upload: Upload) -> QuerySet[Upload]:
@@ -87,8 +87,3 @@ def standing_since(upload: Upload) -> QuerySet[Upload]:
         applied_at__gt=upload.applied_at,
     )
     return later.only("undo").order_by("applied_at")
-
-
-def papers_listed_since(upload: Upload) -> set[str]:
-    later = standing_since(upload).filter(kind=Upload.Kind.PAPERS)
-    return {row[0] for each in later for row in each.undo[Upload.Kind.PAPERS]}

@@ -1,13 +1,15 @@
-"""Read and write in bulk what holds between a paper and a member. The caller holds the lock."""
+"""Read what holds between papers and members, and write a step's worth of it under the lock."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 from functools import partial
 from typing import Any
+from uuid import uuid4
+
+from django.db.models import Q
 
 from conference import policy
-from conference.models import Bid, Conflict, Document, Member, MetaReview, Review
+from conference.models import Bid, Conflict, Document, Member, MetaReview, Review, database
 from conference.services import assignments, audit
-from conference.services.imports.creation import BATCH, batches
 from conference.services.imports.ledger import Aspect, Key
 
 State = Review.State
@@ -17,73 +19,86 @@ BEGUN, PASSED_TO = "begun", "passed to them"  # an open assignment's, beside its
 _PAIR = ("document__identifier", "member__identifier")
 
 
-def _keyed(actor: Member, values: dict[Key, Any]) -> Iterator[tuple[Any, Any, Any]]:
-    """Yield the keys of each pair's document and member, with its value, if both are there."""
-    papers = dict(actor.conference.documents.values_list("identifier", "pk"))
-    people = dict(actor.conference.members.values_list("identifier", "pk"))
-    for (paper, person), value in values.items():
-        if paper in papers and person in people:
-            yield papers[paper], people[person], value
+def _keyed(actor: Member, values: dict[Key, Any]) -> dict[tuple[Any, Any], Any]:
+    """Put values under the keys of their documents and members, where both are there."""
+    conference = actor.conference
+    papers, people = (
+        dict(rows.filter(identifier__in={key[n] for key in values}).values_list("identifier", "pk"))
+        for n, rows in enumerate([conference.documents.order_by(), conference.members.order_by()])
+    )
+    return {
+        (papers[paper], people[person]): value
+        for (paper, person), value in values.items()
+        if paper in papers and person in people
+    }
 
 
-def _bids(field: str, actor: Member) -> dict[Key, Any]:
-    return {(d, m): value for d, m, value in policy.visible_bids(actor).values_list(*_PAIR, field)}
+def _of(papers: Collection[str] | None, actor: Member) -> Q:
+    """Match the rows of these papers, or with None of all."""
+    if papers is None:
+        return Q()
+    return Q(document__in=actor.conference.documents.filter(identifier__in=papers).values("pk"))
+
+
+def _names(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, str]:
+    members = Member.objects.filter(pk__in={member for _, member in pairs}).order_by()
+    return dict(members.values_list("pk", "identifier"))
+
+
+def _bids(field: str, actor: Member, papers: Collection[str] | None = None) -> dict[Key, Any]:
+    rows = policy.visible_bids(actor).filter(_of(papers, actor)).values_list(*_PAIR, field)
+    return {(paper, person): value for paper, person, value in rows}
 
 
 def _set_bids(field: str, actor: Member, values: dict[Key, Any]) -> int:
     """Set one field, so that a file of affinities leaves the bids as they are, and the reverse."""
+    pairs = _keyed(actor, values)
     Bid.objects.bulk_create(
-        (
-            Bid(document_id=d, member_id=m, **{field: value})
-            for d, m, value in _keyed(actor, values)
-        ),
-        BATCH,
+        (Bid(document_id=d, member_id=m, **{field: value}) for (d, m), value in pairs.items()),
         update_conflicts=True,
         unique_fields=["document", "member"],
         update_fields=[field],
     )
-    policy.visible_bids(actor).filter(wish="", affinity=None).delete()
+    Bid.objects.filter(document__in={d for d, _ in pairs}, wish="", affinity=None).delete()
     return 0
 
 
-def _conflicts(actor: Member) -> dict[Key, str]:
-    rows = policy.visible_conflicts(actor).values_list(*_PAIR, "from_file")
+def _conflicts(actor: Member, papers: Collection[str] | None = None) -> dict[Key, str]:
+    rows = policy.visible_conflicts(actor).filter(_of(papers, actor))
     return {
-        (paper, person): FROM_FILE if from_file else DECLARED for paper, person, from_file in rows
+        (paper, person): FROM_FILE if from_file else DECLARED
+        for paper, person, from_file in rows.values_list(*_PAIR, "from_file")
     }
 
 
 def _set_conflicts(actor: Member, values: dict[Key, Any]) -> int:
-    pairs = {(paper, person): value for paper, person, value in _keyed(actor, values)}
-    names = dict(actor.conference.members.values_list("pk", "identifier"))
-    stored = policy.visible_conflicts(actor).values_list("document", "member", "pk")
-    lifted = {(d, m): pk for d, m, pk in stored if pairs.get((d, m)) == ""}
-    for own in actor.conflicts.all():  # which the other chairs are told of
-        if lifted.pop((own.document_id, actor.pk), None):
-            assignments.lift_conflict(actor, own)
-    for batch in batches([*lifted.values()]):
-        Member.objects.filter(conflicts__in=batch).end_tenure()
-        Conflict.objects.filter(pk__in=batch).delete()
-    new = [pair for pair, value in pairs.items() if value]
-    Conflict.objects.bulk_create(
-        (Conflict(document_id=d, member_id=m, from_file=True) for d, m in new), BATCH
-    )
+    pairs = _keyed(actor, values)
+    rows = policy.visible_conflicts(actor).filter(document__in={d for d, _ in pairs})
+    stored = {(d, m): pk for d, m, pk in rows.values_list("document", "member", "pk")}
+    lifted = {pair: pk for pair, pk in stored.items() if pairs.get(pair) == ""}
+    for own in [pair for pair in lifted if pair[1] == actor.pk]:  # the other chairs are told
+        assignments.lift_conflict(actor, Conflict(pk=lifted.pop(own)))
+    Member.objects.filter(conflicts__in=[*lifted.values()]).end_tenure()
+    Conflict.objects.filter(pk__in=lifted.values()).delete()
+    new = [pair for pair, value in pairs.items() if value and pair not in stored]
+    database.insert_objects([Conflict(document_id=d, member_id=m, from_file=True) for d, m in new])
+    names = _names(pairs)
     for action, some in (("conflict.lifted", lifted), ("conflict.declared", new)):
         audit.record_each(actor, action, [(d, {"member": names[m]}) for d, m in some])
-    _end_what_they_forbid(actor, set(new))
+    _end_what_they_forbid(set(new))
     return 0
 
 
-def _end_what_they_forbid(actor: Member, barred: set[tuple[Any, Any]]) -> None:
+def _end_what_they_forbid(barred: set[tuple[Any, Any]]) -> None:
     """End roles and assignments, also on a paper that the file has just hidden from the actor."""
-    within = {"document__conference": actor.conference}
-    for paper in actor.conference.documents.exclude(handler=None).only("handler"):
+    papers = {paper for paper, _ in barred}
+    for paper in Document.objects.filter(pk__in=papers).exclude(handler=None).only("handler"):
         if (paper.pk, paper.handler_id) in barred:
             Document.objects.filter(pk=paper.pk).update(handler=None)
-    for meta in MetaReview.objects.filter(**within).exclude(author=None):
+    for meta in MetaReview.objects.filter(document__in=papers).exclude(author=None):
         if (meta.document_id, meta.author_id) in barred:
             MetaReview.objects.filter(pk=meta.pk).update(author=None)
-    assignments.release_the_impossible(Review.objects.filter(**within))
+    assignments.release_the_impossible(Review.objects.filter(document__in=papers))
 
 
 def roles(actor: Member) -> dict[Key, str]:
@@ -97,8 +112,8 @@ def roles(actor: Member) -> dict[Key, str]:
     )
 
 
-def _assignments(actor: Member) -> dict[Key, str]:
-    reviews = policy.managed_reviews(actor)
+def _assignments(actor: Member, papers: Collection[str] | None = None) -> dict[Key, str]:
+    reviews = policy.managed_reviews(actor).filter(_of(papers, actor))
     pair = ("document__identifier", "referee__identifier")
     found = {(paper, person): state for paper, person, state in reviews.values_list(*pair, "state")}
     still_open = reviews.filter(state=State.ASSIGNED)
@@ -108,12 +123,15 @@ def _assignments(actor: Member) -> dict[Key, str]:
 
 
 def _set_assignments(actor: Member, values: dict[Key, Any]) -> int:
-    wanted = {(paper, person): value for paper, person, value in _keyed(actor, values)}
-    reviews = policy.managed_reviews(actor)
+    wanted = _keyed(actor, values)
+    papers, names = {paper for paper, _ in wanted}, _names(wanted)
+    reviews = policy.managed_reviews(actor).filter(document__in=papers)
     stored = {(d, r): pk for d, r, pk in reviews.values_list("document", "referee", "pk")}
-    running = set(policy.managed_documents(actor).running().values_list("pk", flat=True))
-    barred = set(policy.visible_conflicts(actor).values_list("document", "member"))
-    out = set(actor.conference.members.out().values_list("pk", flat=True))
+    documents = policy.managed_documents(actor).filter(pk__in=papers)
+    running = set(documents.running().values_list("pk", flat=True))
+    conflicts = policy.visible_conflicts(actor).filter(document__in=papers)
+    barred = set(conflicts.values_list("document", "member"))
+    out = set(Member.objects.filter(pk__in=names).out().values_list("pk", flat=True))
     ended = [pair for pair, value in wanted.items() if not value and pair in stored]
     begun = [
         (paper, person)
@@ -121,14 +139,11 @@ def _set_assignments(actor: Member, values: dict[Key, Any]) -> int:
         if value in (State.ASSIGNED, BEGUN) and paper in running
         if person not in out and (paper, person) not in barred
     ]
-    for batch in batches([stored[pair] for pair in ended]):
-        assignments.end(Review.objects.filter(pk__in=batch))
-    for batch in batches([stored[pair] for pair in begun if pair in stored]):
-        Review.objects.filter(pk__in=batch).update(state=State.ASSIGNED)
-    Review.objects.bulk_create(
-        (Review(document_id=d, referee_id=r) for d, r in begun if (d, r) not in stored), BATCH
-    )
-    names = dict(actor.conference.members.values_list("pk", "identifier"))
+    assignments.end(Review.objects.filter(pk__in=[stored[pair] for pair in ended]))
+    resumed = [stored[pair] for pair in begun if pair in stored]
+    Review.objects.filter(pk__in=resumed).update(state=State.ASSIGNED)
+    new = ((uuid4(), *pair) for pair in begun if pair not in stored)
+    database.insert(Review, ("id", "document", "referee"), new)
     for action, some in (("review.unassigned", ended), ("review.assigned", begun)):
         audit.record_each(actor, action, [(d, {"referee": names[r]}) for d, r in some])
     return len(wanted) - len(ended) - len(begun)

@@ -1,5 +1,6 @@
 """Import bids, conflicts, affinities or assignments. Papers and people that are new come along."""
 
+from collections import defaultdict
 from typing import Any
 
 from conference import policy
@@ -7,9 +8,10 @@ from conference.models import Member, Review, Upload
 from conference.policy import Right
 from conference.reads import naming
 from conference.services import assignments, checks, digests
+from conference.services.audit import Change
 from conference.services.imports import creation, ledger, lists, pair_aspects
-from conference.services.imports.importer import Effect, Importer, Summary, Undone
-from conference.services.imports.ledger import Aspect, Changes, Key
+from conference.services.imports.importer import Effect, StepwiseImporter, Summary
+from conference.services.imports.ledger import Aspect, Changes, Heirs, Key
 from conference.services.imports.matching import Matches
 from conference.services.imports.pair_aspects import (
     AFFINITIES,
@@ -20,6 +22,7 @@ from conference.services.imports.pair_aspects import (
     PASSED_TO,
     WISHES,
 )
+from conference.services.steps import Items
 from fairchair.core.assignment import CONFLICT, Bid
 from fairchair.formats.pairs.reader import ROLES, examine_pairs
 from fairchair.formats.reading import Skipped
@@ -33,7 +36,7 @@ _PLURALS = {WISHES: "bids"}
 _NOUNS = {WISHES: "bid", AFFINITIES: "affinity"}
 
 
-class Pairs(Importer):
+class Pairs(StepwiseImporter):
     right, roles = Right.MATCH_REFEREES, ROLES
 
     def read(self) -> Summary:
@@ -119,54 +122,102 @@ class Pairs(Importer):
                 *pair, f"{_NOUNS[aspect]} {was[aspect]} → {value}" if aspect in _NOUNS else ends
             )
 
-    def apply(self, actor: Member) -> dict[str, Any]:
-        conference = actor.conference
-        before = set(conference.members.values_list("identifier", flat=True))
-        people = {person for _, person in self.pairs}
-        creation.create_documents(conference, {name: {"track": ""} for name in self.new_documents})
-        creation.referee_keys(actor, people, self.listing.names)
+    def items(self, actor: Member) -> Items:
+        items: dict[str, dict[str, Any]] = defaultdict(dict)
+        for name in self.new_documents:
+            items[name]["is_new"] = True
         for aspect in ASPECTS:
-            values = ledger.differing(self.changes[aspect])
-            if aspect is ASSIGNMENTS:  # those that a conflict ends, it ends itself
-                values = {pair: v for pair, v in values.items() if v == State.ASSIGNED}
-            if values:
-                aspect.write(actor, values)
-        _settle(actor)
-        record: dict[str, Any] = {
-            a.name: ledger.rows_of(self.changes[a]) for a in ASPECTS if self.changes[a]
-        }
-        made = {"new_documents": self.new_documents, "new_members": sorted(people - before)}
-        return record | made | {"ended_roles": self.ended_roles, "titles": {}}
+            for (paper, person), value in ledger.differing(self.changes[aspect]).items():
+                # An assignment that a conflict ends, the conflict ends itself.
+                if aspect is not ASSIGNMENTS or value == State.ASSIGNED:
+                    items[paper].setdefault(aspect.name, []).append([paper, person, value])
+        self.record = {a.name: ledger.rows_of(self.changes[a]) for a in ASPECTS if self.changes[a]}
+        self.papers, self.people = {key[0] for key in self.pairs}, {key[1] for key in self.pairs}
+        return items
+
+    def is_moved_by(self, change: Change) -> bool:
+        if change.action in ("review.abstained", "review.declined"):  # it may go to another referee
+            return change.paper in self.papers
+        return (change.paper, change.actor) in self.pairs
+
+    def apply(self, actor: Member) -> dict[str, Any]:
+        before = set(actor.conference.members.values_list("identifier", flat=True))
+        creation.referee_keys(actor, self.people, self.listing.names)
+        made = {"new_documents": self.new_documents, "new_members": sorted(self.people - before)}
+        return self.record | made | {"ended_roles": self.ended_roles, "titles": {}}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> Undone:
-        record, kept = upload.undo, upload.undo["ended_roles"]
+    def milliseconds(cls, item: Any) -> float:
+        return 0.3 + 0.2 * sum(len(item.get(aspect.name, ())) for aspect in ASPECTS)
+
+    @classmethod
+    def take(cls, actor: Member, items: Items) -> int:
+        new = {name: {"track": ""} for name, item in items.items() if item.get("is_new")}
+        creation.create_documents(actor.conference, new)
+        for aspect in ASPECTS:
+            if values := {(paper, person): v for paper, person, v in _rows(items, aspect)}:
+                aspect.write(actor, values)
+        _settle(actor, items)
+        return 0
+
+    @classmethod
+    def conclude(cls, actor: Member) -> None:
+        assignments.bar_authors(actor.conference)  # who may be among the new members
+
+    @classmethod
+    def items_to_undo(cls, record: dict[str, Any], heirs: Heirs) -> Items:
+        items: dict[str, dict[str, Any]] = defaultdict(dict)
+        spared = heirs.papers_listed
+        for name in record["new_documents"]:
+            items[name] = {"is_new": True, "is_spared": name in spared}
+        for aspect in ASPECTS:
+            for row in heirs.hand_on(aspect.name, record.get(aspect.name, ())):
+                if row[2] != row[3]:
+                    items[row[0]].setdefault(aspect.name, []).append(row)
+        return items
+
+    @classmethod
+    def undo_some(cls, actor: Member, items: Items) -> int:
         merged = naming.merged_names(actor)
-        conflicts = record.get(CONFLICTS.name, [])
+
+        def take_back(aspect: Aspect, rows: list[list[Any]], hidden: set[str]) -> int:
+            def key_now(key: Key) -> Key | None:
+                return None if key[0] in hidden else (key[0], merged.get(key[1], key[1]))
+
+            now = aspect.read(actor, items) if rows else {}
+            return ledger.take_back(actor, aspect, now, rows, key_now)
+
+        conflicts = _rows(items, CONFLICTS)
         own = [row for row in conflicts if merged.get(row[1], row[1]) == actor.identifier]
-        kept += ledger.take_back(
-            actor, upload, CONFLICTS, own, lambda key: (key[0], actor.identifier)
-        )
-        record[CONFLICTS.name] = [
-            row for row in conflicts if merged.get(row[1], row[1]) != actor.identifier
-        ]
+        kept = take_back(CONFLICTS, own, set())  # first, as that opens their papers again
         hidden = policy.hidden_identifiers(actor)
-
-        def key_now(key: Key) -> Key | None:
-            return None if key[0] in hidden else (key[0], merged.get(key[1], key[1]))
-
         for aspect in reversed(ASPECTS):
-            if rows := record.get(aspect.name):
-                kept += ledger.take_back(actor, upload, aspect, rows, key_now)
-        _settle(actor)
-        kept += creation.remove_unused(actor, upload)
-        digests.refresh_all(actor.conference)
-        return Undone(kept)
+            rows = [
+                row for row in _rows(items, aspect) if aspect is not CONFLICTS or row not in own
+            ]
+            kept += take_back(aspect, rows, hidden)
+        _settle(actor, items)
+        if new := [name for name, item in items.items() if item.get("is_new")]:
+            spared = {name for name in new if items[name]["is_spared"]}
+            kept += creation.remove_unused_papers(actor, new, spared, {})
+        return kept
+
+    @classmethod
+    def conclude_undoing(cls, actor: Member, record: dict[str, Any]) -> int:
+        return creation.remove_unused_people(actor, record)
 
 
-def _settle(actor: Member) -> None:
-    digests.refresh_all(actor.conference)
-    assignments.bar_authors(actor.conference)
+def _rows(items: Items, aspect: Aspect) -> list[list[Any]]:
+    return [row for item in items.values() for row in item.get(aspect.name, ())]
+
+
+def _settle(actor: Member, items: Items) -> None:
+    """Follow up on the papers that are new, or whose conflicts have changed."""
+    names = [name for name, item in items.items() if item.keys() & {"is_new", CONFLICTS.name}]
+    papers = actor.conference.documents.filter(identifier__in=names)
+    if keys := list(papers.values_list("pk", flat=True)):
+        digests.refresh_some(actor.conference, keys)
+        assignments.bar_authors(actor.conference, documents=keys)
 
 
 class _Unfit:

@@ -1,5 +1,6 @@
 """What the steps of an import of papers, and of its undo, do to each paper. Under the lock."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from copy import copy
 from typing import Any
@@ -8,8 +9,10 @@ from django.db import transaction
 
 from conference import policy
 from conference.models import Author, Bid, Conflict, Document, Member, PaperFile, Review
-from conference.rules import authorship
+from conference.rules import authorship, staleness
 from conference.services import documents, versions
+from conference.services.imports import ledger
+from conference.services.imports.ledger import Aspect, Key
 from conference.services.imports.new_papers import NewPapers, people_of
 from conference.services.steps import Items
 from fairchair.core.errors import InputError
@@ -17,7 +20,30 @@ from fairchair.core.errors import InputError
 PDF = "PDF"  # a field whose value is the file's checksum
 ADD, CHANGE, REMOVE, RESTORE = "add", "change", "remove", "restore"
 _MILLISECONDS = {ADD: 0.7, CHANGE: 15, REMOVE: 1.5, RESTORE: 15}
+_COLUMNS = {name: name for name in ("title", "abstract", "authors", "topics")}
+_COLUMNS |= {"track": "track__name", PDF: "file__sha256"}
 _OF_A_FILE = ("name", "size", "pages", "sha256", "metadata")
+
+
+def _details(actor: Member, papers: Collection[str] | None = None) -> dict[Key, Any]:
+    chosen = policy.managed_documents(actor)
+    chosen = chosen if papers is None else chosen.filter(identifier__in=papers)
+    rows = chosen.values("identifier", *_COLUMNS.values())
+    return {(row["identifier"], f): row[c] or "" for row in rows for f, c in _COLUMNS.items()}
+
+
+def by_paper(values: Mapping[Key, Any]) -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    for (paper, field), value in values.items():
+        found[paper][field] = value or ([] if field == "topics" else "")
+    return found
+
+
+def _restore_details(actor: Member, values: dict[Key, Any]) -> int:
+    return sum(_restore(actor, *each) for each in by_paper(values).items())
+
+
+DETAILS = Aspect("papers", _details, _restore_details)
 
 
 def checked(
@@ -39,18 +65,16 @@ def milliseconds(item: Mapping[str, Any]) -> float:
 
 
 def take(actor: Member, items: Items) -> int:
-    """Save these items. Return how many things no undo can restore, or this undo could not."""
-    new, kept = NewPapers(actor), 0
+    """Add and change papers. Count the conflicts that new authors bring to the changed ones."""
+    new, barred = NewPapers(actor), 0
     for name, item in items.items():
-        file = PaperFile(**item["file"]) if item.get("file") else None
+        file = PaperFile(**item["file"]) if item["file"] else None
         if item["do"] == ADD:
             new.add(file, name, **item["fields"])
-        elif item["do"] == CHANGE:
-            kept += _change(actor, name, file, item["fields"])
-        elif item["do"] == RESTORE:
-            kept += restore(actor, name, item["fields"])
+        else:
+            barred += _change(actor, name, file, item["fields"])
     new.save()
-    return kept + _remove(actor, [name for name, item in items.items() if item["do"] == REMOVE])
+    return barred
 
 
 def _change(actor: Member, name: str, file: PaperFile | None, fields: Mapping[str, Any]) -> int:
@@ -62,7 +86,31 @@ def _change(actor: Member, name: str, file: PaperFile | None, fields: Mapping[st
     return conflicts.exclude(pk__in=before).count()
 
 
-def restore(actor: Member, name: str, values: Mapping[str, Any]) -> int:
+def undo(actor: Member, items: Items) -> int:
+    """Delete the papers that an import added, and restore the others. Count what stays."""
+    now = DETAILS.read(actor, items)
+    added = {name: item for name, item in items.items() if item["do"] == REMOVE}
+    here = [name for name in added if (name, "title") in now]
+    bare = [name for name in here if _is_as_left(name, added[name], now)]
+    kept = len(added.keys() & policy.hidden_identifiers(actor)) + len(here) - _remove(actor, bare)
+    rows = (row for name, item in items.items() if name not in added for row in item["rows"])
+    return kept + ledger.take_back(
+        actor, DETAILS, now, rows, lambda key: key if key in now else None
+    )
+
+
+def digest_of(value: Any) -> dict[str, str]:
+    """Stand for a new paper's value in a record, as an undo only asks whether it has changed."""
+    return {"digest": staleness.digest(value)}
+
+
+def _is_as_left(name: str, item: Mapping[str, Any], now: Mapping[Key, Any]) -> bool:
+    left = {field: after for _, field, _, after in item["rows"]}
+    values = ((now[name, field], left.get(field, "")) for field in _COLUMNS)
+    return not item["is_spared"] and all(was in (value, digest_of(value)) for value, was in values)
+
+
+def _restore(actor: Member, name: str, values: Mapping[str, Any]) -> int:
     """Give a paper these earlier values. Return 1 if it cannot have them, and else 0."""
     fields, kept = dict(values), 0
     paper, checksum = documents.named(actor, name), fields.pop(PDF, None)
@@ -80,7 +128,7 @@ def restore(actor: Member, name: str, values: Mapping[str, Any]) -> int:
 
 
 def _remove(actor: Member, names: Collection[str]) -> int:
-    """Delete papers that an import added, and count those that anyone has done anything with."""
+    """Delete papers that an import added, unless anyone has done anything with them. Count them."""
     if not names:
         return 0
     keys = list(
@@ -95,4 +143,4 @@ def _remove(actor: Member, names: Collection[str]) -> int:
     for work in (Bid, Review):
         used |= {*work.objects.filter(document__in=keys).values_list("document", flat=True)}
     unused = Document.objects.filter(pk__in={*keys} - used, link="")
-    return len(keys) - documents.remove_bare(actor, unused)
+    return documents.remove_bare(actor, unused)

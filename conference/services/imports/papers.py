@@ -1,22 +1,22 @@
 """Import papers, from a table, PDFs or both."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from conference import policy
-from conference.models import Document, Member, Review, Upload, Version
+from conference.models import Document, Member, Review, Version
 from conference.policy import Right
-from conference.rules import names, staleness
+from conference.rules import names
 from conference.services import checks, files, versions
+from conference.services.audit import Change
 from conference.services.imports import ledger, lists, paper_steps
-from conference.services.imports.importer import Effect, Importer, Summary, Undone
-from conference.services.imports.ledger import Aspect, Changes, Key
+from conference.services.imports.importer import Effect, StepwiseImporter, Summary
+from conference.services.imports.ledger import Changes, Heirs
 from conference.services.imports.matching import Matches
-from conference.services.imports.paper_steps import PDF
-from conference.services.steps import Items, Outcome
+from conference.services.imports.paper_steps import DETAILS, PDF, by_paper, digest_of
+from conference.services.steps import Items
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 from fairchair.formats.papers import ROLES, Paper, examine_papers
@@ -24,31 +24,9 @@ from fairchair.formats.pdf import named_in
 from fairchair.formats.people import read_people
 from fairchair.formats.reading import Skipped
 
-_COLUMNS = {name: name for name in ("title", "abstract", "authors", "topics")}
-_COLUMNS |= {"track": "track__name", PDF: "file__sha256"}
 
-
-def _details(actor: Member) -> dict[Key, Any]:
-    rows = policy.managed_documents(actor).values("identifier", *_COLUMNS.values())
-    return {(row["identifier"], f): row[c] or "" for row in rows for f, c in _COLUMNS.items()}
-
-
-def _by_paper(values: Mapping[Key, Any]) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = defaultdict(dict)
-    for (paper, field), value in values.items():
-        found[paper][field] = value or ([] if field == "topics" else "")
-    return found
-
-
-def _restore_details(actor: Member, values: dict[Key, Any]) -> int:
-    return sum(paper_steps.restore(actor, *each) for each in _by_paper(values).items())
-
-
-DETAILS = Aspect("papers", _details, _restore_details)
-
-
-class Papers(Importer):
-    right, roles, is_saved_in_steps = Right.MANAGE_DOCUMENTS, ROLES, True
+class Papers(StepwiseImporter):
+    right, roles = Right.MANAGE_DOCUMENTS, ROLES
 
     def read(self) -> Summary:
         upload, hints = self.upload, lists.hints_from(self.choices, ROLES)
@@ -145,7 +123,7 @@ class Papers(Importer):
             yield
 
     def items(self, actor: Member) -> Items:
-        changed, added, items = _by_paper(ledger.differing(self.changes)), set(self.added), {}
+        changed, added, items = by_paper(ledger.differing(self.changes)), set(self.added), {}
         differing = changed.keys() - added
         stored = policy.managed_documents(actor).iterator() if differing else ()
         papers = {paper.identifier: paper for paper in stored if paper.identifier in differing}
@@ -156,9 +134,8 @@ class Papers(Importer):
                 if name in added or fields or file:
                     paper = papers.get(name) or Document(identifier=name)
                     items[name] = paper_steps.checked(actor, paper, fields, file)
-        # Of a new paper an undo asks only whether it is as it was left, which a digest tells.
         self.rows = [
-            [name, field, before, _digest(after) if name in added else after]
+            [name, field, before, digest_of(after) if name in added else after]
             for name, field, before, after in ledger.rows_of(self.changes)
         ]
         return items
@@ -171,49 +148,32 @@ class Papers(Importer):
     def files(cls, item: Any) -> Iterable[str]:
         return [item["file"]["content"]] if item.get("file") else []
 
-    @classmethod
-    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        outcome["kept"] += paper_steps.take(actor, items)
+    def is_moved_by(self, change: Change) -> bool:
+        return False
 
     def apply(self, actor: Member) -> dict[str, Any]:
-        return {DETAILS.name: self.rows, "added": self.added, "barred": 0}
+        return {DETAILS.name: self.rows, "added": self.added}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> Undone:
-        rows, added = upload.undo[DETAILS.name], set(upload.undo["added"])
-        now = DETAILS.read(actor)
-        left: dict[str, dict[str, Any]] = defaultdict(dict)
-        for name, field, _, after in (row for row in rows if row[0] in added):
-            left[name][field] = after
-        here = [name for name in upload.undo["added"] if (name, "title") in now]
-        listed_since = ledger.papers_listed_since(upload)
-        edited = {
-            name
-            for name in here
-            for field in _COLUMNS
-            if name in listed_since or not _is_as_left(now[name, field], left[name].get(field, ""))
-        }
-        others = [row for row in rows if row[0] not in added]
-        earlier, kept = ledger.to_restore(
-            upload, DETAILS, now, others, lambda key: key if key in now else None
-        )
-        kept += int(upload.undo["barred"]) + len(added & policy.hidden_identifiers(actor))
+    def take(cls, actor: Member, items: Items) -> int:
+        return paper_steps.take(actor, items)
+
+    @classmethod
+    def items_to_undo(cls, record: dict[str, Any], heirs: Heirs) -> Items:
+        rows, listed_since = record[DETAILS.name], heirs.papers_listed
         items: dict[str, Any] = {
-            name: {"do": paper_steps.REMOVE} for name in here if name not in edited
+            name: {"do": paper_steps.REMOVE, "rows": [], "is_spared": name in listed_since}
+            for name in record["added"]
         }
-        items |= {
-            name: {"do": paper_steps.RESTORE, "fields": fields}
-            for name, fields in _by_paper(earlier).items()
-        }
-        return Undone(kept + len(edited), items)
+        of_added = [row for row in rows if row[0] in items]
+        others = heirs.hand_on(DETAILS.name, (row for row in rows if row[0] not in items))
+        for row in [*of_added, *(row for row in others if row[2] != row[3])]:
+            items.setdefault(row[0], {"do": paper_steps.RESTORE, "rows": []})["rows"].append(row)
+        return items
 
-
-def _digest(value: Any) -> dict[str, str]:
-    return {"digest": staleness.digest(value)}
-
-
-def _is_as_left(now: Any, recorded: Any) -> bool:
-    return bool(now == recorded or (isinstance(recorded, dict) and _digest(now) == recorded))
+    @classmethod
+    def undo_some(cls, actor: Member, items: Items) -> int:
+        return paper_steps.undo(actor, items)
 
 
 def _name(entry: Paper) -> str:

@@ -10,7 +10,7 @@ from conference.reads import naming
 from conference.rules import authorship
 from conference.services import assignments, audit, checks, invitations, mail, members
 from conference.services.imports import creation, ledger, lists
-from conference.services.imports.importer import Effect, Importer, Summary, Undone
+from conference.services.imports.importer import Effect, Summary, WholeImporter
 from conference.services.imports.ledger import Aspect, Changes, Key
 from conference.services.imports.matching import Matches
 from fairchair.core.errors import InputError
@@ -72,7 +72,7 @@ def _set_details(actor: Member, values: dict[Key, Any]) -> int:
 DETAILS = Aspect("people", _details, _set_details)
 
 
-class People(Importer):
+class People(WholeImporter):
     right, roles = Right.MANAGE_COMMITTEE, ROLES
 
     def read(self) -> Summary:
@@ -161,7 +161,7 @@ class People(Importer):
         return made | {DETAILS.name: ledger.rows_of(self.changes), "hidden_people": hidden}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> Undone:
+    def take_back(cls, actor: Member, upload: Upload) -> int:
         merged, rows = naming.merged_names(actor), upload.undo[DETAILS.name]
         joined = set(
             actor.conference.members.filter(status=Status.JOINED).values_list(
@@ -170,10 +170,13 @@ class People(Importer):
         )
         have_come = {person for field, person, *_ in rows if field == "is_on_a_list"} & joined
         rows = [row for row in rows if row[1] not in have_come]
-        kept = ledger.take_back(
-            actor, upload, DETAILS, rows, lambda key: None if key[1] in merged else key
+        heirs = ledger.Heirs(upload)
+        own = heirs.hand_on(DETAILS.name, rows)
+        heirs.save()
+        kept = heirs.handed + ledger.take_back(
+            actor, DETAILS, DETAILS.read(actor), own, lambda key: None if key[1] in merged else key
         )
         out_of_view = actor.conference.members.exclude(pk__in=policy.visible_members(actor))
         for field, person, earlier, blank in upload.undo["hidden_people"]:
             out_of_view.filter(identifier=person, **{field: blank}).update(**{field: earlier})
-        return Undone(len(have_come) + kept + creation.remove_unused(actor, upload))
+        return len(have_come) + kept + creation.remove_unused(actor, upload)

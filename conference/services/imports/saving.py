@@ -1,7 +1,7 @@
 """The procedures that import a file and undo that, for every kind of importer."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, cast
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,14 +10,16 @@ from conference import policy
 from conference.models import Member, Upload
 from conference.policy import Right
 from conference.rules import staleness
-from conference.services import audit, checks
-from conference.services.imports.importer import Importer
+from conference.services import assignments, audit, checks
+from conference.services.imports.importer import Importer, StepwiseImporter, WholeImporter
 from conference.services.imports.kinds import IMPORTERS
+from conference.services.imports.ledger import Heirs
 from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted
 
 State = Upload.State
+_OF_PEOPLE = ("new_members", "listed_subreviewers")
 
 
 class OvertakenError(Exception):
@@ -34,14 +36,23 @@ class Importing(Procedure):
         self._importer, self._this, upload = importer, this, importer.upload
         self._effect = importer.compare(actor)
         staleness.check(upload.summary.get("seen", ""), self._effect.facts)
-        self.items = importer.items(actor)
-        self.outcome = {"upload": str(upload.pk), "kind": upload.kind, "kept": 0}
+        self.items = importer.items(actor) if isinstance(importer, StepwiseImporter) else {}
+        self.outcome = {"upload": str(upload.pk), "kind": upload.kind, "barred": 0}
+
+    @classmethod
+    def looks_ahead(cls, **arguments: Any) -> bool:
+        return isinstance(arguments["importer"], StepwiseImporter)
 
     def milliseconds(self, item: Any) -> float:
-        return self._importer.milliseconds(item)
+        return _stepwise(self.outcome).milliseconds(item)
 
     def files(self, item: Any) -> Iterable[str]:
-        return self._importer.files(item)
+        return _stepwise(self.outcome).files(item)
+
+    def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
+        is_moved_by = cast(StepwiseImporter, self._importer).is_moved_by
+        by_referees = (change for change in changes if change.is_a_referees)
+        return super().holds(actor, changes) and not any(map(is_moved_by, by_referees))
 
     def begin(self, actor: Member) -> None:
         if not self._this.exists():
@@ -51,6 +62,8 @@ class Importing(Procedure):
         before = set(subreviewers)
         summary, record = self._importer.account | self._effect.summary, self._importer.apply(actor)
         record["listed_subreviewers"] = sorted(map(str, before - set(subreviewers.all())))
+        if record["listed_subreviewers"] and self.items:  # who could otherwise see their papers
+            assignments.bar_authors(actor.conference)
         counts = {name: summary[name] for name in ("reviews", "entries") if name in summary}
         audit.record_privately(
             actor, "import.applied", file=upload.name, kind=upload.kind, **counts
@@ -61,45 +74,73 @@ class Importing(Procedure):
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        IMPORTERS[outcome["kind"]].take(actor, items, outcome)
+        outcome["barred"] += _stepwise(outcome).take(actor, items)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
+        if issubclass(importer := IMPORTERS[outcome["kind"]], StepwiseImporter):
+            importer.conclude(actor)
         this = Upload.objects.filter(pk=outcome["upload"])
-        if outcome["kept"]:
-            this.update(
-                undo=this.values_list("undo", flat=True).get() | {"barred": outcome["kept"]}
-            )
+        if barred := outcome["barred"]:
+            this.update(undo=this.values_list("undo", flat=True).get() | {"barred": barred})
         this.update(state=State.APPLIED)
         return f"{this.values_list('name', flat=True).get()} is imported."
 
 
 class Undoing(Procedure):
-    """Take an import back. It writes as it goes, so it is worked out under the lock."""
+    """Take an import back, and leave alone what has changed since."""
 
-    kind, title, right, tries = "undo import", "Undoing an import", Right.IMPORT_SCORES, 0
+    kind, title, right = "undo import", "Undoing an import", Right.IMPORT_SCORES
 
-    def __init__(self, actor: Member, *, upload: str) -> None:
-        found = checks.still_among(policy.own_uploads(actor), Upload(pk=upload))
+    def __init__(self, actor: Member, *, upload: str, of: str) -> None:
+        self._upload = found = checks.still_among(policy.own_uploads(actor), Upload(pk=upload))
         if found.state != State.APPLIED:
             raise InputError("This file is not imported, so there is nothing to undo.")
-        self._importer = IMPORTERS[found.kind]
-        policy.require(actor, self._importer.right)
-        kept, self.items = self._importer.take_back(actor, found)
-        self.outcome = {"name": found.name, "kind": found.kind, "kept": kept}
-        audit.record_privately(actor, "import.undone", file=found.name)
-        found.state, found.undo = State.UNDONE, {}
-        found.save(update_fields=["state", "undo"])
+        policy.require(actor, (importer := IMPORTERS[found.kind]).right)
+        self.items, self.outcome = {}, {"upload": upload, "kind": found.kind, "kept": 0}
+        if issubclass(importer, StepwiseImporter):
+            record, self._heirs = found.undo, Heirs(found)
+            self.items = importer.items_to_undo(record, self._heirs)
+            lost = record.get("barred", 0) + record.get("ended_roles", 0)
+            self.outcome["kept"] = self._heirs.handed + lost
+
+    @classmethod
+    def looks_ahead(cls, **arguments: Any) -> bool:
+        return issubclass(IMPORTERS[arguments["of"]], StepwiseImporter)
 
     def milliseconds(self, item: Any) -> float:
-        return self._importer.milliseconds(item)
+        return _stepwise(self.outcome).milliseconds(item)
+
+    def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
+        """It rests only on the records of imports, as each step looks at its papers itself."""
+        return all(change.paper for change in changes)
+
+    def begin(self, actor: Member) -> None:
+        found = self._upload
+        if issubclass(importer := IMPORTERS[found.kind], WholeImporter):
+            self.outcome["kept"] = importer.take_back(actor, found)
+        else:
+            self._heirs.save()
+        audit.record_privately(actor, "import.undone", file=found.name)
+        # What `end` needs of the record stays until then.
+        found.state, found.undo = State.UNDONE, {n: found.undo.get(n, []) for n in _OF_PEOPLE}
+        found.save(update_fields=["state", "undo"])
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        IMPORTERS[outcome["kind"]].take(actor, items, outcome)
+        outcome["kept"] += _stepwise(outcome).undo_some(actor, items)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
+        this = Upload.objects.filter(pk=outcome["upload"])
+        name, record = this.values_list("name", "undo").get()
+        if issubclass(importer := IMPORTERS[outcome["kind"]], StepwiseImporter):
+            outcome["kept"] += importer.conclude_undoing(actor, record)
+        this.update(undo={})
         why = "changed since, held by a later import too, or on a paper of your conflict"
         but = f", except for {counted(outcome['kept'], 'thing')} {why}" if outcome["kept"] else ""
-        return f"The import of {outcome['name']} is undone{but}."
+        return f"The import of {name} is undone{but}."
+
+
+def _stepwise(outcome: Outcome) -> type[StepwiseImporter]:
+    return cast(type[StepwiseImporter], IMPORTERS[outcome["kind"]])

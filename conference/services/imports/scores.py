@@ -10,7 +10,7 @@ from conference.services import conferences
 from conference.services.imports import succession, summary, writing
 from conference.services.imports.choices import hints_from, settle_scales
 from conference.services.imports.difference import compare
-from conference.services.imports.importer import Effect, Importer, Summary, Undone
+from conference.services.imports.importer import Effect, Summary, WholeImporter
 from conference.services.imports.matching import UNKNOWN_PAPER, UNKNOWN_PERSON, Matches
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
@@ -18,7 +18,7 @@ from fairchair.formats.reading import ROLES, Reading, Skipped
 from fairchair.formats.scores.reader import examine
 
 
-class Scores(Importer):
+class Scores(WholeImporter):
     right, roles = Right.IMPORT_SCORES, ROLES
 
     def read(self) -> Summary:
@@ -66,7 +66,7 @@ class Scores(Importer):
         return record | {"scales": earlier_scales}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> Undone:
+    def take_back(cls, actor: Member, upload: Upload) -> int:
         own = actor.uploads.filter(kind=upload.kind, state=Upload.State.APPLIED)
         if later := own.filter(applied_at__gt=upload.applied_at).values_list("name", flat=True)[:1]:
             raise InputError(f"Undo your later import of {later[0]} first.")
@@ -74,7 +74,7 @@ class Scores(Importer):
         for name, (before, stated, after) in upload.undo["scales"].items():
             if getattr(actor.conference, name).to_dict() == after:
                 kept += not _restore_scale(actor, name, Scale.from_dict(before), stated)
-        return Undone(kept)
+        return kept
 
 
 def _matched(reading: Reading, matches: Matches) -> Reading:
