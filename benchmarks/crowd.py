@@ -281,6 +281,11 @@ def long_work(bench: Bench) -> None:
     preview = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/release/?page=2")), 3)
     report("a page of the release", f"{1000 * preview:.0f} ms, {preview / page:.1f} × a page")
     beside_saves("releasing every decision", "releases/", {})
+    beside_saves(
+        "writing to every referee",
+        "mail/",
+        {"kind": "message", "audience": "everyone", "subject": "Thanks", "body": "Thank you."},
+    )
     beside_saves("exporting the conference", "exports/", {})
 
 

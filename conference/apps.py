@@ -15,8 +15,8 @@ class ConferenceConfig(AppConfig):
         from conference import tables  # noqa: F401 (it registers the models)
         from conference.models import database
 
-        # `imports` and `releases` declare procedures, whose steps any process may have to take.
-        from conference.services import accounts, imports, people, releases  # noqa: F401
+        # Some of these declare procedures, whose steps any process may have to take.
+        from conference.services import accounts, imports, mailings, people, releases  # noqa: F401
 
         register_converter(PaperConverter, "paper")
         connection_created.connect(database.set_up)

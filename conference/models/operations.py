@@ -55,7 +55,7 @@ class Step(Opaque):
     series = models.UUIDField()  # it counts only once this is its conference's `series`
     position = models.PositiveIntegerField()
     papers = models.TextField()  # their identifiers, each between two line breaks
-    items = models.JSONField(default=list)  # in the same order
+    items = models.JSONField(default=list)  # each with its key
 
     class Meta:
         ordering = ["position"]

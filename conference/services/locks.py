@@ -3,16 +3,19 @@
 It keeps the conference's fingerprint and its rules consistent.
 """
 
+from itertools import count
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from conference import policy
+from conference import models, policy
 from conference.models import Conference, Member, Submission, User, database
 from conference.models.prepared import NUMBER, UUID, Prepared
 from conference.policy import Right
 from conference.services import checks, steps
 from conference.services.steps import About
 
+_GROWING = (models.Document, Member, models.Review, Submission, models.Author, models.Release)
 _LOCKED = Prepared(
     lambda key: Conference.objects.select_for_update(no_key=True).filter(pk=key).order_by(), NUMBER
 )
@@ -45,11 +48,15 @@ def catch_up(conference_id: int) -> None:
     Call it before a transaction whose lock would otherwise take them all at once.
     """
     is_behind = Conference.objects.filter(pk=conference_id).exclude(series=None)
-    while is_behind.exists():
+    for taken in count(1):
+        if not is_behind.exists():
+            return
         with transaction.atomic():
             if (conference := _locked(conference_id)).series:
                 steps.take_next(conference)
         database.give_way()
+        if taken.bit_count() == 1 and taken >= 4:  # each time that it may have doubled a table
+            database.note_growth(*_GROWING)
 
 
 def after_operations(viewer: Member) -> Member:

@@ -1,6 +1,6 @@
 """The outbox. A mail is queued with the change that causes it, and filled in as it is sent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -103,10 +103,15 @@ def about_account(account: User | None, address: str, subject: str, body: str) -
 
 def post(mails: Sequence[Mail]) -> None:
     """Queue mails made by `to_authors`. For other services, inside their own transaction."""
-    database.insert_objects(mails)
-    papers = ((mail.pk, mail.author.submission.document_id) for mail in mails if mail.author)
-    about = [pair for pair in papers if pair[1]]  # a draft has none
-    database.insert(Mail.documents.through, ("mail", "document"), about)
+    papers = (mail.author.submission.document_id if mail.author else None for mail in mails)
+    post_all({mail: [paper] if paper else [] for mail, paper in zip(mails, papers, strict=True)})
+
+
+def post_all(about: Mapping[Mail, Sequence[int]]) -> None:
+    """Queue unsaved mails, each with the keys of the documents that it is about."""
+    database.insert_objects(mails := list(about))
+    pairs = ((mail.pk, paper) for mail, papers in about.items() for paper in papers)
+    database.insert(Mail.documents.through, ("mail", "document"), pairs)
     jobs.enqueue_new(_TASK, _work(mails), lane=Job.Lane.MAIL)
 
 

@@ -1,7 +1,9 @@
 """What a chair does with mail: its templates, reminders and messages, and second tries."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import transaction
 
@@ -11,12 +13,14 @@ from conference.models import (
     Mail,
     MailTemplate,
     Member,
+    Review,
 )
 from conference.policy import Right
 from conference.reads import progress
 from conference.rules import limits, staleness
-from conference.services import audit, checks, mail
+from conference.services import audit, checks, mail, operations
 from conference.services.locks import lock
+from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.errors import InputError
 
 Kind, State = Mail.Kind, Mail.State
@@ -77,7 +81,11 @@ class Mailing:
 def preview(actor: Member, letter: MailTemplate, audience: str) -> Mailing:
     policy.require(actor, Right.SEND_MAIL)
     due, found = defaultdict(list), Mailing(letter)
-    for review in progress.due_reviews(actor, late=audience == "late").select_related("document"):
+    for review in (
+        progress.due_reviews(actor, late=audience == "late")
+        .select_related("document")
+        .defer("document__abstract", *Review.ANSWERS, "draft")
+    ):
         due[review.referee_id].append(review.document)
     # Being on a list of late referees is itself about those documents.
     is_general = audience == "everyone" and letter.kind == Kind.MESSAGE
@@ -94,19 +102,50 @@ def preview(actor: Member, letter: MailTemplate, audience: str) -> Mailing:
     return found
 
 
-@transaction.atomic
 def send(actor: Member, letter: MailTemplate, audience: str, seen: str = "") -> Mailing:
     """Queue a reminder or a message, if its audience is as it was `seen`."""
-    actor = lock(actor, Right.SEND_MAIL)
-    if not mail.can_send():
-        raise InputError("This site has no mail server. Its operator can set one with EMAIL_HOST.")
-    found = preview(actor, letter, audience)
-    staleness.check(seen, found.facts)
-    for member, about in found.recipients.items():
-        mail.queue(letter, member, about)
-    counts = {"count": len(found.recipients), "skipped": len(found.skipped)}
-    audit.record_privately(actor, "mail.queued", kind=letter.kind, audience=audience, **counts)
-    return found
+    return operations.carry_out(actor, Sending, letter=letter, audience=audience, seen=seen)[
+        0
+    ].found
+
+
+class Sending(Procedure):
+    kind, title, right, is_by_paper = "mail", "Queueing mail", Right.SEND_MAIL, False
+
+    def __init__(self, actor: Member, *, letter: MailTemplate, audience: str, seen: str) -> None:
+        if not mail.can_send():
+            raise InputError(
+                "This site has no mail server. Its operator can set one with EMAIL_HOST."
+            )
+        self.found, self._audience = preview(actor, letter, audience), audience
+        staleness.check(seen, self.found.facts)
+        recipients = self.found.recipients.items()
+        self.items = {member.identifier: [d.pk for d in about] for member, about in recipients}
+        self.outcome = {"letter": {n: getattr(letter, n) for n in ("kind", "subject", "body")}}
+
+    def milliseconds(self, item: Any) -> float:
+        return 0.3 + 0.02 * len(item)
+
+    def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
+        """What referees and authors do is no matter, as each mail is checked when it goes."""
+        return all(change.is_a_referees or change.is_an_authors for change in changes)
+
+    def begin(self, actor: Member) -> None:
+        found = self.found
+        counts = {"count": len(found.recipients), "skipped": len(found.skipped)}
+        audit.record_privately(
+            actor, "mail.queued", kind=found.letter.kind, audience=self._audience, **counts
+        )
+
+    @classmethod
+    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
+        letter = MailTemplate(conference=actor.conference, **outcome["letter"])
+        members = actor.conference.members.filter(identifier__in=items).select_related("user")
+        mail.post_all({mail.addressed(letter, m): items[m.identifier] for m in members})
+
+    @classmethod
+    def end(cls, actor: Member, outcome: Outcome) -> str:
+        return "The mail is queued."
 
 
 @transaction.atomic

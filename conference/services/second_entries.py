@@ -1,5 +1,7 @@
 """The nameless members who hold what a merge could not move. For other services, under the lock."""
 
+from django.db.models import QuerySet
+
 from conference.models import Conference, Member, Review
 from conference.services import joining
 
@@ -26,10 +28,9 @@ def by_former_pair(conference: Conference) -> dict[tuple[str, str], str]:
     return {(paper, name): entry for paper, names, entry in held for name in names}
 
 
-def restore_unrivalled(conference: Conference) -> None:
-    """Give a member back the review that was set aside for another, once that other has gone."""
-    entries = conference.members.exclude(merged_into=None)
-    for review in Review.objects.filter(referee__in=entries, left_out_because=LEFT_OUT):
+def restore_unrivalled(reviews: QuerySet[Review]) -> None:
+    """Give members back those of these reviews that were set aside for others which have gone."""
+    for review in reviews.filter(referee__merged_into__isnull=False, left_out_because=LEFT_OUT):
         rival = review.document.reviews.filter(referee=review.referee.merged_into_id)
         rival.hold_drafts()
         rival.filter(state=Review.State.ASSIGNED, draft__isnull=True, revisions=None).delete()

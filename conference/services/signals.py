@@ -7,5 +7,6 @@ scores_changed = Signal()
 # Sent with `actor`, the `upload`'s key, and the `decisions` that it is about to set, by document.
 file_deciding = Signal()
 
-# Sent with `actor` and the `upload`'s key. Each receiver returns how many things it left alone.
+# Sent with `actor`, the `upload`'s key, and the keys of some `documents` that it is undone on.
+# Each receiver returns how many things it left alone.
 file_undone = Signal()

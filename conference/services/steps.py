@@ -52,6 +52,7 @@ class Procedure(Work, ABC):
     All that can refuse the change belongs there, as a step is past refusing.
     """
 
+    is_by_paper: ClassVar[bool] = True  # or else its items have other keys, and bear on no save
     items: Items
     outcome: Outcome  # for `take` to add to, and `end` to report
 
@@ -116,8 +117,8 @@ def store(
             operation=operation,
             series=series,
             position=position,
-            papers=_lines(items),
-            items=[*items.values()],
+            papers=_lines(items if procedure.is_by_paper else ()),
+            items=[*items.items()],
         )
         for position, items in parts
     ]
@@ -125,7 +126,7 @@ def store(
     StepFile.objects.bulk_create(
         StepFile(step=step, content=name)
         for step in steps
-        for item in step.items
+        for _, item in step.items
         for name in procedure.files(item)
     )
 
@@ -144,7 +145,7 @@ def _left(conference: Conference) -> QuerySet[Step]:
 def papers_left(conference: Conference) -> set[str]:
     """Return the identifiers that steps are still to be taken for. Some may be of new papers."""
     left = _left(conference).values_list("papers", flat=True)
-    return {paper for papers in left for paper in _papers_in(papers)}
+    return {paper for papers in left for paper in papers.split("\n") if paper}
 
 
 def take_those_about(conference: Conference, papers: About | None) -> bool:
@@ -176,7 +177,7 @@ def take_next(conference: Conference) -> None:
 def _take(step: Step) -> None:
     operation = Operation.objects.select_related("member__conference").get(pk=step.operation_id)
     actor, procedure = operation.member, _procedure_of(operation)
-    items = dict(zip(_papers_in(step.papers), step.items, strict=True))
+    items = dict(step.items)
     taking = _is_taking.set(True)
     try:
         with transaction.atomic():
@@ -186,7 +187,9 @@ def _take(step: Step) -> None:
     except Exception:  # a fault of ours, which must not shut the conference for good
         log.exception("A step of %s failed, and is left out.", operation.kind)
         operation.refresh_from_db(fields=["outcome"])
-        operation.outcome.setdefault("left_out", []).extend(items)
+        operation.outcome.setdefault("left_out", []).extend(
+            f"paper {key}" if procedure.is_by_paper else key for key in items
+        )
         files.delete_after_commit(step.files.all())
     finally:
         _is_taking.reset(taking)
@@ -204,7 +207,7 @@ def conclude(operation: Operation) -> None:
     operation.state = Operation.State.DONE
     if left_out := operation.outcome.get("left_out"):
         operation.message += (
-            f" But the server failed on paper {listed(left_out, 30)}, which is as it was."
+            f" But the server failed on {listed(left_out, 30)}, and left that as it was."
             " Its log has the details."
         )
 
@@ -215,7 +218,3 @@ def _procedure_of(operation: Operation) -> type[Procedure]:
 
 def _lines(papers: Iterable[str]) -> str:
     return "\n".join(["", *papers, ""])
-
-
-def _papers_in(lines: str) -> list[str]:
-    return lines.split("\n")[1:-1]

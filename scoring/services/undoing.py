@@ -91,23 +91,21 @@ def on_file_deciding(
     actor: Member, upload: UUID, decisions: Mapping[int, str], **kwargs: Any
 ) -> None:
     """Record the decisions that a file is about to change, so that they are undone in turn."""
-    batch = actor.conference.decision_batches.create(pk=upload, actor=actor, from_file=True)
-    now = actor.conference.documents.values_list("pk", "decision", "decided_here")
+    made = {"actor": actor, "from_file": True}
+    batch, _ = actor.conference.decision_batches.get_or_create(pk=upload, defaults=made)
+    now = actor.conference.documents.filter(pk__in=decisions).values_list(
+        "pk", "decision", "decided_here"
+    )
     rows = (
         Decision(
             batch=batch, document_id=pk, before=was, before_decided_here=here, after=decisions[pk]
         )
         for pk, was, here in now
-        if pk in decisions
     )
     Decision.objects.bulk_create(rows, BATCH)
 
 
-def on_file_undone(actor: Member, upload: UUID, **kwargs: Any) -> int:
-    """Take a file's decisions back. Return how many have been replaced since."""
-    batch = policy.visible_batches(actor).filter(pk=upload).first()
-    if batch is None:
-        return 0
-    papers, now = list(batch.decisions.values_list("document", flat=True)), timezone.now()
-    starts = range(0, len(papers), BATCH)
-    return sum(_undo(actor, batch, papers[start : start + BATCH], now)[1] for start in starts)
+def on_file_undone(actor: Member, upload: UUID, documents: Sequence[int], **kwargs: Any) -> int:
+    """Take a file's decisions on these documents back. Count those that were replaced since."""
+    batch = actor.conference.decision_batches.filter(pk=upload).first()
+    return _undo(actor, batch, documents, timezone.now())[1] if batch else 0

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, S
 from typing import Any
 from uuid import uuid4
 
+from django.db.models import QuerySet
+
 from conference import policy
-from conference.models import Author, Conference, Conflict, Document, Member, Upload, database
+from conference.models import Author, Conference, Conflict, Document, Member, database
 from conference.reads import naming
 from conference.rules import authorship, identity, registry
 from conference.services import checks, digests, members
 from conference.services.documents import track_named
-from conference.services.imports import ledger
 
 BATCH = 2000
 Values = dict[str, Any]
@@ -18,6 +19,11 @@ Values = dict[str, Any]
 
 def batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
     return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+def keys_of(rows: QuerySet[Any], identifiers: Collection[str]) -> dict[str, Any]:
+    """Find the keys of a few documents or members."""
+    return dict(rows.filter(identifier__in=identifiers).order_by().values_list("identifier", "pk"))
 
 
 def create_documents(conference: Conference, new: Mapping[str, Values]) -> None:
@@ -71,30 +77,16 @@ def referee_keys(
     return keys
 
 
-def remove_unused(actor: Member, upload: Upload) -> int:
-    """Delete the papers and people that an import made, unless anyone has worked on them since.
-
-    Return how many things stay because of that.
-    """
-    record, spared = upload.undo, ledger.Heirs(upload).papers_listed
-    kept = sum(
-        remove_unused_papers(actor, batch, spared, record.get("titles"))
-        for batch in batches(record["new_documents"])
-    )
-    return kept + remove_unused_people(actor, record)
-
-
 def remove_unused_papers(
-    actor: Member, names: Collection[str], spared: Set[str], titles: Mapping[str, str] | None
+    actor: Member, names: Collection[str], spared: Set[str], titles: Mapping[str, str]
 ) -> int:
     """Delete those of an import's papers that are as it left them, and not `spared`.
 
-    Return how many stay without having a review. Release 0.1 kept no `titles`.
+    Return how many stay without having a review. `titles` has those that it is known to have left.
     """
     made = policy.visible_documents(actor).filter(identifier__in=names)
-    if titles is not None:
-        now = made.values_list("identifier", "title")
-        spared = spared | {name for name, title in now if title != titles.get(name, "")}
+    now = made.values_list("identifier", "title")
+    spared = spared | {name for name, title in now if title != titles.get(name, title)}
     untouched = made.filter(decided_here=False, abstract="", authors="", link="", topics=[])
     unused = registry.without_work(untouched).filter(identifier__in={*names} - spared)
     digests.forget(actor.conference, keys := list(unused.values_list("pk", flat=True)))
@@ -111,7 +103,7 @@ def remove_unused_people(actor: Member, record: Mapping[str, Any]) -> int:
         status=Member.Status.LISTED, has_joined=False, subreviewing="", is_on_a_list=False
     )
     authors = Author.objects.filter(submission__conference=actor.conference)
-    for batch in batches(record["new_members"]):
+    for batch in batches(record.get("new_members", [])):
         idle = registry.without_work(listed.filter(identifier__in=batch), apart_from=[Conflict])
         # An author's conflict came with their place, and would come again with another.
         barred = set(Conflict.objects.filter(member__in=idle).values_list("document", "member"))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from conference import policy
 from conference.models import Member, Review
 from conference.models.decisions import LONGEST_DECISION
@@ -64,10 +66,13 @@ def compare(member: Member, reading: Reading) -> Difference:
     return difference
 
 
-def document_values(member: Member) -> dict[str, tuple[int, Values]]:
+def document_values(
+    member: Member, papers: Collection[str] | None = None
+) -> dict[str, tuple[int, Values]]:
     fields = ("title", "decision", "decided_here", "decision_wording", "worded_decision")
     rows = (
         policy.visible_documents(member)
+        .filter(Q() if papers is None else Q(identifier__in=papers))
         .order_by()
         .values_list("identifier", "pk", "track__name", *fields)
     )
@@ -77,13 +82,15 @@ def document_values(member: Member) -> dict[str, tuple[int, Values]]:
     }
 
 
-def review_values(member: Member) -> dict[Pair, tuple[Any, Values]]:
+def review_values(
+    member: Member, keys: Collection[int] | None = None
+) -> dict[Pair, tuple[Any, Values]]:
+    """Read the reviews of every document, or of those with these keys."""
+    rows = policy.visible_assignments(member).filter(Q() if keys is None else Q(document__in=keys))
     columns = ("document__identifier", "referee__identifier", "pk", *IMPORTED_FIELDS)
     return {
         (document, referee): (pk, dict(zip(IMPORTED_FIELDS, values, strict=True)))
-        for document, referee, pk, *values in policy.visible_assignments(member).values_list(
-            *columns
-        )
+        for document, referee, pk, *values in rows.values_list(*columns)
     }
 
 

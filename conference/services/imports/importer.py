@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, NamedTuple
+from uuid import UUID
 
 from conference.models import Member, Upload
 from conference.policy import Right
@@ -79,7 +80,7 @@ class StepwiseImporter(Importer):
 
     @classmethod
     @abstractmethod
-    def take(cls, actor: Member, items: Items) -> int:
+    def take(cls, actor: Member, upload: UUID, items: Items) -> int:
         """Save some items, and count what they bring about that no undo will restore."""
 
     @classmethod
@@ -88,12 +89,12 @@ class StepwiseImporter(Importer):
 
     @classmethod
     @abstractmethod
-    def items_to_undo(cls, record: dict[str, Any], heirs: Heirs) -> Items:
-        """Share a record out by paper, without what later imports take over. Change nothing."""
+    def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
+        """Share its record out by paper, without what later imports take over. Save nothing."""
 
     @classmethod
     @abstractmethod
-    def undo_some(cls, actor: Member, items: Items) -> int:
+    def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
         """Take some items back. Return how many things stay, having changed since."""
 
     @classmethod

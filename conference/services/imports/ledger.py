@@ -55,7 +55,7 @@ class Heirs:
     """The imports that came after one that is being undone, and still stand."""
 
     def __init__(self, undone: Upload) -> None:
-        self._later = list(standing_since(undone))
+        self._later = list(_standing_since(undone))
         self._changed: set[Upload] = set()
         self.handed = 0  # how many of the undone import's changes they have taken over
 
@@ -74,16 +74,21 @@ class Heirs:
                     self._changed.add(heir)
         return list(own.values())
 
+    def of_kind(self, kind: str) -> list[Upload]:
+        """Return those of one kind, for the caller to change their records."""
+        self._changed.update(found := [heir for heir in self._later if heir.kind == kind])
+        return found
+
     def save(self) -> None:
         for heir in self._changed:
             heir.save(update_fields=["undo"])
 
 
-def standing_since(upload: Upload) -> QuerySet[Upload]:
+def _standing_since(upload: Upload) -> QuerySet[Upload]:
     """Return every chair's later imports that have not been undone, the earliest first."""
     later = Upload.objects.filter(
         member__conference=upload.member.conference_id,
         state=Upload.State.APPLIED,
         applied_at__gt=upload.applied_at,
     )
-    return later.only("undo").order_by("applied_at")
+    return later.only("kind", "undo").order_by("applied_at")

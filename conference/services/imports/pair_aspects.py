@@ -10,6 +10,7 @@ from django.db.models import Q
 from conference import policy
 from conference.models import Bid, Conflict, Document, Member, MetaReview, Review, database
 from conference.services import assignments, audit
+from conference.services.imports.creation import keys_of
 from conference.services.imports.ledger import Aspect, Key
 
 State = Review.State
@@ -21,11 +22,8 @@ _PAIR = ("document__identifier", "member__identifier")
 
 def _keyed(actor: Member, values: dict[Key, Any]) -> dict[tuple[Any, Any], Any]:
     """Put values under the keys of their documents and members, where both are there."""
-    conference = actor.conference
-    papers, people = (
-        dict(rows.filter(identifier__in={key[n] for key in values}).values_list("identifier", "pk"))
-        for n, rows in enumerate([conference.documents.order_by(), conference.members.order_by()])
-    )
+    papers = keys_of(actor.conference.documents.all(), {paper for paper, _ in values})
+    people = keys_of(actor.conference.members.all(), {person for _, person in values})
     return {
         (papers[paper], people[person]): value
         for (paper, person), value in values.items()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from typing import Any
+from uuid import UUID
 
 from conference import policy
 from conference.models import Member, Review, Upload
@@ -151,7 +152,7 @@ class Pairs(StepwiseImporter):
         return 0.3 + 0.2 * sum(len(item.get(aspect.name, ())) for aspect in ASPECTS)
 
     @classmethod
-    def take(cls, actor: Member, items: Items) -> int:
+    def take(cls, actor: Member, upload: UUID, items: Items) -> int:
         new = {name: {"track": ""} for name, item in items.items() if item.get("is_new")}
         creation.create_documents(actor.conference, new)
         for aspect in ASPECTS:
@@ -165,7 +166,8 @@ class Pairs(StepwiseImporter):
         assignments.bar_authors(actor.conference)  # who may be among the new members
 
     @classmethod
-    def items_to_undo(cls, record: dict[str, Any], heirs: Heirs) -> Items:
+    def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
+        record = upload.undo
         items: dict[str, dict[str, Any]] = defaultdict(dict)
         spared = heirs.papers_listed
         for name in record["new_documents"]:
@@ -177,7 +179,7 @@ class Pairs(StepwiseImporter):
         return items
 
     @classmethod
-    def undo_some(cls, actor: Member, items: Items) -> int:
+    def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
         merged = naming.merged_names(actor)
 
         def take_back(aspect: Aspect, rows: list[list[Any]], hidden: set[str]) -> int:
@@ -199,7 +201,7 @@ class Pairs(StepwiseImporter):
         _settle(actor, items)
         if new := [name for name, item in items.items() if item.get("is_new")]:
             spared = {name for name in new if items[name]["is_spared"]}
-            kept += creation.remove_unused_papers(actor, new, spared, {})
+            kept += creation.remove_unused_papers(actor, new, spared, dict.fromkeys(new, ""))
         return kept
 
     @classmethod

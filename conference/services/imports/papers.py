@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
+from uuid import UUID
 
 from conference import policy
-from conference.models import Document, Member, Review, Version
+from conference.models import Document, Member, Review, Upload, Version
 from conference.policy import Right
 from conference.rules import names
 from conference.services import checks, files, versions
@@ -155,11 +156,12 @@ class Papers(StepwiseImporter):
         return {DETAILS.name: self.rows, "added": self.added}
 
     @classmethod
-    def take(cls, actor: Member, items: Items) -> int:
+    def take(cls, actor: Member, upload: UUID, items: Items) -> int:
         return paper_steps.take(actor, items)
 
     @classmethod
-    def items_to_undo(cls, record: dict[str, Any], heirs: Heirs) -> Items:
+    def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
+        record = upload.undo
         rows, listed_since = record[DETAILS.name], heirs.papers_listed
         items: dict[str, Any] = {
             name: {"do": paper_steps.REMOVE, "rows": [], "is_spared": name in listed_since}
@@ -172,7 +174,7 @@ class Papers(StepwiseImporter):
         return items
 
     @classmethod
-    def undo_some(cls, actor: Member, items: Items) -> int:
+    def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
         return paper_steps.undo(actor, items)
 
 

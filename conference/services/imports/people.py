@@ -179,4 +179,4 @@ class People(WholeImporter):
         out_of_view = actor.conference.members.exclude(pk__in=policy.visible_members(actor))
         for field, person, earlier, blank in upload.undo["hidden_people"]:
             out_of_view.filter(identifier=person, **{field: blank}).update(**{field: earlier})
-        return len(have_come) + kept + creation.remove_unused(actor, upload)
+        return len(have_come) + kept + creation.remove_unused_people(actor, upload.undo)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any, cast
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -19,7 +20,8 @@ from fairchair.core.errors import InputError
 from fairchair.core.wording import counted
 
 State = Upload.State
-_OF_PEOPLE = ("new_members", "listed_subreviewers")
+UNDOING_IS_SLOWER = 3  # as Django looks for what links to each row that it deletes
+_OF_NO_PAPER = ("new_members", "listed_subreviewers", "scales")
 
 
 class OvertakenError(Exception):
@@ -74,7 +76,7 @@ class Importing(Procedure):
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        outcome["barred"] += _stepwise(outcome).take(actor, items)
+        outcome["barred"] += _stepwise(outcome).take(actor, UUID(outcome["upload"]), items)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
@@ -100,7 +102,7 @@ class Undoing(Procedure):
         self.items, self.outcome = {}, {"upload": upload, "kind": found.kind, "kept": 0}
         if issubclass(importer, StepwiseImporter):
             record, self._heirs = found.undo, Heirs(found)
-            self.items = importer.items_to_undo(record, self._heirs)
+            self.items = importer.items_to_undo(actor, found, self._heirs)
             lost = record.get("barred", 0) + record.get("ended_roles", 0)
             self.outcome["kept"] = self._heirs.handed + lost
 
@@ -109,7 +111,7 @@ class Undoing(Procedure):
         return issubclass(IMPORTERS[arguments["of"]], StepwiseImporter)
 
     def milliseconds(self, item: Any) -> float:
-        return _stepwise(self.outcome).milliseconds(item)
+        return _stepwise(self.outcome).milliseconds(item) * UNDOING_IS_SLOWER
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         """It rests only on the records of imports, as each step looks at its papers itself."""
@@ -123,12 +125,15 @@ class Undoing(Procedure):
             self._heirs.save()
         audit.record_privately(actor, "import.undone", file=found.name)
         # What `end` needs of the record stays until then.
-        found.state, found.undo = State.UNDONE, {n: found.undo.get(n, []) for n in _OF_PEOPLE}
+        found.state, found.undo = (
+            State.UNDONE,
+            {n: v for n, v in found.undo.items() if n in _OF_NO_PAPER},
+        )
         found.save(update_fields=["state", "undo"])
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        outcome["kept"] += _stepwise(outcome).undo_some(actor, items)
+        outcome["kept"] += _stepwise(outcome).undo_some(actor, UUID(outcome["upload"]), items)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:

@@ -2,23 +2,27 @@
 
 from dataclasses import replace
 from typing import Any
+from uuid import UUID
 
 from conference.models import Member, Upload
 from conference.policy import Right
 from conference.reads import naming
-from conference.services import conferences
-from conference.services.imports import succession, summary, writing
+from conference.services import assignments, conferences
+from conference.services.audit import Change
+from conference.services.imports import creation, summary, unwriting, writing
 from conference.services.imports.choices import hints_from, settle_scales
 from conference.services.imports.difference import compare
-from conference.services.imports.importer import Effect, Summary, WholeImporter
+from conference.services.imports.importer import Effect, StepwiseImporter, Summary
+from conference.services.imports.ledger import Heirs
 from conference.services.imports.matching import UNKNOWN_PAPER, UNKNOWN_PERSON, Matches
+from conference.services.steps import Items
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.formats.reading import ROLES, Reading, Skipped
 from fairchair.formats.scores.reader import examine
 
 
-class Scores(WholeImporter):
+class Scores(StepwiseImporter):
     right, roles = Right.IMPORT_SCORES, ROLES
 
     def read(self) -> Summary:
@@ -41,6 +45,19 @@ class Scores(WholeImporter):
             summary.facts(self.scales, self.difference),
         )
 
+    def items(self, actor: Member) -> Items:
+        difference, remove = self.difference, bool(self.choices.get("remove_missing"))
+        self.record = writing.record_of(actor, difference, remove_missing=remove)
+        self.pairs = {*difference.new_reviews, *difference.changed_reviews}
+        self.pairs |= {*difference.unchanged_reviews, *difference.missing_reviews}
+        chosen = self.scales.chosen.items()
+        self.rescales = any(getattr(actor.conference, name) != scale for name, scale in chosen)
+        return writing.items_of(difference, remove_missing=remove)
+
+    def is_moved_by(self, change: Change) -> bool:
+        is_ours = self.rescales or (change.paper, change.actor) in self.pairs
+        return is_ours and change.action.startswith("review.")
+
     def apply(self, actor: Member) -> dict[str, Any]:
         conference = actor.conference
         earlier_scales = {
@@ -56,22 +73,39 @@ class Scores(WholeImporter):
         }
         settings.update(self.scales.chosen)
         actor.conference = conferences.update(actor, reinterpret=True, **settings)
-        record = writing.apply(
-            actor,
-            self.upload.pk,
-            self.difference,
-            self.matched.referee_names,
-            remove_missing=bool(self.choices.get("remove_missing")),
-        )
-        return record | {"scales": earlier_scales}
+        referees = {referee for _, referee in self.difference.new_reviews}
+        creation.referee_keys(actor, referees, self.matched.referee_names)
+        return self.record | {"scales": earlier_scales}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> int:
+    def milliseconds(cls, item: Any) -> float:
+        one_by_one = ("changed" in item) + len(item.get("changed_reviews", item.get("reviews", ())))
+        return 0.05 + 0.04 * len(item.get("new_reviews", ())) + 0.6 * one_by_one
+
+    @classmethod
+    def take(cls, actor: Member, upload: UUID, items: Items) -> int:
+        writing.take(actor, upload, items)
+        return 0
+
+    @classmethod
+    def conclude(cls, actor: Member) -> None:
+        assignments.bar_authors(actor.conference)  # who may be among the new members
+
+    @classmethod
+    def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
         own = actor.uploads.filter(kind=upload.kind, state=Upload.State.APPLIED)
         if later := own.filter(applied_at__gt=upload.applied_at).values_list("name", flat=True)[:1]:
             raise InputError(f"Undo your later import of {later[0]} first.")
-        kept = writing.take_back(actor, upload, succession.hand_on(actor, upload))
-        for name, (before, stated, after) in upload.undo["scales"].items():
+        return unwriting.items_of(actor, upload, heirs)
+
+    @classmethod
+    def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
+        return unwriting.take(actor, upload, items)
+
+    @classmethod
+    def conclude_undoing(cls, actor: Member, record: dict[str, Any]) -> int:
+        kept = creation.remove_unused_people(actor, record)
+        for name, (before, stated, after) in record["scales"].items():
             if getattr(actor.conference, name).to_dict() == after:
                 kept += not _restore_scale(actor, name, Scale.from_dict(before), stated)
         return kept

@@ -4,10 +4,10 @@ from typing import Any
 
 from conference.models import Member, Upload
 from conference.services.imports.difference import Pair, following_merges
-from conference.services.imports.ledger import standing_since
+from conference.services.imports.ledger import Heirs
 
 
-def hand_on(actor: Member, undone: Upload) -> set[Pair]:
+def hand_on(actor: Member, undone: Upload, heirs: Heirs) -> set[Pair]:
     """Give each later import that set this one's values what came before them, to restore.
 
     Return the reviews that are now those imports' to take back.
@@ -21,13 +21,12 @@ def hand_on(actor: Member, undone: Upload) -> set[Pair]:
     }
     reviews |= {pair_now(d, r): (was, now) for d, r, was, now in record["reviews"]}
     own = set(reviews)
-    for heir in standing_since(undone).filter(kind=Upload.Kind.SCORES):
+    for heir in heirs.of_kind(Upload.Kind.SCORES):
         for document, was, _ in heir.undo["documents"]:
             for field in was:
                 earlier, overwritten = fields.pop((document, field), (None, None))
                 was[field] = earlier if was[field] == overwritten else was[field]
         _hand_reviews_on(actor, reviews, heir.undo)
-        heir.save(update_fields=["undo"])
     return own - reviews.keys()
 
 

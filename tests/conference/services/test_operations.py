@@ -33,6 +33,7 @@ from conference.services import (
     files,
     imports,
     locks,
+    mailings,
     operations,
     releases,
     reviews,
@@ -49,6 +50,12 @@ PAPERS = "paper,title,authors\n" + "".join(
     f"{n},New {n},Bob <bob@example.org>; Ann <ann@example.org>\n" for n in (6, 8, 9, 10, 11)
 )
 PAIRS = "paper,referee,bid\n1,cy@example.org,yes\n6,ada@example.org,conflict\n9,di@example.org,no\n"
+SCORES = """paper,referee,score,decision
+1,di@example.org,4,accept
+6,ada@example.org,9,
+9,ann@example.org,5,
+7,eve@example.org,2,
+"""
 
 
 @pytest.fixture
@@ -85,6 +92,12 @@ def undoing_of(world, text, kind):
     return lambda: imports.undo(world.chair.member, upload)
 
 
+def reminding(world):
+    world.assign("3", world.ada), world.assign("1", world.cy)
+    letter = mailings.letter_from(world.chair.member, "reminder")
+    return lambda: mailings.send(world.chair.member, letter, "due")
+
+
 def applying(world):
     made = proposal_of(world)
     return lambda: proposals.apply(world.chair.member, made)
@@ -112,6 +125,9 @@ WORK = {
     "undo papers": lambda w: undoing_of(w, PAPERS, "papers"),
     "bids": lambda w: lambda: w.upload(PAIRS, kind="bids"),
     "undo bids": lambda w: undoing_of(w, PAIRS, "bids"),
+    "scores": lambda w: lambda: w.upload(SCORES),
+    "undo scores": lambda w: undoing_of(w, SCORES, "scores"),
+    "reminders": reminding,
     "apply": applying,
     "unapply": unapplying,
     "decide": deciding,
@@ -166,6 +182,8 @@ def test_whatever_comes_between_its_steps_comes_after_it(busy, kind):
     for name, change in MEANWHILE.items():
         if (kind, name) == ("undo bids", "a first review"):
             continue  # Ada has no form to send until the step has given her the paper back
+        if kind.startswith("undo") and name == "a new paper":
+            continue  # it does not get the number of one that is about to be deleted
         with rolled_back(), patch.object(steps, "STEP_MILLISECONDS", float("inf")):
             work()
             attempt(change, busy)
@@ -229,7 +247,7 @@ def test_a_step_that_is_faulty_is_named_and_does_not_shut_the_conference(busy):
         locks.catch_up(busy.conference.pk)
     said = Operation.objects.get().message
     assert "The authors of 1 paper" in said
-    assert "failed on paper 8, which is as it was" in said
+    assert "failed on paper 8, and left that as it was" in said
     assert busy.release()["documents"] == ["7", "8"]
 
 
@@ -251,6 +269,8 @@ def overtaken_by(change, times=1):
 def test_what_comes_just_before_it_begins_comes_before_it(busy, kind):
     work = WORK[kind](busy)
     for name, change in MEANWHILE.items():
+        if kind == "reminders" and name in ("a first review", "a conflict"):
+            continue  # the reminder is queued, and dropped when it is found untrue
         with rolled_back():
             attempt(change, busy)
             attempt(lambda _: work(), busy)
