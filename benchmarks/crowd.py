@@ -287,6 +287,8 @@ def long_work(bench: Bench) -> None:
         {"kind": "message", "audience": "everyone", "subject": "Thanks", "body": "Thank you."},
     )
     beside_saves("exporting the conference", "exports/", {})
+    # The mail would go on for most of an hour.
+    bench.site.query("DELETE FROM conference_job WHERE state = 'waiting' RETURNING id")
 
 
 def slow_readers(bench: Bench) -> None:
@@ -343,7 +345,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     for database in arguments.databases:
         print(f"\n{database}")
-        with running(database) as bench:
+        with running(database, with_mail=True) as bench:
             for size in [SMALL] * ("growth" in arguments.only) + [LARGE]:
                 bench.site.python("-m", "benchmarks.large_conference", size)
             for part in arguments.only:

@@ -9,7 +9,7 @@ from requests import Response
 
 from benchmarks import simulate
 from tests.support.installation import Client, Installation
-from tests.support.servers import PostgreSQL, Redis, wait_until
+from tests.support.servers import MailServer, PostgreSQL, Redis, wait_until
 
 CHAIR, REFEREES = "chair@example.org", 200
 SIGN_IN = """
@@ -62,7 +62,7 @@ class Bench:
         return client, [row["document"] for row in client("get", "documents/")["results"]]
 
     def settle(self) -> None:
-        wait_until(lambda: not self.site.count("job"), 900, pause=0.2)
+        wait_until(lambda: not self.site.count("job WHERE lane != 'mail'"), 900, pause=0.2)
 
     def imported(self, size: int) -> float:
         chair, text = self.client(size), "\n".join(simulate.lines(size))
@@ -73,17 +73,21 @@ class Bench:
 
 
 @contextmanager
-def running(database: str) -> Iterator[Bench]:
+def running(database: str, *, with_mail: bool = False) -> Iterator[Bench]:
     with ExitStack() as stack:
         variables = {}
         if database == "postgresql":
             variables["DATABASE_URL"] = stack.enter_context(PostgreSQL()).new_database()
             variables["REDIS_URL"] = stack.enter_context(Redis()).url
+        has_redis = bool(variables)
+        if with_mail:
+            port = str(stack.enter_context(MailServer()).port)
+            variables |= {"EMAIL_HOST": "127.0.0.1", "EMAIL_PORT": port, "EMAIL_SECURITY": "none"}
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         site = stack.enter_context(Installation(folder, **variables))
         del site.environment["FAIRCHAIR_PROCESSES"]
         site.serve()
-        if variables:
+        if has_redis:
             site.worker = site.start("worker")
         yield Bench(site)
         report(

@@ -78,7 +78,7 @@ def test_a_bad_file_is_refused_whole_with_row_and_cause(world, text, words):
 
 def test_a_failure_halfway_leaves_nothing_behind(world, monkeypatch):
     before = world.snapshot()
-    monkeypatch.setattr(writing.digests, "refresh_some", lambda conference: 1 / 0)
+    monkeypatch.setattr(writing.digests, "refresh_some", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         world.upload(FIRST)
     assert world.snapshot() == before
