@@ -8,14 +8,23 @@ from itertools import count
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from conference import models, policy
-from conference.models import Conference, Member, Submission, User, database
+from conference import policy
+from conference.models import (
+    Author,
+    Conference,
+    Document,
+    Member,
+    Release,
+    Review,
+    Submission,
+    User,
+    database,
+)
 from conference.models.prepared import NUMBER, UUID, Prepared
 from conference.policy import Right
 from conference.services import checks, steps
 from conference.services.steps import About
 
-_GROWING = (models.Document, Member, models.Review, Submission, models.Author, models.Release)
 _LOCKED = Prepared(
     lambda key: Conference.objects.select_for_update(no_key=True).filter(pk=key).order_by(), NUMBER
 )
@@ -56,7 +65,11 @@ def catch_up(conference_id: int) -> None:
                 steps.take_next(conference)
         database.give_way()
         if taken.bit_count() == 1 and taken >= 4:  # each time that it may have doubled a table
-            database.note_growth(*_GROWING)
+            note_growth()
+
+
+def note_growth() -> None:
+    database.note_growth(Document, Member, Review, Submission, Author, Release)
 
 
 def after_operations(viewer: Member) -> Member:

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import islice
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Conference, Job, Member, Operation, Step, database
+from conference.models import AuditEntry, Author, Conference, Job, Member, Operation, Step, database
 from conference.services import audit, files, jobs, steps
-from conference.services.locks import as_of_now, catch_up, lock
+from conference.services.locks import as_of_now, catch_up, lock, note_growth
 from conference.services.steps import Items, Procedure, Work
 from fairchair.core.errors import InputError
 
@@ -24,6 +25,7 @@ P = TypeVar("P", bound=Procedure)
 MANY_PAPERS = 500  # beyond which a page leaves its work to the worker
 TRIES = 3  # to work a change out while others write, before they are made to wait for that
 STORED_AT_ONCE = 10  # steps
+TAKEN_AT_ONCE = 2000  # items, within one transaction
 LIFETIME = timedelta(days=1)
 
 
@@ -134,10 +136,10 @@ def _begun_unless_overtaken(
 def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, int] | None]:
     """Store the steps, and yield their series and number. Discard them unless they are begun.
 
-    A change of one step needs none of that, and yields None.
+    Yield None for a change that is better made in one transaction, which takes half as long.
     """
     parts: list[tuple[int, Items]] = list(enumerate(steps.divided(procedure)))
-    if len(parts) < 2:
+    if len(parts) < 2 or _is_alone(operation.member):
         yield None
         return
     if operation._state.adding:
@@ -152,6 +154,21 @@ def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, 
         in_force = Conference.objects.exclude(series=None).values("series")
         if not transaction.get_connection().needs_rollback:
             steps.discard(Step.objects.filter(series=series).exclude(series__in=in_force))
+
+
+def _is_alone(actor: Member) -> bool:
+    """Tell whether nobody else can save in the conference, and nobody has lately in another.
+
+    On SQLite, all conferences share one lock.
+    """
+    conference, lately = actor.conference, timezone.now() - timedelta(hours=1)
+    entries = AuditEntry.objects.filter(conference=OuterRef("pk"), at__gt=lately)
+    others = (
+        conference.members.accepted().exclude(pk=actor.pk),
+        Author.objects.filter(submission__conference=conference, user__isnull=False),
+        Conference.objects.filter(Exists(entries.exclude(actor__user=actor.user_id))),
+    )
+    return not (conference.submissions_open or any(rows.exists() for rows in others))
 
 
 def _begin(
@@ -169,8 +186,11 @@ def _begin(
         Conference.objects.filter(pk=actor.conference_id).update(series=series)
         _queue(operation, delay=jobs.LEASE_SECONDS)  # in case this process dies first
     else:
-        if procedure.items:
-            procedure.take(actor, procedure.items, operation.outcome)
+        items = iter(procedure.items.items())
+        while some := dict(islice(items, TAKEN_AT_ONCE)):
+            procedure.take(actor, some, operation.outcome)
+            if len(some) == TAKEN_AT_ONCE:
+                note_growth()
         steps.conclude(operation)
     if has_a_row:
         operation.arguments = {}  # which may be long, and SQLite would write again at each step

@@ -29,6 +29,7 @@ from conference.models import (
 )
 from conference.services import (
     bids,
+    conferences,
     documents,
     files,
     imports,
@@ -41,6 +42,7 @@ from conference.services import (
     submissions,
 )
 from fairchair.core.errors import InputError
+from fairchair.core.scales import Scale
 from scoring.models import DecisionBatch
 from scoring.reads.invariants import breaches
 from scoring.services import decisions, proposals, undoing
@@ -396,3 +398,18 @@ def test_a_job_that_is_delivered_again_does_its_work_once(busy):
         operations.operate(str(operation.pk))
     assert (Release.objects.count(), Submission.objects.filter(releases=None).count()) == (2, 0)
     assert Operation.objects.get().state == "done"
+
+
+def test_a_chair_who_is_alone_on_the_site_needs_no_steps(world, monkeypatch):
+    def steps_of_an_import(text):
+        with in_steps_of_one():
+            imports.receive(alone, csv_file(f"paper,referee,score\n{text}"), {}, confirmed=True)
+        return [operation.total for operation in Operation.objects.all()]
+
+    monkeypatch.setattr(operations, "TAKEN_AT_ONCE", 2)
+    alone = conferences.create(world.outsider.user, slug="own", name="Own", scale=Scale(1, 10))
+    AuditEntry.objects.update(at=timezone.now() - timedelta(hours=2))
+    assert steps_of_an_import("1,a,3\n2,a,4\n3,b,5") == []
+    world.score("6", world.ada, 5)
+    assert steps_of_an_import("4,a,3\n5,a,4") == [2]
+    assert Review.objects.filter(document__conference=alone.conference).count() == 5
