@@ -1,3 +1,4 @@
+import re
 from typing import Any
 from uuid import UUID
 
@@ -34,6 +35,19 @@ class NumberOrLabel(serializers.Field[Any, Any, Any, Any]):
 
     def to_representation(self, value: Any) -> Any:
         return value
+
+
+def _only_characters(text: str) -> None:
+    if found := re.search(r"[\0\ud800-\udfff]", text):
+        raise serializers.ValidationError(f"U+{ord(found[0]):04X} is not allowed.")
+
+
+class LongText(serializers.CharField):
+    """An answer in words. The usual check for surrogates takes a step in Python for each letter."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_blank=True, **options)
+        self.validators = [_only_characters]
 
 
 def _readers(asked: Asked) -> str:
@@ -80,7 +94,7 @@ class OwnReviewSerializer(Strict):
     document = serializers.CharField(read_only=True)
     state = serializers.ChoiceField(Review.State.choices, read_only=True)
     criteria = serializers.DictField(child=NumberOrLabel(allow_null=True), required=False)
-    texts = serializers.DictField(child=serializers.CharField(allow_blank=True), required=False)
+    texts = serializers.DictField(child=LongText(), required=False)
     draft = serializers.BooleanField(default=False, help_text="Save without submitting.")
     abstain = serializers.BooleanField(default=False, write_only=True)
 
@@ -88,7 +102,7 @@ class OwnReviewSerializer(Strict):
         return super().get_fields() | {
             name: NumberOrLabel(required=False, allow_null=True, help_text=_readers(asked))
             if asked.scale
-            else serializers.CharField(required=False, allow_blank=True, help_text=_readers(asked))
+            else LongText(required=False, help_text=_readers(asked))
             for name, asked in BUILT_IN.items()
         }
 
@@ -101,6 +115,9 @@ class OwnReviewSerializer(Strict):
             "draft": bool(review.draft),
         }
         return super().to_representation(review.latest_answers | standing)
+
+
+_FORM = OwnReviewSerializer()  # which keeps no state, and takes a tenth of a save to make
 
 
 class OwnReviewView(ConferenceView):
@@ -119,17 +136,12 @@ class OwnReview(OwnReviewView):
     @extend_schema(parameters=[IF_MATCH])
     def put(self, request: Request, slug: str, document: str) -> Response:
         """Submit the caller's review, save a draft of it, or abstain."""
-        review, form = self.review, self.get_serializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        answers = dict(form.validated_data)
+        review, answers = self.review, dict(_FORM.run_validation(request.data))
         save = reviews.save_draft if answers.pop("draft") else reviews.submit
         if answers.pop("abstain"):
             save = reviews.abstain
         review = save(self.viewer, review, answers, version=self._version_asked())
-        # With the same serializer, as making one takes a tenth of a save.
-        return Response(
-            form.to_representation(review), headers={"ETag": quote_etag(_edition(review))}
-        )
+        return self._tagged(review)
 
     @extend_schema(responses=OwnReviewSerializer)
     def delete(self, request: Request, slug: str, document: str) -> Response:
@@ -144,7 +156,8 @@ class OwnReview(OwnReviewView):
         return self.review.version if edition else -1
 
     def _tagged(self, review: Review) -> Response:
-        return self.tagged(review, _edition(review))
+        edition = quote_etag(_edition(review))
+        return Response(_FORM.to_representation(review), headers={"ETag": edition})
 
 
 def _edition(review: Review) -> str:

@@ -3,13 +3,14 @@
 Django takes several times as long to build and compile such a query as a database takes to run it.
 """
 
-from collections.abc import Callable
-from copy import copy
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, Expression, Model, QuerySet, TextField, UUIDField
+from django.db.models.query import FlatValuesListIterable, ModelIterable, get_related_populators  # type: ignore[attr-defined]
 
 Row = TypeVar("Row")
 # The kinds of argument. A row stands for its primary key.
@@ -45,24 +46,77 @@ class Prepared(Generic[Row]):
         self._build, self._kinds = build, kinds
 
     @cached_property
-    def _compiled(self) -> tuple[Any, Any, str, Any]:
+    def _compiled(self) -> tuple[Any, str, Any, Any, Callable[[Any], Any]]:
         query = self._build(*(Blank(*each) for each in enumerate(self._kinds)))
         compiler = query.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
         converters = compiler.get_converters([part[0] for part in compiler.select])
-        compiler.get_converters = lambda columns: converters
-        return query, compiler, sql, parameters
+        return compiler, sql, parameters, converters, _maker(query, compiler)
 
     def all(self, *arguments: Any) -> list[Row]:
-        query, compiler, sql, parameters = self._compiled
-        query, compiler, connection = query.all(), copy(compiler), connections[DEFAULT_DB_ALIAS]
+        compiler, sql, parameters, converters, make = self._compiled
+        connection = connections[DEFAULT_DB_ALIAS]
         values = [
             each.filled(arguments, connection) if isinstance(each, Blank) else each
             for each in parameters
         ]
-        compiler.connection, compiler.as_sql = connection, lambda: (sql, values)
-        query.query.get_compiler = lambda *_, **__: compiler
-        return list(query._iterable_class(query))
+        with connection.cursor() as cursor:
+            cursor.execute(sql, values)
+            rows = cursor.fetchall()
+        return [make(row) for row in compiler.apply_converters(rows, converters)]
 
     def first(self, *arguments: Any) -> Row | None:
         return next(iter(self.all(*arguments)), None)
+
+
+def _maker(query: "QuerySet[Any, Any]", compiler: Any) -> Callable[[Any], Any]:
+    """Return the function that turns a row into what the query gives: objects, or `values_list`."""
+    if query._iterable_class is not ModelIterable:
+        return itemgetter(0) if query._iterable_class is FlatValuesListIterable else tuple
+    own = compiler.klass_info["select_fields"]
+    names = [compiler.select[index][0].target.attname for index in own]
+    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+
+    def make(row: Any) -> Model:
+        instance: Model = query.model.from_db(DEFAULT_DB_ALIAS, names, row[own[0] : own[-1] + 1])
+        for each in related:
+            each.populate(row, instance)
+        return instance
+
+    return make
+
+
+def insert(instance: Model) -> None:
+    """Insert a row that has its key already. No signal is sent."""
+    _write(instance, *_insertion(type(instance)))
+    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+
+
+def update(instance: Model, *names: str) -> None:
+    """Save these fields of a row. No signal is sent."""
+    _write(instance, *_updating(type(instance), names))
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, Sequence[Any]]:
+    fields, quote = model._meta.concrete_fields, connections[DEFAULT_DB_ALIAS].ops.quote_name
+    columns, blanks = (quote(str(field.column)) for field in fields), ["%s"] * len(fields)
+    table = quote(model._meta.db_table)
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(blanks)})", fields  # noqa: S608 (a model's own names)
+
+
+@cache
+def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, Sequence[Any]]:
+    fields: list[Any] = [*map(model._meta.get_field, names), model._meta.pk]
+    quote = connections[DEFAULT_DB_ALIAS].ops.quote_name
+    *changes, key = (f"{quote(field.column)} = %s" for field in fields)
+    return f"UPDATE {quote(model._meta.db_table)} SET {', '.join(changes)} WHERE {key}", fields  # noqa: S608 (a model's own names)
+
+
+def _write(instance: Model, sql: str, fields: Sequence[Any]) -> None:
+    connection = connections[DEFAULT_DB_ALIAS]
+    values = [
+        field.get_db_prep_save(getattr(instance, field.attname), connection) for field in fields
+    ]
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)

@@ -53,9 +53,10 @@ _DOCUMENT = Prepared(
 _SCORES = Prepared(lambda key: _scores(Review.objects.filter(document=key)), NUMBER)
 
 
-def stored_and_true_digest(document: Document) -> tuple[int, int]:
+def stored_and_true_digest(document: Document, *, is_fresh: bool = False) -> tuple[int, int]:
     """Return the digest that one document has in the database, and the one that it should have."""
-    ((identifier, decision, stored),) = _DOCUMENT.all(document)
+    known = [(document.identifier, document.decision, document.digest)] if is_fresh else []
+    ((identifier, decision, stored),) = known or _DOCUMENT.all(document)
     found = {document.pk: Entry(identifier, not is_running(decision), [])}
     return stored, _with(_SCORES.all(document), found)[document.pk].digest
 

@@ -5,7 +5,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from conference.models import AuditEntry, Conference, Document, Member, database
+from conference.models import AuditEntry, Conference, Document, Member, database, prepared
 from conference.services import triggers
 
 THE_AUTHORS = "The authors"
@@ -15,15 +15,10 @@ _SAYING = (
 )
 
 
-def _by(actor: Member, action: str, **fields: Any) -> AuditEntry:
+def _by(actor: Member, action: str, **fields: Any) -> None:
     triggers.after(actor.conference, action)
-    return AuditEntry.objects.create(
-        conference_id=actor.conference_id,
-        actor=actor,
-        actor_name=actor.identifier,
-        action=action,
-        **fields,
-    )
+    who = {"actor_id": actor.pk, "actor_name": actor.identifier}
+    prepared.insert(AuditEntry(conference_id=actor.conference_id, action=action, **who, **fields))
 
 
 def record(actor: Member, action: str, document: Document | None = None, **details: Any) -> None:

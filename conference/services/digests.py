@@ -5,16 +5,19 @@ from collections.abc import Collection
 from django.db import connection
 from django.db.models import QuerySet
 
-from conference.models import Conference, Document
+from conference.models import Conference, Document, prepared
 from conference.rules import fingerprint
 from conference.services.signals import scores_changed
 
 MANY = 2000  # beyond which it is as quick to digest the whole conference
 
 
-def refresh(conference: Conference, document: Document) -> None:
-    """Update the fingerprint after one document's scores or standing may have changed."""
-    before, after = fingerprint.stored_and_true_digest(document)
+def refresh(conference: Conference, document: Document, *, is_fresh: bool = False) -> None:
+    """Update the fingerprint after one document's scores or standing may have changed.
+
+    A document `is_fresh` if it was read under this lock, and has not been refreshed since.
+    """
+    before, after = fingerprint.stored_and_true_digest(document, is_fresh=is_fresh)
     if after != before:
         _store([(after, document.pk)])
         _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
@@ -57,7 +60,5 @@ def _store(changed: list[tuple[int, int]]) -> None:
 def _settle(conference: Conference, value: int) -> None:
     if value != conference.fingerprint:
         conference.fingerprint = value
-        with connection.cursor() as cursor:  # in a fifth of the time of `save`, on every review
-            sql = "UPDATE conference_conference SET fingerprint = %s WHERE id = %s"
-            cursor.execute(sql, [value, conference.pk])
+        prepared.update(conference, "fingerprint")
         scores_changed.send(Conference, conference=conference)

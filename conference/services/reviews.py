@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import dateformat, timezone
 
 from conference import policy
-from conference.models import Member, Review, Revision
+from conference.models import Member, Review, Revision, prepared
 from conference.models.reviews import BUILT_IN
 from conference.policy import Right
 from conference.rules import deadlines, limits, review_terms, staleness
@@ -39,7 +39,7 @@ def save_draft(
     review_terms.check(seen, fields, review, given)
     _advance(review, version)
     review.draft = None if given == review.answers else given
-    review.save(update_fields=["draft", "version"])
+    prepared.update(review, "draft", "version")
     return review
 
 
@@ -177,9 +177,9 @@ def _conclude(
         setattr(review, name, value)
     review.state, review.submitted_at = state, timezone.now()
     review.draft, review.imported, review.is_reopened = None, False, False
-    review.save(update_fields=[*answers, *_STANDING])
-    Revision.objects.create(review=review, answers=review.answers)
+    prepared.update(review, *answers, *_STANDING)
+    prepared.insert(Revision(review=review, answers=review.answers))
     after = {name: answers[name] for name in before}
     audit.record(actor, f"review.{state}", review.document, before=before, after=after)
-    digests.refresh(actor.conference, review.document)
+    digests.refresh(actor.conference, review.document, is_fresh=True)
     return review

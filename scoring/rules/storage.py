@@ -3,7 +3,6 @@
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -30,7 +29,7 @@ def pack_options(options: Options) -> dict[str, Any]:
     Unlike `Options.to_dict`, this keeps the method and the scales' labels.
     """
     scales = {name: getattr(options, name) for name in ("scale", "expertise_scale")}
-    return asdict(options) | {name: scale and scale.to_dict() for name, scale in scales.items()}
+    return vars(options) | {name: scale and scale.to_dict() for name, scale in scales.items()}
 
 
 def unpack_options(packed: Mapping[str, Any]) -> Options:
