@@ -22,6 +22,7 @@ class Bid(Opaque):
     affinity = models.FloatField(null=True, blank=True)  # from a file
 
     class Meta:
+        indexes = [models.Index(fields=["document", "wish"])]  # to count them by
         constraints = [
             models.UniqueConstraint(fields=["document", "member"], name="one_bid_a_pair")
         ]

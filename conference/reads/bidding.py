@@ -1,10 +1,11 @@
 """Which documents a referee should see first, and which still lack bids."""
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from conference import policy
 from conference.models import Bid, Document, Member
 from conference.policy import Right
+from conference.reads.queries import count_of
 
 
 def likely_first(viewer: Member, search: str = "", only: str = "") -> list[int]:
@@ -32,9 +33,8 @@ def lacking_bids(viewer: Member) -> QuerySet[Document]:
     """Return the documents that fewer referees want than they need, the least wanted first."""
     policy.require(viewer, Right.MATCH_REFEREES)
     running = policy.managed_documents(viewer).running()
-    willing = running.annotate(
-        willing=Count("bids", filter=Q(bids__wish__in=[Bid.Wish.YES, Bid.Wish.MAYBE]))
-    )
+    wishes = Bid.objects.filter(wish__in=[Bid.Wish.YES, Bid.Wish.MAYBE])
+    willing = running.only("identifier", "title").annotate(willing=count_of(wishes, "document"))
     return willing.filter(willing__lt=viewer.conference.reviews_wanted).order_by(
         "willing", "sort_key"
     )

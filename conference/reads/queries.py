@@ -9,7 +9,7 @@ from conference import policy
 from conference.models import AuditEntry, Document, Member, Review
 
 
-def _count(reviews: QuerySet[Review], of: str) -> Coalesce:
+def count_of(reviews: QuerySet[Review], of: str) -> Coalesce:
     counted = reviews.filter(**{of: OuterRef("pk")}).order_by().values(of).annotate(n=Count("pk"))
     return Coalesce(Subquery(counted.values("n"), output_field=IntegerField()), 0)
 
@@ -42,8 +42,8 @@ def with_review_counts(
     """Add `submitted` and `pending`, counting only the reviews that the viewer may know of."""
     submitted = policy.visible_reviews(viewer) if submitted is None else submitted
     return rows.annotate(
-        submitted=_count(submitted, "document"),
-        pending=_count(policy.visible_assignments(viewer).due(), "document"),
+        submitted=count_of(submitted, "document"),
+        pending=count_of(policy.visible_assignments(viewer).due(), "document"),
     )
 
 
@@ -53,8 +53,8 @@ def with_load(viewer: Member, members: QuerySet[Member], search: str = "") -> Qu
         members = members.filter(matches)
     reviews = policy.visible_assignments(viewer)
     return members.annotate(
-        submitted=_count(reviews.submitted(), "referee"),
-        pending=_count(reviews.due(), "referee"),
+        submitted=count_of(reviews.submitted(), "referee"),
+        pending=count_of(reviews.due(), "referee"),
     )
 
 

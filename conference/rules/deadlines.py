@@ -40,8 +40,7 @@ def annotated(reviews: QuerySet[Review]) -> QuerySet[Any]:
 
 
 def late(reviews: QuerySet[Review]) -> QuerySet[Review]:
-    passed = annotated(reviews).filter(deadline__lt=timezone.now())
-    return reviews.filter(pk__in=passed.values("pk"))
+    return annotated(reviews).filter(deadline__lt=timezone.now())
 
 
 def is_closed(review: Review) -> bool:

@@ -12,6 +12,7 @@ from fairchair.core.wording import counted, listed
 Facts = Mapping[str, Any]  # what a preview rests on, each under a name that its reader knows
 
 _NAME, _VALUE = 5, 7  # characters of a mark, for each fact
+_json = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 class StaleVersionError(Exception):
@@ -28,8 +29,9 @@ class StalePreviewError(InputError):
 
 
 def digest(value: Any, length: int = 12) -> str:
-    text = json.dumps(value, sort_keys=True, default=str)
-    return base64.urlsafe_b64encode(hashlib.sha256(text.encode()).digest())[:length].decode()
+    return base64.urlsafe_b64encode(hashlib.sha256(_json(value).encode()).digest())[
+        :length
+    ].decode()
 
 
 def mark(facts: Facts) -> str:

@@ -99,12 +99,12 @@ def described(
 ) -> list[PastBatch]:
     if not (some := list(some)):
         return []
-    decisions = with_standing(viewer).filter(batch__in=some).select_related("document")
-    by_batch: dict[UUID, list[Decision]] = {each.pk: [] for each in some}
-    for decision in (decisions.filter(document=document) if document else decisions).order_by(
-        "document__sort_key"
-    ):
-        by_batch[decision.batch_id].append(decision)
+    decisions = with_standing(viewer).filter(batch__in=some).order_by("document__sort_key")
+    decisions = decisions.filter(document=document) if document else decisions
+    by_batch: dict[UUID, list[Any]] = {each.pk: [] for each in some}
+    columns = ("document__identifier", "before", "after", "rank", "is_override", "reason")
+    for batch, *row in decisions.values_list("batch", *columns, "undone_at", "stands"):
+        by_batch[batch].append(row)
     opened = policy.openable(viewer, (each.run for each in some if each.run))
     return [_described(each, by_batch[each.pk], opens=each.run in opened) for each in some]
 
@@ -112,16 +112,16 @@ def described(
 def _described(made: DecisionBatch, decisions: list[Any], *, opens: bool) -> PastBatch:
     past = [
         PastDecision(
-            d.document.identifier,
-            d.before,
-            d.after,
-            d.rank if opens else None,
-            d.is_override if opens else None,
-            d.reason,
-            d.undone_at is not None,
-            d.undone_at is None and not d.stands,
+            paper,
+            before,
+            after,
+            rank if opens else None,
+            is_override if opens else None,
+            reason,
+            undone_at is not None,
+            undone_at is None and not stands,
         )
-        for d in decisions
+        for paper, before, after, rank, is_override, reason, undone_at, stands in decisions
     ]
     run, top, draw = (made.run_id, made.top, made.draw) if opens else (None, None, None)
     method = storage.unpack_options(made.run.options).method if opens and made.run else ""
