@@ -205,6 +205,6 @@ def advise_sqlite(using: str = DEFAULT_DB_ALIAS, **kwargs: Any) -> None:
             columns = [name for (name,) in cursor.fetchall()]
             if columns[0] in _BROAD_COLUMNS:
                 is_broad = accumulate((name in _BROAD_COLUMNS for name in columns), min)
-                rows = " ".join(["1000000", *("100000" if broad else "1" for broad in is_broad)])
+                rows = " ".join(["1000000", *("20000" if broad else "1" for broad in is_broad)])
                 cursor.execute("INSERT INTO sqlite_stat1 VALUES (%s, %s, %s)", [table, index, rows])
         cursor.execute("ANALYZE sqlite_master")  # which reads it

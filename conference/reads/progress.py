@@ -26,11 +26,11 @@ def due_reviews(viewer: Member, *, late: bool = False) -> QuerySet[Review]:
 
 def debts(viewer: Member) -> list[Debt]:
     """List who still owes reviews, those with the most late ones first."""
-    due = dict(due_reviews(viewer).order_by().values_list("referee").annotate(Count("pk")))
+    due = dict(due_reviews(viewer).order_by().values_list("referee").annotate(n=Count("*")))
     if not due:
         return []
     late = dict(
-        due_reviews(viewer, late=True).order_by().values_list("referee").annotate(Count("pk"))
+        due_reviews(viewer, late=True).order_by().values_list("referee").annotate(n=Count("*"))
     )
     owing = [member for member in policy.visible_members(viewer) if member.pk in due]
     found = [Debt(member, due.get(member.pk, 0), late.get(member.pk, 0)) for member in owing]

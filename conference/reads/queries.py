@@ -1,6 +1,7 @@
 """Searches and counts that pages and REST share. Each one narrows what the policy has allowed."""
 
 from datetime import date
+from typing import Any
 
 from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -9,8 +10,9 @@ from conference import policy
 from conference.models import AuditEntry, Document, Member, Review
 
 
-def count_of(reviews: QuerySet[Review], of: str) -> Coalesce:
-    counted = reviews.filter(**{of: OuterRef("pk")}).order_by().values(of).annotate(n=Count("pk"))
+def count_of(rows: QuerySet[Any], of: str) -> Coalesce:
+    """Count those of the rows whose link `of` is the outer query's row."""
+    counted = rows.filter(**{of: OuterRef("pk")}).order_by().values(of).annotate(n=Count("*"))
     return Coalesce(Subquery(counted.values("n"), output_field=IntegerField()), 0)
 
 

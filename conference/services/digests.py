@@ -61,4 +61,5 @@ def _settle(conference: Conference, value: int) -> None:
     if value != conference.fingerprint:
         conference.fingerprint = value
         prepared.update(conference, "fingerprint")
-        scores_changed.send(Conference, conference=conference)
+        if conference.series is None:  # or else its last step does so
+            scores_changed.send(Conference, conference=conference)

@@ -19,6 +19,7 @@ from django.db.models import QuerySet
 from conference.models import Conference, Member, Operation, Step, StepFile
 from conference.policy import Right
 from conference.services import audit, files
+from conference.services.signals import scores_changed
 from fairchair.core.wording import listed
 
 STEP_MILLISECONDS = 30  # roughly, by each procedure's own estimate
@@ -197,7 +198,10 @@ def _take(step: Step) -> None:
     operation.done += 1
     if operation.done == operation.total:
         Conference.objects.filter(pk=actor.conference_id).update(series=None)
+        actor.conference.refresh_from_db()
         conclude(operation)
+        if actor.conference.fingerprint:
+            scores_changed.send(Conference, conference=actor.conference)
     operation.save(update_fields=["done", "outcome", "state", "message"])
 
 

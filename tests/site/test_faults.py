@@ -73,6 +73,20 @@ def test_a_kill_in_the_middle_of_an_import_that_the_request_itself_does(one_proc
     assert reviews_in(site, chair) == (3000, 9000)
 
 
+def test_a_kill_between_the_steps_of_an_upload_leaves_it_to_be_finished(site):
+    chair = site.new_conference()
+    chair("patch", "", {"submissions_open": True})  # so that others could be held up
+    rows = "\n".join(f"{n},Title {n},A <a{n}@example.org>" for n in range(1, 1001))
+    table = {"file": ("papers.csv", f"paper,title,authors\n{rows}{' ' * 300_000}")}
+    upload = chair("post", "imports/", data=None, files=table | {"kind": (None, "papers")})["id"]
+    site.wait_until("operation WHERE state = 'saving' AND done > 0")
+    site.kill_the_work()
+    assert 0 < reviews_in(site, chair)[0] < 1000
+    site.resume()
+    assert len(chair.outcome_of(upload)["added"]) == reviews_in(site, chair)[0] == 1000
+    site.wait_for_the_jobs()
+
+
 def test_a_kill_in_the_middle_of_a_mailing_repeats_at_most_the_mail_in_hand(site):
     def kill_at_the_tenth():  # which has arrived, though its sender will never hear so
         if len(site.inbox.messages) == 10:
@@ -224,7 +238,7 @@ def test_a_process_that_is_killed_is_replaced(one_process):
     for child in (before := site.children()):
         os.kill(child, signal.SIGKILL)
     assert Client(site.url, chair.token, chair.slug).ranking()["count"] == 0
-    wait_until(lambda: len({*site.children()} - {*before}) == len(before) == 4)
+    wait_until(lambda: len({*site.children()} - {*before}) == len(before) == 5)
 
 
 SEND_EACH_JOB_THRICE = """
