@@ -78,7 +78,7 @@ def demo(data: Path | None, port: int) -> None:
     type=click.Choice(["work", "mail"]),
     multiple=True,
     default=["work", "mail"],
-    help="Take only rankings and imports, or only mail.  [default: both]",
+    help="Take only rankings and long work, or only mail.  [default: both]",
 )
 def worker(data: Path | None, lanes: tuple[str, ...]) -> None:
     """Run a Celery worker on Redis, for a site that has REDIS_URL set."""

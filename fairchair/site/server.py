@@ -17,7 +17,7 @@ from waitress.server import BaseWSGIServer, create_server
 from conference.services import operations
 from fairchair.core.errors import InputError
 from fairchair.formats.containers.limits import MOST_BYTES
-from fairchair.site import memory, processes, receiving, sending
+from fairchair.site import memory, processes, receiving, sending, worker
 from fairchair.site.processes import Child
 from fairchair.site.wsgi import application
 
@@ -52,6 +52,8 @@ class Server:
         own = ["work", "long", *["mail"] * bool(settings.EMAIL_HOST)]
         lanes = [] if settings.REDIS_URL else own
         workers = [Child("fairchair.site.worker:work", ([lane],)) for lane in lanes]
+        if workers:
+            worker.load_once()
         processes.keep_running([*[web] * settings.WEB_PROCESSES, *workers])
 
 

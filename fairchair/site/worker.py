@@ -30,7 +30,17 @@ def run_alone(lanes: Sequence[str]) -> None:
     """
     groups = [lanes, *[["long"]] * ("work" in lanes)]
     children = [Child(f"{__name__}:work", (each,), may_finish=True) for each in groups]
+    load_once()
     keep_running(children, LONGEST_TASK_SECONDS)
+
+
+def load_once() -> None:
+    """Load what every worker needs, before they are forked, so that they share it."""
+    import celery.bin.celery  # noqa: F401
+
+    from fairchair.site.celery import app
+
+    app.loader.import_default_modules()
 
 
 def work(lanes: Sequence[str]) -> None:

@@ -27,13 +27,14 @@ from hypothesis.stateful import (
 
 from conference.models import Bid, Conference, Conflict, Job, Mail, Release, Review, Submission
 from conference.rules.staleness import StaleVersionError
-from conference.services import accounts
+from conference.services import accounts, operations
 from fairchair.core.errors import InputError
 from fairchair.site import transfer
 from scoring.reads.invariants import breaches
 from scoring.services import runs
 from tests.model import actions
 from tests.support.paths import ROOT
+from tests.support.steps import dying_once_begun
 from tests.support.world import run_jobs
 
 REFUSALS = (InputError, PermissionDenied, Http404, StaleVersionError)
@@ -126,6 +127,18 @@ class Committee(RuleBasedStateMachine):
                     is_told = action is actions.upload_a_list and said_to_stay
                     assert is_told or state_of(self.conference) == before, action
                 return
+
+    @rule(choice=SEEDS, other=SEEDS)
+    def act_while_steps_are_left(self, choice, other):
+        """Long work is cut off as soon as it has begun, and someone else acts before it goes on."""
+        with dying_once_begun():
+            for _ in range(10):
+                self.send(*self.prepared(choice))
+                if self.conference.series:
+                    break
+        with suppress(*REFUSALS):  # which may have taken steps, and so changed something
+            self.prepared(other)[1]()
+        operations.finish_all()
 
     @rule(choice=SEEDS)
     def open_a_page(self, choice):

@@ -76,14 +76,14 @@ def test_a_kill_in_the_middle_of_an_import_that_the_request_itself_does(one_proc
 def test_a_kill_between_the_steps_of_an_upload_leaves_it_to_be_finished(site):
     chair = site.new_conference()
     chair("patch", "", {"submissions_open": True})  # so that others could be held up
-    rows = "\n".join(f"{n},Title {n},A <a{n}@example.org>" for n in range(1, 1001))
-    table = {"file": ("papers.csv", f"paper,title,authors\n{rows}{' ' * 300_000}")}
-    upload = chair("post", "imports/", data=None, files=table | {"kind": (None, "papers")})["id"]
+    rows = (f"{n},Title,{'word ' * 100},A <a{n}@example.org>" for n in range(1, 601))
+    table = {"file": ("papers.csv", "\n".join(["paper,title,abstract,authors", *rows]))}
+    upload = chair("post", "imports/", files=table | {"kind": (None, "papers")})["id"]
     site.wait_until("operation WHERE state = 'saving' AND done > 0")
     site.kill_the_work()
-    assert 0 < reviews_in(site, chair)[0] < 1000
+    assert 0 < reviews_in(site, chair)[0] < 600
     site.resume()
-    assert len(chair.outcome_of(upload)["added"]) == reviews_in(site, chair)[0] == 1000
+    assert len(chair.outcome_of(upload)["added"]) == reviews_in(site, chair)[0] == 600
     site.wait_for_the_jobs()
 
 

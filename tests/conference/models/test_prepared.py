@@ -1,7 +1,8 @@
 import pytest
+from django.utils import timezone
 
-from conference.models import Member, Review
-from conference.models.prepared import TEXT, UUID, Prepared
+from conference.models import Member, Review, Revision
+from conference.models.prepared import TEXT, UUID, Prepared, insert, update
 
 
 def by_pair(referee, paper):
@@ -25,3 +26,22 @@ def test_a_query_that_would_depend_on_its_first_argument_fails(world):
     prepared = Prepared(lambda member: Review.objects.all() if member.is_chair else None, UUID)
     with pytest.raises(AttributeError):
         prepared.all(world.chair.member)
+
+
+def test_a_prepared_write_stores_what_the_plain_one_stores(world):
+    def stored(row):
+        return type(row).objects.filter(pk=row.pk).values().get() | {"id": None}
+
+    review, at = world.review("1", world.ada), timezone.now()
+    plain, quick = (Revision(review=review, answers={"text": "'ü%s"}, at=at) for _ in range(2))
+    plain.save()
+    insert(quick)
+    assert stored(quick) == stored(plain)
+
+    before = stored(review)
+    review.draft, review.submitted_at, review.text = {"score": 2.5}, at, "Not named"
+    update(review, "draft", "submitted_at")
+    assert stored(review) == before | {"draft": {"score": 2.5}, "submitted_at": at}
+    review.draft = None
+    update(review, "draft")
+    assert Review.objects.filter(pk=review.pk, draft__isnull=True).exists()

@@ -46,6 +46,7 @@ from fairchair.core.scales import Scale
 from scoring.models import DecisionBatch
 from scoring.reads.invariants import breaches
 from scoring.services import decisions, proposals, undoing
+from tests.support.steps import dying_once_begun, in_steps_of_one
 from tests.support.world import csv_file, pdf_file, run_jobs
 
 PAPERS = "paper,title,authors\n" + "".join(
@@ -68,18 +69,6 @@ def busy(reviewed, mailing):
     for name in "78":
         reviewed.decide(name, "reject")
     return reviewed
-
-
-@contextmanager
-def in_steps_of_one():
-    with patch.object(steps, "STEP_MILLISECONDS", 0):
-        yield
-
-
-@contextmanager
-def dying_once_begun():
-    with in_steps_of_one(), patch.object(operations, "catch_up"):
-        yield
 
 
 def proposal_of(world):

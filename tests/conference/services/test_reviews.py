@@ -126,7 +126,7 @@ def test_a_score_its_log_entry_and_its_job_commit_together_or_not_at_all(world, 
     run_jobs()
     entries, refresh = AuditEntry.objects.count(), digests.refresh
 
-    def refresh_and_fail(*args):
+    def refresh_and_fail(*args, **options):
         refresh(*args)
         raise OSError("the disk is full")
 

@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 
 from conference.models import Operation
 from conference.services import erasure, operations
-from tests.conference.services.test_operations import dying_once_begun
+from tests.support.steps import dying_once_begun
 from tests.support.world import files_in, run_jobs
 
 
