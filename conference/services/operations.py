@@ -91,7 +91,12 @@ def give_up(operation_id: str, error: str) -> None:
 def carry_out(actor: Member, procedure: type[P], **arguments: Any) -> tuple[P, Operation]:
     """Make a large change now, all or nothing. Return it as it was worked out, and as it ended."""
     operation = Operation(member=actor, kind=procedure.kind, state=State.PREPARING)
-    return _carry_out(operation, procedure, arguments), operation
+    try:
+        return _carry_out(operation, procedure, arguments), operation
+    except (InputError, PermissionDenied, Http404):
+        if not operation._state.adding:  # its caller is told, and no page need show it
+            forget(Operation.objects.filter(pk=operation.pk))
+        raise
 
 
 def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -> P:

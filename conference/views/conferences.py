@@ -25,6 +25,7 @@ from conference.views.base import (
     show,
     user_of,
 )
+from conference.views.operations import latest_of
 
 
 @login_required
@@ -73,7 +74,9 @@ def settings(request: HttpRequest, viewer: Member) -> HttpResponse:
             conferences.update(viewer, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect("settings", viewer.conference.slug)
-    return show(request, viewer, "conference/settings.html", form=form)
+    return show(
+        request, viewer, "conference/settings.html", form=form, **latest_of(viewer, "export")
+    )
 
 
 @require_POST

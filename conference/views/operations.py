@@ -1,5 +1,6 @@
 """The page on which a chair follows long work."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -19,6 +20,12 @@ def follow(request: HttpRequest, operation: Operation, afterwards: str) -> HttpR
         return redirect(f"{operation.get_absolute_url()}?{urlencode({'next': afterwards})}")
     messages.success(request, operation.message)
     return redirect(afterwards)
+
+
+def latest_of(viewer: Member, *kinds: str) -> dict[str, Any]:
+    """Return what `parts/latest_operation.html` needs, to lead back to work that a page began."""
+    latest = policy.own_operations(viewer).filter(kind__in=kinds).first()
+    return {"latest": latest, "latest_title": latest and operations.title_of(latest)}
 
 
 @member_required

@@ -24,7 +24,7 @@ from conference.views.base import (
     right_required,
     show,
 )
-from conference.views.operations import follow
+from conference.views.operations import follow, latest_of
 from conference.views.uploads import take_in
 
 
@@ -80,7 +80,14 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paged(request, news.papers)
     shown = news.releases(page.object_list)
     return show(
-        request, viewer, "conference/release.html", form=form, news=news, page=page, shown=shown
+        request,
+        viewer,
+        "conference/release.html",
+        form=form,
+        news=news,
+        page=page,
+        shown=shown,
+        **latest_of(viewer, releases.Releasing.kind),
     )
 
 

@@ -14,8 +14,9 @@ from conference.forms.uploads import CorrectionForm, UploadForm
 from conference.models import Member, Operation, Upload
 from conference.policy import Right
 from conference.services import imports
+from conference.services.imports.saving import Undoing
 from conference.views.base import refusal_as_message, refusal_in, right_required, show
-from conference.views.operations import follow
+from conference.views.operations import follow, latest_of
 from fairchair.core.scales import Scale
 from fairchair.core.wording import number
 from fairchair.formats.containers.decoding import name_of
@@ -73,6 +74,7 @@ def take_in(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
         kind=kind,
         kinds=Kind.choices,
         uploads=policy.own_uploads(viewer).defer("summary")[:30],
+        **latest_of(viewer, Undoing.kind),
     )
 
 

@@ -19,7 +19,7 @@ from conference.views.base import (
     right_required,
     show,
 )
-from conference.views.operations import follow
+from conference.views.operations import follow, latest_of
 from scoring import policy
 from scoring.downloads import pairs
 from scoring.forms.proposals import ProposalForm
@@ -73,6 +73,7 @@ def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpRespons
         unfilled=summary.get("unfilled", [])[:ADVICE_SHOWN],
         charts={name: proposed.chart(summary, name) for name in proposed.CHARTS},
         page=paged(request, pairs),
+        **latest_of(viewer, *(each.kind for each in proposals.LONG_ACTIONS.values())),
     )
 
 
