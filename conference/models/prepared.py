@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, Expression, Model, QuerySet, TextField, UUIDField
+from django.db.models.expressions import RawSQL
 from django.db.models.query import FlatValuesListIterable, ModelIterable, get_related_populators  # type: ignore[attr-defined]
 
 Row = TypeVar("Row")
@@ -31,6 +32,8 @@ class Blank(Expression):
 
     def filled(self, arguments: tuple[Any, ...], connection: Any) -> Any:
         value = arguments[self.position]
+        if isinstance(value, Blank):  # of a prepared query that this one is inside
+            return value
         plain = value.pk if isinstance(value, Model) else value
         return self.output_field.get_db_prep_value(plain, connection)
 
@@ -53,15 +56,22 @@ class Prepared(Generic[Row]):
         converters = compiler.get_converters([part[0] for part in compiler.select])
         return compiler, sql, parameters, converters, _maker(query, compiler)
 
-    def all(self, *arguments: Any) -> list[Row]:
-        compiler, sql, parameters, converters, make = self._compiled
-        connection = connections[DEFAULT_DB_ALIAS]
-        values = [
+    def _sql(self, arguments: tuple[Any, ...], connection: Any) -> tuple[str, list[Any]]:
+        _, sql, parameters, *_ = self._compiled
+        return sql, [
             each.filled(arguments, connection) if isinstance(each, Blank) else each
             for each in parameters
         ]
+
+    def inside(self, *arguments: Any) -> RawSQL:
+        """Return it as a subquery, for `__in`. It cannot refer to the query around it."""
+        return RawSQL(*self._sql(arguments, connections[DEFAULT_DB_ALIAS]))  # noqa: S611 (Django's own SQL)
+
+    def all(self, *arguments: Any) -> list[Row]:
+        compiler, _, _, converters, make = self._compiled
+        connection = connections[DEFAULT_DB_ALIAS]
         with connection.cursor() as cursor:
-            cursor.execute(sql, values)
+            cursor.execute(*self._sql(arguments, connection))
             rows = cursor.fetchall()
         return [make(row) for row in compiler.apply_converters(rows, converters)]
 

@@ -6,6 +6,7 @@ The rest of the policy builds on these.
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from conference.models import (
     Conference,
@@ -14,12 +15,14 @@ from conference.models import (
     Member,
     MetaReview,
     Review,
+    Track,
 )
+from conference.models.prepared import UUID, Prepared
 
 ReviewAccess = Conference.ReviewAccess
 
 
-Keys = QuerySet[Any, Any]  # of documents
+Keys = QuerySet[Any, Any] | RawSQL  # of documents
 
 
 def among(viewer: Member, path: str, keys: Keys | None = None) -> Q:
@@ -34,31 +37,51 @@ def among(viewer: Member, path: str, keys: Keys | None = None) -> Q:
 
 
 def not_hidden(viewer: Member, path: str = "document") -> Q:
-    return ~Q(**{f"{path}__in": Conflict.objects.filter(member=viewer).values("document")})
+    return ~Q(**{f"{path}__in": _HIDDEN.inside(viewer)})
 
 
-def _managed_keys(viewer: Member) -> Keys:
-    managed = Q(track__in=viewer.led_tracks) | Q(handler=viewer)
-    return Document.objects.filter(managed).order_by().values("pk")
+def _keys(rows: QuerySet[Any], column: str = "document") -> QuerySet[Any, Any]:
+    return rows.order_by().values_list(column)
 
 
-def _keys_with_a_part(viewer: Member, part: Q, owed: Keys | None = None) -> Keys | None:
+def _managed(viewer: Member) -> list[QuerySet[Any, Any]]:
+    led = Track.chairs.through.objects.filter(member=viewer).values("track")
+    return [
+        _keys(Document.objects.filter(part), "pk") for part in (Q(handler=viewer), Q(track__in=led))
+    ]
+
+
+def _with_a_part(viewer: Member, part: Q, owed: Keys | None = None) -> QuerySet[Any, Any]:
     """Return the documents that the viewer reviews in this way, summarises or manages.
 
-    A meta-review opens none that is `owed`. None stands for every document.
+    A meta-review opens none that is `owed`.
     """
-    all_are_open = viewer.conference.review_access == ReviewAccess.ALL
-    if viewer.is_sitting_chair or (all_are_open and viewer.is_on_committee):
-        return None
     own = Review.objects.filter(part, ~Q(state=Review.State.DECLINED), referee=viewer)
-    summarised = MetaReview.objects.filter(author=viewer).values("document")
+    summarised = MetaReview.objects.filter(author=viewer)
     if owed is not None:
         summarised = summarised.exclude(document__in=owed)
-    return own.values("document").union(summarised, _managed_keys(viewer), all=True)
+    return _keys(own).union(_keys(summarised), *_managed(viewer), all=True)
+
+
+def _open_after_own(viewer: Member) -> QuerySet[Any, Any]:
+    # Other scores open only once the viewer's own is in, so they cannot anchor it.
+    by_subreviewer = _keys(Review.objects.submitted().filter(passed_by=viewer))
+    is_in = Q(state=Review.State.SUBMITTED) | Q(document__in=by_subreviewer)
+    awaited = [Review.State.ASSIGNED, Review.State.PASSED, Review.State.ABSTAINED]
+    return _with_a_part(
+        viewer, is_in, _keys(Review.objects.filter(referee=viewer, state__in=awaited))
+    )
+
+
+# Nearly every query has one or two of these inside it, so they are compiled once.
+_HIDDEN = Prepared(lambda viewer: _keys(Conflict.objects.filter(member=viewer)), UUID)
+_MANAGED = Prepared(lambda viewer: QuerySet.union(*_managed(viewer), all=True), UUID)
+_VISIBLE = Prepared(lambda viewer: _with_a_part(viewer, Q()), UUID)
+_OPEN_AFTER_OWN = Prepared(_open_after_own, UUID)
 
 
 def is_managed(viewer: Member, path: str = "document") -> Q:
-    return among(viewer, path, None if viewer.is_sitting_chair else _managed_keys(viewer))
+    return among(viewer, path, None if viewer.is_sitting_chair else _MANAGED.inside(viewer))
 
 
 def is_managed_or(viewer: Member, own: Q) -> Q:
@@ -70,15 +93,12 @@ def is_managed_or(viewer: Member, own: Q) -> Q:
 
 
 def is_visible(viewer: Member, path: str = "document") -> Q:
-    return among(viewer, path, _keys_with_a_part(viewer, Q()))
+    all_are_open = viewer.conference.review_access == ReviewAccess.ALL
+    sees_all = viewer.is_sitting_chair or (all_are_open and viewer.is_on_committee)
+    return among(viewer, path, None if sees_all else _VISIBLE.inside(viewer))
 
 
 def is_open(viewer: Member, path: str = "document") -> Q:
     if viewer.is_sitting_chair or viewer.conference.review_access != ReviewAccess.AFTER_OWN:
         return is_visible(viewer, path)
-    # Other scores open only once the viewer's own is in, so they cannot anchor it.
-    by_subreviewer = Review.objects.submitted().filter(passed_by=viewer).values("document")
-    is_in = Q(state=Review.State.SUBMITTED) | Q(document__in=by_subreviewer)
-    awaited = [Review.State.ASSIGNED, Review.State.PASSED, Review.State.ABSTAINED]
-    owed = Review.objects.filter(referee=viewer, state__in=awaited).values("document")
-    return among(viewer, path, _keys_with_a_part(viewer, is_in, owed))
+    return among(viewer, path, _OPEN_AFTER_OWN.inside(viewer))
