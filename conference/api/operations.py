@@ -48,7 +48,7 @@ def prefers_a_job(request: Request) -> bool:
 
 
 def report(request: Request, operation: Operation) -> Response:
-    """Answer 202 while an operation is under way, and then 200, or 400 if it did nothing."""
+    """Answer 202 while an operation is under way, and then 200, or 400 if it failed."""
     ended = 400 if operation.state == Operation.State.FAILED else 200
     path = reverse("api-operation", args=[operation.member.conference.slug, operation.pk])
     return Response(

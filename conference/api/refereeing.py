@@ -39,7 +39,7 @@ class SubreviewerSerializer(Strict):
 
 
 class PassOn(OwnReviewView):
-    serializer_class = SubreviewerSerializer
+    serializer_class, is_about_one_paper = SubreviewerSerializer, True
 
     @extend_schema(responses={204: None})
     def post(self, request: Request, slug: str, document: str) -> Response:

@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
                             ("preparing", "Preparing"),
                             ("saving", "Saving"),
                             ("done", "Done"),
-                            ("failed", "Not done"),
+                            ("failed", "Failed"),
                         ],
                         default="waiting",
                         max_length=10,

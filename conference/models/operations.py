@@ -16,7 +16,7 @@ class Operation(Opaque):
         PREPARING = "preparing", "Preparing"  # nothing has changed yet
         SAVING = "saving", "Saving"  # it will be finished, whatever happens
         DONE = "done", "Done"
-        FAILED = "failed", "Not done"
+        FAILED = "failed", "Failed"
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="operations")
     kind = models.CharField(max_length=20)
@@ -25,7 +25,7 @@ class Operation(Opaque):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     outcome = models.JSONField(default=dict, blank=True)  # what its steps pass on, and leave
-    message = models.TextField(blank=True)  # what it did, or why it did nothing
+    message = models.TextField(blank=True)  # what it did, or why it failed
     created_at = models.DateTimeField(default=timezone.now)
 
     UNDER_WAY = (State.WAITING, State.PREPARING, State.SAVING)
@@ -45,7 +45,7 @@ class Operation(Opaque):
 
     @property
     def progress(self) -> float:
-        return self.done / self.total if self.total else float(self.state == self.State.DONE)
+        return 1 if self.state == self.State.DONE else self.done / (self.total or 1)
 
 
 class Step(Opaque):

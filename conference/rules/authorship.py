@@ -5,12 +5,13 @@ This only ever takes rights away, so the same listed address is reason enough.
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.db.models import Q, QuerySet
 
-from conference.models import Author, Member
+from conference.models import Author, Member, User
 
 Pair = tuple[int, Any]  # the keys of a document and a member
 # An address that a member has merely typed would let them probe for any author's papers.
@@ -56,3 +57,12 @@ def _by_former_address(authors: QuerySet[Author], members: QuerySet[Member]) -> 
         member_of = {digest(address): pk for address, pk in known}
         for document, digests in left:
             yield from ((document, member_of[each]) for each in digests if each in member_of)
+
+
+def documents_of(users: Iterable[User | None], address: str = "") -> QuerySet[Author, Any]:
+    """Return the keys of the documents that these accounts or this address may be an author of."""
+    keys = [user.pk for user in users if user]
+    addresses = EmailAddress.objects.filter(user__in=keys).values("email")
+    is_theirs = Q(user__in=keys) | Q(email__in=addresses)
+    is_theirs |= Q(email=address) | Q(moved_to=address) if address else Q()
+    return Author.objects.filter(is_theirs).values_list("submission__document", flat=True)

@@ -9,6 +9,7 @@ from conference.models import AuditEntry, Conference, Document, Member, database
 from conference.services import triggers
 
 THE_AUTHORS = "The authors"
+_OF_NO_BEARING = ("member.described_self", "member.link_made", "mail.queued")
 _SAYING = (
     *("review.submitted", "review.abstained", "review.declined"),
     *("bid.", "comment.", "meta_review.written"),
@@ -120,4 +121,6 @@ class Bookmark:
         """
         recent = self._recent.values_list("pk", "action", "document__identifier", "actor_name")
         changes = [Change(*entry) for key, *entry in recent if key not in self._known]
-        return changes if self._entries.count() == self._length + len(changes) else None
+        if self._entries.count() != self._length + len(changes):
+            return None
+        return [change for change in changes if change.action not in _OF_NO_BEARING]

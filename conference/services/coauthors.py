@@ -70,7 +70,7 @@ def join(user: User, secret: str) -> Submission:
     """Give the account the place that a link is for, and use the link up."""
     if (seen := find(secret)) is None:
         raise Http404
-    conference = lock_conference(seen.submission.conference_id)
+    conference = lock_conference(seen.submission.conference_id, about=[str(seen.submission)])
     if (author := find(secret)) is None:  # someone else was quicker
         raise Http404
     author.user, author.is_provisional, author.has_left = user, True, False
@@ -84,7 +84,7 @@ def join(user: User, secret: str) -> Submission:
 @transaction.atomic
 def revoke(user: User, submission: Submission) -> None:
     """End every link to this paper that has been given out, whoever made it."""
-    lock_conference(submission.conference_id)
+    lock_conference(submission.conference_id, about=[str(submission)])
     if not policy.may_let_authors_in(user, submission):
         raise Http404
     submission.authors.update(link_serial=F("link_serial") + 1)

@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Collection
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.utils import timezone
 
 from conference.models import AuditEntry, Author, Mail, Member, Operation, Review, User
 from conference.rules import authorship, identity
@@ -55,13 +57,13 @@ def places(members: QuerySet[Member], erasure: Erasure) -> None:
 
 
 def operations(rows: QuerySet[Operation], erasure: Erasure) -> None:
-    """Delete the person's operations, and the ended ones of their conferences.
+    """Delete the person's operations, and those of their conferences that may still name them.
 
-    An export that is ready would still name them.
+    An export may, even while it is packed. One that has only just ended is still being answered.
     """
-    ended = ~Q(state__in=Operation.UNDER_WAY)
+    is_old = Q(created_at__lt=timezone.now() - timedelta(hours=1), state=Operation.State.DONE)
     nearby = Q(member__conference__in=[member.conference_id for member in erasure.members])
-    forget(rows.filter(Q(member__in=erasure.members) | (ended & nearby)))
+    forget(rows.filter(Q(member__in=erasure.members) | (nearby & (is_old | Q(kind="export")))))
 
 
 def drafts_and_requests(reviews: QuerySet[Review], erasure: Erasure) -> None:

@@ -6,11 +6,12 @@ from conference import policy
 from conference.models import Member, Review, User
 from conference.rules import identity, registry
 from conference.rules.registry import Because, Erasure, Leaver
-from conference.services import assignments, digests, joining, people, submissions
-from conference.services.locks import lock_conference
+from conference.services import assignments, audit, digests, joining, people, submissions
+from conference.services.locks import between_operations, lock_conference
 from fairchair.core.errors import InputError
 
 
+@between_operations
 @transaction.atomic
 def delete_account(user: User, confirmation: str) -> None:
     """End the account's work, and erase it from every model as the registry says.
@@ -30,6 +31,8 @@ def delete_account(user: User, confirmation: str) -> None:
             erase(each.model._default_manager.all(), erasure)
     for member in erasure.members:
         digests.refresh_all(lock_conference(member.conference_id))
+        member.refresh_from_db()
+        audit.record_privately(member, "member.erased")  # for work that was being prepared
 
 
 def _leave(member: Member, user: User) -> Leaver:

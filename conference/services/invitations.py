@@ -12,7 +12,7 @@ from conference import letters, policy
 from conference.models import Document, Mail, Member, User
 from conference.policy import Right
 from conference.services import access, audit, checks, joining, mail, members
-from conference.services.locks import lock, lock_conference
+from conference.services.locks import between_operations, lock, lock_conference
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 from fairchair.formats.people import ADDRESS
@@ -76,16 +76,17 @@ def send_again(email: str) -> None:
     """
     email, since = checks.address(email), timezone.now() - PAUSE_BETWEEN_LINKS
     for member in policy.open_invitations().filter(email=email).order_by("conference_id"):
-        lock_conference(member.conference_id)
+        lock_conference(member.conference_id, about=[])
         if not member.mail.filter(kind=Mail.Kind.INVITATION, created_at__gt=since).exists():
             is_secret = member.own_role == "subreviewer"
             mail.invite_again(member, [each.document for each in member.reviews.all() if is_secret])
 
 
+@between_operations
 @transaction.atomic
 def answer(user: User, member: Member, *, accept: bool) -> None:
     """Answer an invitation to one of the user's verified addresses."""
-    lock_conference(member.conference_id)
+    lock_conference(member.conference_id, about=[])
     member = checks.still_among(policy.invitations(user), member)
     if accept:
         joining.join(member, user)

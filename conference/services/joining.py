@@ -4,7 +4,7 @@ import secrets
 from typing import Any
 
 from conference.models import Clearance, Conflict, Member, MetaReview, Review, Track, User
-from conference.rules import identity, registry
+from conference.rules import authorship, identity, registry
 from conference.services import assignments, audit, digests
 from conference.services.locks import lock_conference
 
@@ -28,7 +28,8 @@ def let_in(member: Member) -> None:
 
 def join(member: Member, user: User) -> None:
     """Let the account in, for all that the member was asked: the committee, papers, or both."""
-    conference = lock_conference(member.conference_id)
+    own_papers = authorship.documents_of([user], member.email)
+    conference = lock_conference(member.conference_id, about=own_papers)
     if member.status in (Status.INVITED, Status.ADDED):
         member.status, member.subreviewing = Status.JOINED, ""
         member.has_joined |= member.is_on_committee

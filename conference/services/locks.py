@@ -3,7 +3,10 @@
 It keeps the conference's fingerprint and its rules consistent.
 """
 
+from collections.abc import Callable
+from functools import wraps
 from itertools import count
+from typing import ParamSpec, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -25,6 +28,8 @@ from conference.policy import Right
 from conference.services import checks, steps
 from conference.services.steps import About
 
+P = ParamSpec("P")
+R = TypeVar("R")
 _LOCKED = Prepared(
     lambda key: Conference.objects.select_for_update(no_key=True).filter(pk=key).order_by(), NUMBER
 )
@@ -66,6 +71,22 @@ def catch_up(conference_id: int) -> None:
         database.give_way()
         if taken.bit_count() == 1 and taken >= 4:  # each time that it may have doubled a table
             note_growth()
+
+
+def catch_up_everywhere() -> None:
+    for key in Conference.objects.exclude(series=None).values_list("pk", flat=True):
+        catch_up(key)
+
+
+def between_operations(service: Callable[P, R]) -> Callable[P, R]:
+    """Have a service that may take any conference's lock wait, outside its transaction."""
+
+    @wraps(service)
+    def waiting(*arguments: P.args, **options: P.kwargs) -> R:
+        catch_up_everywhere()
+        return service(*arguments, **options)
+
+    return waiting
 
 
 def note_growth() -> None:

@@ -104,9 +104,8 @@ def preview(actor: Member, letter: MailTemplate, audience: str) -> Mailing:
 
 def send(actor: Member, letter: MailTemplate, audience: str, seen: str = "") -> Mailing:
     """Queue a reminder or a message, if its audience is as it was `seen`."""
-    return operations.carry_out(actor, Sending, letter=letter, audience=audience, seen=seen)[
-        0
-    ].found
+    done = operations.carry_out(actor, Sending, letter=letter, audience=audience, seen=seen)
+    return done.procedure.found
 
 
 class Sending(Procedure):

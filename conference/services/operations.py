@@ -1,20 +1,30 @@
 """Long work as a job: worked out beside other people's writes, and then saved in steps."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 from uuid import UUID, uuid4
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from conference import policy
-from conference.models import AuditEntry, Author, Conference, Job, Member, Operation, Step, database
+from conference.models import (
+    AuditEntry,
+    Author,
+    Conference,
+    Job,
+    Member,
+    Operation,
+    Review,
+    Step,
+    database,
+)
 from conference.services import audit, files, jobs, steps
 from conference.services.locks import as_of_now, catch_up, lock, note_growth
 from conference.services.steps import Items, Procedure, Work
@@ -40,7 +50,7 @@ def start_or_do(
     return (
         start(actor, procedure, **arguments)
         if is_left
-        else carry_out(actor, procedure, **arguments)[1]
+        else carry_out(actor, procedure, **arguments).operation
     )
 
 
@@ -88,15 +98,28 @@ def give_up(operation_id: str, error: str) -> None:
         _queue(operation, delay=jobs.COOL_OFF_SECONDS)
 
 
-def carry_out(actor: Member, procedure: type[P], **arguments: Any) -> tuple[P, Operation]:
-    """Make a large change now, all or nothing. Return it as it was worked out, and as it ended."""
+class Done(NamedTuple, Generic[P]):
+    procedure: P  # as it was worked out
+    operation: Operation  # as it ended
+
+
+class PartlySavedError(Exception):
+    """Raised for an operation that has ended with a step left out. It says which."""
+
+
+def carry_out(actor: Member, procedure: type[P], **arguments: Any) -> Done[P]:
+    """Make a large change now, all or nothing."""
     operation = Operation(member=actor, kind=procedure.kind, state=State.PREPARING)
     try:
-        return _carry_out(operation, procedure, arguments), operation
-    except (InputError, PermissionDenied, Http404):
+        done = Done(_carry_out(operation, procedure, arguments), operation)
+    except Exception:
         if not operation._state.adding:  # its caller is told, and no page need show it
-            forget(Operation.objects.filter(pk=operation.pk))
+            with suppress(DatabaseError):
+                Operation.objects.filter(pk=operation.pk, state=State.PREPARING).delete()
         raise
+    if operation.state == State.FAILED:
+        raise PartlySavedError(operation.message)
+    return done
 
 
 def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -> P:
@@ -127,6 +150,8 @@ def _begun_unless_overtaken(
     bookmark = audit.Bookmark(actor.conference_id)
     with database.snapshot():
         conference = Conference.objects.get(pk=actor.conference_id)
+        if conference.series:  # another has just begun
+            return None
         procedure = kind(as_of_now(actor, conference, kind.right), **arguments)
     with _stored(operation, procedure) as series, transaction.atomic():
         actor = lock(actor, kind.right)
@@ -158,7 +183,8 @@ def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, 
     finally:
         in_force = Conference.objects.exclude(series=None).values("series")
         if not transaction.get_connection().needs_rollback:
-            steps.discard(Step.objects.filter(series=series).exclude(series__in=in_force))
+            # Their files stay, for another try, until whoever stored them lets them go.
+            Step.objects.filter(series=series).exclude(series__in=in_force).only("pk").delete()
 
 
 def _is_alone(actor: Member) -> bool:
@@ -172,6 +198,8 @@ def _is_alone(actor: Member) -> bool:
         conference.members.accepted().exclude(pk=actor.pk),
         Author.objects.filter(submission__conference=conference, user__isnull=False),
         Conference.objects.filter(Exists(entries.exclude(actor__user=actor.user_id))),
+        # A draft leaves no trace in the log.
+        Member.objects.accepted().filter(reviews__state=Review.State.ASSIGNED),
     )
     return not (conference.submissions_open or any(rows.exists() for rows in others))
 
@@ -216,9 +244,3 @@ def sweep() -> None:
     old = Operation.objects.filter(created_at__lt=timezone.now() - LIFETIME)
     if old.exists():  # which needs no lock
         forget(old)
-
-
-def finish_all() -> None:
-    """Finish what a crash has left half saved, before a server lets anyone see it."""
-    for key in Conference.objects.exclude(series=None).values_list("pk", flat=True):
-        catch_up(key)

@@ -22,7 +22,8 @@ def lock(*users: User | None, address: str = "") -> list[Conference]:
     members = Member.objects.filter(theirs | Q(email=address) if address else theirs)
     keys = {*members.values_list("conference", flat=True)}
     keys |= {author.submission.conference_id for author in _authors_awaiting(address)}
-    return [lock_conference(key) for key in sorted(keys)]
+    own_papers = authorship.documents_of(users, address)
+    return [lock_conference(key, about=own_papers) for key in sorted(keys)]
 
 
 @transaction.atomic

@@ -133,7 +133,8 @@ class Releasing(Procedure):
         if any(change.paper is None for change in changes):
             return False
         names = {str(change.paper) for change in changes}
-        names &= names if self._names is None else set(self._names)
+        if self._names is not None:
+            names.intersection_update(self._names)
         if not names:
             return True
         before = self.preview.found.news
@@ -171,7 +172,7 @@ def release(
 ) -> Preview:
     """Make a release now, and return what it told. Doing so twice changes nothing."""
     choice: dict[str, Any] = {"what": kind, "names": names, "decision": decision, "seen": seen}
-    return operations.carry_out(actor, Releasing, **choice)[0].preview
+    return operations.carry_out(actor, Releasing, **choice).procedure.preview
 
 
 def start(

@@ -8,8 +8,10 @@ saved in that moment.
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import deepcopy
 from typing import Any, ClassVar, cast
 from uuid import UUID
 
@@ -22,10 +24,11 @@ from conference.services import audit, files
 from conference.services.signals import scores_changed
 from fairchair.core.wording import listed
 
+State = Operation.State
 STEP_MILLISECONDS = 30  # roughly, by each procedure's own estimate
 Items = Mapping[str, Any]  # by a paper's identifier, and fit for JSON
 Outcome = dict[str, Any]
-About = Collection[str | int]  # papers, each by its identifier, or by its key
+About = Iterable[str | int]  # papers, each by its identifier or its key; read only if need be
 KINDS: dict[str, type["Work"]] = {}
 _is_taking = ContextVar("is_taking", default=False)
 log = logging.getLogger(__name__)
@@ -93,6 +96,10 @@ class Procedure(Work, ABC):
     def end(cls, actor: Member, outcome: Outcome) -> str:
         """Conclude, after the last step, and say what was done."""
 
+    @classmethod
+    def fail(cls, outcome: Outcome, message: str) -> None:
+        """Note where its chair will look that a step was left out."""
+
 
 def divided(procedure: Procedure) -> Iterator[Items]:
     """Share the items out into steps."""
@@ -158,6 +165,7 @@ def take_those_about(conference: Conference, papers: About | None) -> bool:
         return False
     left = _left(conference)
     if papers is not None:
+        papers = list(papers)
         by_key = conference.documents.filter(pk__in=[p for p in papers if isinstance(p, int)])
         names = [*by_key.values_list("identifier", flat=True)]
         names += [paper for paper in papers if isinstance(paper, str) and "\0" not in paper]
@@ -179,41 +187,50 @@ def _take(step: Step) -> None:
     operation = Operation.objects.select_related("member__conference").get(pk=step.operation_id)
     actor, procedure = operation.member, _procedure_of(operation)
     items = dict(step.items)
-    taking = _is_taking.set(True)
-    try:
-        with transaction.atomic():
-            procedure.take(actor, items, operation.outcome)
-    except (OperationalError, InterfaceError, OSError):
-        raise  # which passes, and the step is then taken again
-    except Exception:  # a fault of ours, which must not shut the conference for good
-        log.exception("A step of %s failed, and is left out.", operation.kind)
-        operation.refresh_from_db(fields=["outcome"])
-        operation.outcome.setdefault("left_out", []).extend(
-            f"paper {key}" if procedure.is_by_paper else key for key in items
-        )
+    names = [f"paper {key}" if procedure.is_by_paper else key for key in items]
+    with _past_refusing(operation, names):
+        procedure.take(actor, items, operation.outcome)
+    if "left_out" in operation.outcome:  # and so a file may have no paper
         files.delete_after_commit(step.files.all())
-    finally:
-        _is_taking.reset(taking)
     step.delete()
     operation.done += 1
     if operation.done == operation.total:
         Conference.objects.filter(pk=actor.conference_id).update(series=None)
         actor.conference.refresh_from_db()
-        conclude(operation)
+        with _past_refusing(operation, ["its conclusion"]):
+            conclude(operation)
+        if left_out := operation.outcome.get("left_out"):
+            fault = f"The server failed on {listed(left_out, 30)}, and saved the rest."
+            operation.state, operation.message = State.FAILED, f"{fault} Its log has the details."
+            procedure.fail(operation.outcome, operation.message)
         if actor.conference.fingerprint:
             scores_changed.send(Conference, conference=actor.conference)
     operation.save(update_fields=["done", "outcome", "state", "message"])
 
 
+@contextmanager
+def _past_refusing(operation: Operation, names: list[str]) -> Iterator[None]:
+    """Leave out, by these names, a part that fails by a fault of ours.
+
+    It would fail again each time, and so shut the conference for good.
+    """
+    taking, outcome = _is_taking.set(True), deepcopy(operation.outcome)
+    try:
+        with transaction.atomic():
+            yield
+    except (OperationalError, InterfaceError, OSError):
+        raise  # which passes, and the step is then taken again
+    except Exception:
+        log.exception("A step of %s failed, and is left out.", operation.kind)
+        operation.outcome = outcome | {"left_out": [*outcome.get("left_out", ()), *names]}
+    finally:
+        _is_taking.reset(taking)
+
+
 def conclude(operation: Operation) -> None:
-    """End an operation whose steps are all taken. The caller saves it, if it has a row."""
+    """End an operation whose items are all saved. The caller saves it, if it has a row."""
     operation.message = _procedure_of(operation).end(operation.member, operation.outcome)
-    operation.state = Operation.State.DONE
-    if left_out := operation.outcome.get("left_out"):
-        operation.message += (
-            f" But the server failed on {listed(left_out, 30)}, and left that as it was."
-            " Its log has the details."
-        )
+    operation.state = State.DONE
 
 
 def _procedure_of(operation: Operation) -> type[Procedure]:

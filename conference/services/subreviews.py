@@ -18,7 +18,7 @@ from fairchair.core.wording import quoted
 
 @transaction.atomic
 def request(actor: Member, review: Review, *, email: str, name: str = "") -> None:
-    actor = lock(actor)
+    actor = lock(actor, about=[review.document_id])
     review = checks.still_among(policy.own_reviews(actor), review)
     if review.state != Review.State.ASSIGNED or review.passed_by_id:
         raise InputError(
@@ -32,7 +32,7 @@ def request(actor: Member, review: Review, *, email: str, name: str = "") -> Non
 @transaction.atomic
 def take_back(actor: Member, review: Review) -> None:
     """Take back a request for a subreviewer, or the paper from one who has yet to submit."""
-    actor = lock(actor)
+    actor = lock(actor, about=[review.document_id])
     review = checks.still_among(policy.own_reviews(actor), review)
     if not review.subreviewer_email:
         return

@@ -21,6 +21,7 @@ from conference.rules.review_fields import fields_of
 from conference.rules.review_terms import ChangedTermsError
 from conference.rules.staleness import StaleVersionError
 from conference.services import offline, reviews, subreviews
+from conference.services.locks import after_operations
 from conference.views.base import (
     back,
     first_error,
@@ -175,7 +176,7 @@ def offline_forms(request: HttpRequest, viewer: Member) -> HttpResponse:
     form = FilledForms(posted(request), request.FILES or None)
     if form.is_valid():
         with refusal_in(form):
-            done = offline.upload(viewer, **form.cleaned_data)
+            done = offline.upload(after_operations(viewer), **form.cleaned_data)
             submitted, drafts = (
                 counted(len(done["submitted"]), "review"),
                 counted(len(done["drafts"]), "draft"),

@@ -145,7 +145,7 @@ def confirm(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
             invite="invite" in request.POST,
             seen=request.POST.get("seen", ""),
         )
-    if found.state != Upload.State.APPLIED:
+    if found.state != Upload.State.APPLIED or found.error:
         return redirect(found)
     messages.success(request, f"{found} is imported.")
     return redirect(_afterwards(found))

@@ -9,6 +9,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views import defaults
 
+from conference.services.operations import PartlySavedError
+
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Answer 400, and name the limit if the request was over one."""
@@ -43,6 +45,8 @@ def failed(request: HttpRequest) -> HttpResponse:
     if isinstance(error, FileNotFoundError):
         detail = "A file is missing from the site’s storage. Please tell its operator."
         return _later(request, 503, "The file is unavailable", detail, seconds=60)
+    if isinstance(error, PartlySavedError):
+        return _later(request, 500, "A part was not saved", str(error), seconds=60)
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "The server failed. Its log has the details."}, status=500)
     return HttpResponse(render_to_string("500.html"), status=500)

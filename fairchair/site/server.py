@@ -14,7 +14,7 @@ from waitress import wasyncore
 from waitress.adjustments import Adjustments
 from waitress.server import BaseWSGIServer, create_server
 
-from conference.services import operations
+from conference.services import locks
 from fairchair.core.errors import InputError
 from fairchair.formats.containers.limits import MOST_BYTES
 from fairchair.site import memory, processes, receiving, sending, worker
@@ -46,8 +46,9 @@ class Server:
     def run(self) -> None:
         os.environ["FAIRCHAIR_LOCAL_URL"] = self.url  # for the links in mail
         get_resolver().reverse_dict  # noqa: B018 (it loads every view, once for all children)
-        with suppress(OperationalError):  # as for a full disk, with which it can still be read
-            operations.finish_all()
+        # Nobody is to see what a crash has left half saved. With a full disk, reading goes on.
+        with suppress(OperationalError):
+            locks.catch_up_everywhere()
         web = Child(f"{__name__}:answer_on", (self._sockets,), may_finish=True)
         own = ["work", "long", *["mail"] * bool(settings.EMAIL_HOST)]
         lanes = [] if settings.REDIS_URL else own

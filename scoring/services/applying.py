@@ -60,6 +60,8 @@ class Applying(Procedure):
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         found = self._proposal
         untouched = Proposal.objects.filter(pk=found.pk, state=State.READY, attempt=found.attempt)
+        if found.leaving and any(change.paper in self.items for change in changes):
+            return False  # they may have submitted after all
         return untouched.exists() and super().holds(actor, changes)
 
     def begin(self, actor: Member) -> None:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from operator import itemgetter
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
@@ -40,10 +41,6 @@ TIE_BREAKS = {
     "draw": "Draw lots, and record the draw",
     "leave": "Leave them undecided for now",
 }
-_OF_AN_ITEM = (
-    *("id", "document", "after", "rank", "is_override"),
-    *("before", "before_decided_here", "before_withdrawn_at"),
-)
 
 
 @dataclass(frozen=True)
@@ -225,7 +222,7 @@ def decide(
 ) -> DecisionBatch | None:
     """Make the decisions. Return None if they all stood already."""
     asked = {"run": run, "wish": wish, "need_reason": need_reason, "seen": seen}
-    return operations.carry_out(actor, Deciding, **asked)[0].batch
+    return operations.carry_out(actor, Deciding, **asked).procedure.batch
 
 
 class Deciding(Procedure):
@@ -246,10 +243,15 @@ class Deciding(Procedure):
             self.items = {c.document.identifier: self._item(c, True) for c in preview.changes}
             self.items |= {c.document.identifier: self._item(c, False) for c in preview.confirmed}
 
-    def _item(self, change: Change, is_a_change: bool) -> list[Any]:
+    def _item(self, change: Change, is_a_change: bool) -> dict[str, Any]:
         paper, withdrawn = change.document, self._preview.reinstated.get(change.document.pk)
-        before = [paper.decision, paper.decided_here, withdrawn and withdrawn.isoformat()]
-        return [is_a_change, paper.pk, change.after, change.rank, change.is_override, *before]
+        decision = change._asdict() | {
+            "document": paper.pk,
+            "before": paper.decision,
+            "before_decided_here": paper.decided_here,
+            "before_withdrawn_at": withdrawn and withdrawn.isoformat(),
+        }
+        return {"decision": decision, "is_a_change": is_a_change}
 
     @classmethod
     def looks_ahead(cls, **arguments: Any) -> bool:
@@ -281,8 +283,10 @@ class Deciding(Procedure):
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
         same = {"batch": outcome["batch"], "reason": outcome["reason"]}
-        database.insert(Decision, _OF_AN_ITEM, ([uuid4(), *i[1:]] for i in items.values()), same)
-        changes = {key: after for is_a_change, key, after, *_ in items.values() if is_a_change}
+        made = [item["decision"] | {"id": uuid4()} for item in items.values()]
+        database.insert(Decision, list(made[0]), map(itemgetter(*made[0]), made), same)
+        changing = (item["decision"] for item in items.values() if item["is_a_change"])
+        changes = {each["document"]: each["after"] for each in changing}
         documents.set_decisions(actor, changes, reason=outcome["reason"])
 
     @classmethod

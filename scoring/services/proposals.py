@@ -123,16 +123,17 @@ def edit(actor: Member, proposal: Proposal, *, document: str, referee: str, keep
         raise InputError(f"{member} has had paper {quoted(paper)} already.", option="referee")
     origin = Origin.ADDED if keep else Origin.REMOVED
     proposal.pairs.update_or_create(document=paper, referee=member, defaults={"origin": origin})
+    # If it is being checked for applying, that starts again.
     Proposal.objects.filter(pk=proposal.pk).update(attempt=proposal.attempt + 1)
 
 
 def apply(actor: Member, proposal: Proposal) -> str:
-    return operations.carry_out(actor, Applying, proposal=str(proposal.pk))[1].message
+    return operations.carry_out(actor, Applying, proposal=str(proposal.pk)).operation.message
 
 
 def undo(actor: Member, proposal: Proposal) -> str:
     """Take the assignments back, except those that a referee has begun."""
-    return operations.carry_out(actor, Unapplying, proposal=str(proposal.pk))[1].message
+    return operations.carry_out(actor, Unapplying, proposal=str(proposal.pk)).operation.message
 
 
 def start_acting(

@@ -21,7 +21,7 @@ _BEFORE = ("before", "before_decided_here", "before_withdrawn_at")
 
 def undo(actor: Member, made: DecisionBatch) -> tuple[int, int]:
     """Take a batch back. Return how many decisions were undone, and how many since replaced."""
-    outcome = operations.carry_out(actor, Undeciding, batch=made.pk)[1].outcome
+    outcome = operations.carry_out(actor, Undeciding, batch=made.pk).operation.outcome
     return outcome["undone"], outcome["replaced"]
 
 

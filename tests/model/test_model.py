@@ -27,7 +27,7 @@ from hypothesis.stateful import (
 
 from conference.models import Bid, Conference, Conflict, Job, Mail, Release, Review, Submission
 from conference.rules.staleness import StaleVersionError
-from conference.services import accounts, operations
+from conference.services import accounts, locks
 from fairchair.core.errors import InputError
 from fairchair.site import transfer
 from scoring.reads.invariants import breaches
@@ -138,7 +138,7 @@ class Committee(RuleBasedStateMachine):
                     break
         with suppress(*REFUSALS):  # which may have taken steps, and so changed something
             self.prepared(other)[1]()
-        operations.finish_all()
+        locks.catch_up_everywhere()
 
     @rule(choice=SEEDS)
     def open_a_page(self, choice):

@@ -88,6 +88,10 @@ class Importing(Procedure):
         this.update(state=State.APPLIED)
         return f"{this.values_list('name', flat=True).get()} is imported."
 
+    @classmethod
+    def fail(cls, outcome: Outcome, message: str) -> None:
+        Upload.objects.filter(pk=outcome["upload"]).update(state=State.APPLIED, error=message)
+
 
 class Undoing(Procedure):
     """Take an import back, and leave alone what has changed since."""

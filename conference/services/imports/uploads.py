@@ -213,7 +213,7 @@ def process(upload_id: str) -> None:
         stale = ""
         if upload.confirmed:
             try:
-                with importer.staged(), suppress(OvertakenError):
+                with importer.staged(), suppress(OvertakenError, operations.PartlySavedError):
                     operations.carry_out(upload.member, Importing, importer=importer, this=this)
                 return
             except staleness.StalePreviewError as error:
@@ -244,6 +244,8 @@ def take_at_once(
     upload = receive(
         actor, files, choices, confirmed=True, kind=kind, companion=companion, at_once=True
     )
+    if upload.state == State.APPLIED and upload.error:
+        raise operations.PartlySavedError(upload.error)
     if upload.state != State.APPLIED:
         discard(actor, upload)
         raise InputError(upload.error, option=upload.summary.get("option", ""))

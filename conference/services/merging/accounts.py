@@ -10,6 +10,7 @@ from conference import policy
 from conference.models import AccessLink, AccountEvent, ApiToken, Member, User
 from conference.rules import identity, registry, staleness
 from conference.services import accounts, checks, people
+from conference.services.locks import between_operations, lock_conference
 from conference.services.merging import moving, preview
 from conference.services.merging.preview import ACCOUNT, KEPT, Choices, Clash, Preview
 
@@ -76,10 +77,11 @@ def _shared(kept: Member, other: Member) -> Preview:
     return replace(found, clashes=[*clashes, *preview.of_drafts(kept, other, documents)])
 
 
+@between_operations
 @transaction.atomic
 def merge_accounts(user: User, other: User, choices: Choices, seen: str = "") -> None:
     """Give the user all that the other account has, and delete that one."""
-    conferences = people.lock(user, other)
+    conferences = [lock_conference(each.pk) for each in people.lock(user, other)]
     user, other = (checks.still_among(User.objects.all(), each) for each in (user, other))
     found = preview_accounts(user, other)
     staleness.check(seen, found.facts)

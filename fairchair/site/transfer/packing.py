@@ -43,7 +43,8 @@ class Packing(Work):
         with transaction.atomic():  # a chair keeps one export at a time
             operations.forget(actor.operations.filter(kind=cls.kind, state=State.DONE))
             message = "The export is ready. It is kept for a day."
-            this.update(state=State.DONE, done=0, total=0, outcome=outcome, message=message)
+            if not this.update(state=State.DONE, outcome=outcome, message=message):
+                files.let_go(outcome["mark"])  # someone in it has been erased meanwhile
 
 
 def start(actor: Member, form: str) -> Operation:

@@ -1,6 +1,7 @@
 """Long work is saved in steps, and ends just as it would have in one transaction."""
 
 import json
+import re
 from collections import Counter
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -28,19 +29,23 @@ from conference.models import (
     Submission,
 )
 from conference.services import (
+    audit,
     bids,
     conferences,
     documents,
+    erasure,
     files,
     imports,
     locks,
     mailings,
     operations,
+    people,
     releases,
     reviews,
     steps,
     submissions,
 )
+from conference.services.imports.saving import Importing
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from scoring.models import DecisionBatch
@@ -131,6 +136,7 @@ MEANWHILE = {
     "a bid": lambda w: bids.place(w.cy.member, {"1": "no", "9": "yes"}),
     "a new paper": lambda w: submissions.save(w.ben.user, w.conference, title="Late"),
     "a withdrawal": lambda w: submissions.withdraw(w.ann.user, w.document("8").submission),
+    "an erasure": lambda w: erasure.delete_account(w.cy.user, w.cy.email),
     "a chair's edit": lambda w: documents.update(w.cochair.member, w.document("6"), title="Mine"),
 }
 
@@ -147,7 +153,7 @@ def state():
         AuditEntry: ("action", paper, "actor_name"),
     }
     return Counter(
-        f"{model.__name__} {json.dumps(row, sort_keys=True)}"
+        re.sub(r"former-member-\w+", "", f"{model.__name__} {json.dumps(row, sort_keys=True)}")
         for model, columns in tables.items()
         for row in model.objects.values_list(*columns)
     )
@@ -226,7 +232,7 @@ def test_a_step_that_meets_a_full_disk_is_taken_again(busy):
         pytest.raises(OperationalError),
     ):
         locks.catch_up(busy.conference.pk)
-    operations.finish_all()
+    locks.catch_up_everywhere()
     assert [busy.ann.sees(name)["decision"] for name in "78"] == ["reject", "reject"]
 
 
@@ -236,10 +242,21 @@ def test_a_step_that_is_faulty_is_named_and_does_not_shut_the_conference(busy):
     MEANWHILE["a revision"](busy)
     with patch.object(releases.Releasing, "take", side_effect=KeyError):
         locks.catch_up(busy.conference.pk)
-    said = Operation.objects.get().message
-    assert "The authors of 1 paper" in said
-    assert "failed on paper 8, and left that as it was" in said
+    assert "failed on paper 8, and saved the rest" in Operation.objects.get().message
+    assert "see why it failed" in busy.chair.browser.get("/c/conf/release/").text
     assert busy.release()["documents"] == ["7", "8"]
+
+
+def test_whoever_waits_for_the_work_is_told_of_a_faulty_step_or_conclusion(busy):
+    busy.chair.api.raise_request_exception = False
+    with in_steps_of_one(), patch.object(releases.Releasing, "take", side_effect=KeyError):
+        answer = busy.chair.rest("post", "releases/", {})
+    assert answer.status_code == 500
+    assert "failed on paper 7 and paper 8" in answer.json()["detail"]
+    with in_steps_of_one(), patch.object(Importing, "end", side_effect=KeyError):
+        upload = busy.upload(SCORES)
+    assert (upload.state, busy.conference.series) == ("applied", None)
+    assert "failed on its conclusion" in busy.chair.browser.get(upload.get_absolute_url()).text
 
 
 @contextmanager
@@ -316,10 +333,11 @@ def test_pdfs_wait_for_their_steps_however_long_and_go_if_those_never_begin(
     assert len(stored_pdfs()) == 1  # paper 7's
 
     Conflict.objects.filter(member=busy.chair.member).delete()
-    with dying_once_begun():
-        upload()
-    files.sweep()
-    operations.finish_all()
+    with django_capture_on_commit_callbacks(execute=True):
+        with overtaken_by(lambda: busy.configure(accept=3)), dying_once_begun():
+            upload()
+        files.sweep()
+    locks.catch_up_everywhere()
     assert [b"".join(each.chunks())[:4] for each in PaperFile.objects.all()] == [b"%PDF"] * 3
 
 
@@ -397,8 +415,39 @@ def test_a_chair_who_is_alone_on_the_site_needs_no_steps(world, monkeypatch):
 
     monkeypatch.setattr(operations, "TAKEN_AT_ONCE", 2)
     alone = conferences.create(world.outsider.user, slug="own", name="Own", scale=Scale(1, 10))
+    world.score("6", world.ada, 4)
     AuditEntry.objects.update(at=timezone.now() - timedelta(hours=2))
     assert steps_of_an_import("1,a,3\n2,a,4\n3,b,5") == []
     world.score("6", world.ada, 5)
     assert steps_of_an_import("4,a,3\n5,a,4") == [2]
     assert Review.objects.filter(document__conference=alone.conference).count() == 5
+
+
+def test_work_is_not_worked_out_on_half_of_another(busy):
+    def once_another_has_begun(key):
+        if not Operation.objects.exists() and not begun:
+            begun.append(True)
+            with dying_once_begun():
+                busy.upload("paper,referee,bid\n20,a,yes\n21,a,no\n", kind="bids", by=busy.cochair)
+        return bookmark(key)
+
+    bookmark, begun = audit.Bookmark, []
+    with in_steps_of_one(), patch.object(audit, "Bookmark", once_another_has_begun):
+        busy.upload("paper,referee,score\n20,b,4\n22,b,5\n")
+    assert Review.objects.filter(referee__identifier="b").count() == 2
+
+
+def test_a_referee_who_submits_as_they_are_replaced_keeps_the_paper_to_themselves(world):
+    made = proposals.start(world.chair.member, {}, purpose="replace", referee=world.ada.email)
+    run_jobs(Job.Lane.LONG)
+    with overtaken_by(lambda: MEANWHILE["a first review"](world)), pytest.raises(InputError):
+        proposals.apply(world.chair.member, made)
+    assert [review.referee for review in world.document("6").reviews.all()] == [world.ada.member]
+
+
+def test_proving_an_address_takes_only_the_steps_of_ones_own_papers(busy):
+    busy.chair.rest("post", "referees/", {"email": busy.ann.email})
+    with dying_once_begun():
+        deciding(busy)()
+    people.prove(busy.ann.user, "another@example.org")
+    assert steps.papers_left(busy.conference) == {"1", "3", "6"}

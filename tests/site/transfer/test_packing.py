@@ -6,7 +6,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from conference.models import Operation
-from conference.services import erasure, operations
+from conference.services import erasure, files, operations
 from tests.support.steps import dying_once_begun
 from tests.support.world import files_in, run_jobs
 
@@ -76,3 +76,18 @@ def test_no_export_has_half_of_an_operation(reviewed):
     with dying_once_begun():
         reviewed.upload("paper,title\n20,Twenty\n21,Twenty-one\n", kind="papers")
     assert b"Twenty-one" in reviewed.chair.rest("get", "export/").getvalue()
+
+
+def test_an_erasure_ends_one_that_is_being_packed(
+    reviewed, monkeypatch, django_capture_on_commit_callbacks
+):
+    def keep_after_an_erasure(file):
+        erasure.delete_account(reviewed.bob.user, reviewed.bob.email)
+        return keep(file)
+
+    keep = files.keep_for_a_day
+    monkeypatch.setattr(files, "keep_for_a_day", keep_after_an_erasure)
+    location = reviewed.chair.rest("post", "exports/", {})["Location"]
+    with django_capture_on_commit_callbacks(execute=True):
+        run_jobs()
+    assert (kept(), reviewed.chair.api.get(location).status_code) == ([], 404)
