@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from conference import policy
 from conference.api.base import ConferenceView
 from conference.models import Operation
+from conference.services.operations import as_seen_by
 
 PREFER = OpenApiParameter(
     "Prefer",
@@ -64,4 +65,5 @@ class OperationDetail(ConferenceView):
     @extend_schema(responses=dict.fromkeys((200, 202, 400), OperationSerializer))
     def get(self, request: Request, slug: str, operation: UUID) -> Response:
         """Tell how far the caller's operation has come. It is kept for a day."""
-        return report(request, get_object_or_404(policy.own_operations(self.viewer), pk=operation))
+        found = get_object_or_404(policy.own_operations(self.viewer), pk=operation)
+        return report(request, as_seen_by(self.viewer, found))

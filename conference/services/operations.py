@@ -25,6 +25,7 @@ from conference.models import (
     Step,
     database,
 )
+from conference.rules.staleness import StalePreviewError
 from conference.services import audit, files, jobs, steps
 from conference.services.locks import as_of_now, catch_up, lock, note_growth
 from conference.services.steps import Items, Procedure, Work
@@ -41,6 +42,15 @@ LIFETIME = timedelta(days=1)
 
 def title_of(operation: Operation) -> str:
     return steps.KINDS[operation.kind].title if operation.kind in steps.KINDS else "Long work"
+
+
+def as_seen_by(viewer: Member, operation: Operation) -> Operation:
+    """Return an operation, as failed if its file holds a paper that is now hidden from its maker."""
+    left_out = operation.outcome.get("hidden")
+    if left_out is not None and not policy.hidden_identifiers(viewer) <= set(left_out):
+        operation.state, operation.outcome = State.FAILED, {}
+        operation.message = "You have a new conflict since this export was made. Make another."
+    return operation
 
 
 def start_or_do(
@@ -84,7 +94,9 @@ def operate(operation_id: str) -> None:
         else:
             work.do(operation)
     except (InputError, PermissionDenied, Http404) as refusal:
-        this.filter(state=State.PREPARING).update(state=State.FAILED, message=str(refusal))
+        is_said = isinstance(refusal, StalePreviewError)
+        message = str(refusal) if is_said else f"Nothing was done. {refusal}"
+        this.filter(state=State.PREPARING).update(state=State.FAILED, message=message)
 
 
 def give_up(operation_id: str, error: str) -> None:

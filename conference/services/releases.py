@@ -163,6 +163,8 @@ class Releasing(Procedure):
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
+        if not outcome["papers"]:
+            return "These authors have been told already, so nothing more was released or sent."
         told = f"The authors of {counted(outcome['papers'], 'paper')} can now see it."
         return told + f" {counted(outcome['mails'], 'mail')} on the way." * mail.can_send()
 

@@ -25,7 +25,10 @@ def follow(request: HttpRequest, operation: Operation, afterwards: str) -> HttpR
 def latest_of(viewer: Member, *kinds: str) -> dict[str, Any]:
     """Return what `parts/latest_operation.html` needs, to lead back to work that a page began."""
     latest = policy.own_operations(viewer).filter(kind__in=kinds).first()
-    return {"latest": latest, "latest_title": latest and operations.title_of(latest)}
+    return {
+        "latest": latest and operations.as_seen_by(viewer, latest),
+        "latest_title": latest and operations.title_of(latest),
+    }
 
 
 @member_required
@@ -35,7 +38,7 @@ def progress(request: HttpRequest, viewer: Member, operation: UUID) -> HttpRespo
         request,
         viewer,
         "conference/operation.html",
-        operation=found,
+        operation=operations.as_seen_by(viewer, found),
         title=operations.title_of(found),
         afterwards=own_address(request.GET.get("next", ""), viewer),
     )

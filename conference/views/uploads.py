@@ -92,13 +92,19 @@ def preview(request: HttpRequest, viewer: Member, upload: UUID) -> HttpResponse:
                     request, "Nothing is imported yet. Check the new preview, then import."
                 )
             return redirect(found)
-    report = imports.report(viewer, found)
+    report, saving = (
+        imports.report(viewer, found),
+        policy.own_operations(viewer).filter(state=SAVING),
+    )
     return show(
         request,
         viewer,
         "conference/upload.html",
         upload=found,
-        operation=found.applied_at and policy.own_operations(viewer).filter(state=SAVING).first(),
+        operation=saving.first()
+        if found.state == Upload.State.WORKING and found.applied_at
+        else None,
+        **latest_of(viewer, Undoing.kind),
         form=form,
         report=report,
         layout=LAYOUTS.get(report.get("layout", "")),

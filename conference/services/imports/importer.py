@@ -84,10 +84,6 @@ class StepwiseImporter(Importer):
         """Save some items, and count what they bring about that no undo will restore."""
 
     @classmethod
-    def conclude(cls, actor: Member) -> None:
-        """Do what is left once all items are saved."""
-
-    @classmethod
     @abstractmethod
     def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
         """Share its record out by paper, without what later imports take over. Save nothing."""

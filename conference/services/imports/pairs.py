@@ -162,10 +162,6 @@ class Pairs(StepwiseImporter):
         return 0
 
     @classmethod
-    def conclude(cls, actor: Member) -> None:
-        assignments.bar_authors(actor.conference)  # who may be among the new members
-
-    @classmethod
     def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
         record = upload.undo
         items: dict[str, dict[str, Any]] = defaultdict(dict)

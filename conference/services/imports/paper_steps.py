@@ -1,18 +1,18 @@
 """What the steps of an import of papers, and of its undo, do to each paper. Under the lock."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 from typing import Any
 
 from django.db import transaction
 
 from conference import policy
-from conference.models import Author, Bid, Conflict, Document, Member, PaperFile, Review
+from conference.models import Author, Bid, Conflict, Document, Member, PaperFile, Review, Upload
 from conference.rules import authorship, staleness
 from conference.services import documents, versions
 from conference.services.imports import ledger
-from conference.services.imports.ledger import Aspect, Key
+from conference.services.imports.ledger import Aspect, Heirs, Key
 from conference.services.imports.new_papers import NewPapers, people_of
 from conference.services.steps import Items
 from fairchair.core.errors import InputError
@@ -99,6 +99,34 @@ def undo(actor: Member, items: Items) -> int:
     )
 
 
+def hand_on(rows: Iterable[list[Any]], heirs: Heirs) -> None:
+    """Have each paper that an undone import added go with the next import that lists it.
+
+    Not so one that was edited between the two. `rows` are the undone import's, for those papers.
+    """
+    left = _rows_by_paper(rows)
+    for heir in heirs.of_kind(Upload.Kind.PAPERS):
+        for name, theirs in _rows_by_paper(heir.undo[DETAILS.name]).items():
+            if (own := left.pop(name, None)) is None or name in heir.undo["added"]:
+                continue
+            if all(_is_same(row[2], own[f][3] if f in own else "") for f, row in theirs.items()):
+                heir.undo["added"].append(name)
+                heir.undo[DETAILS.name] += [row for f, row in own.items() if f not in theirs]
+                for row in theirs.values():
+                    row[2] = ""
+
+
+def _rows_by_paper(rows: Iterable[list[Any]]) -> dict[str, dict[str, list[Any]]]:
+    found: dict[str, dict[str, list[Any]]] = defaultdict(dict)
+    for row in rows:
+        found[row[0]][row[1]] = row
+    return found
+
+
+def _is_same(value: Any, recorded: Any) -> bool:
+    return recorded in (value, digest_of(value))
+
+
 def digest_of(value: Any) -> dict[str, str]:
     """Stand for a new paper's value in a record, as an undo only asks whether it has changed."""
     return {"digest": staleness.digest(value)}
@@ -107,7 +135,7 @@ def digest_of(value: Any) -> dict[str, str]:
 def _is_as_left(name: str, item: Mapping[str, Any], now: Mapping[Key, Any]) -> bool:
     left = {field: after for _, field, _, after in item["rows"]}
     values = ((now[name, field], left.get(field, "")) for field in _COLUMNS)
-    return not item["is_spared"] and all(was in (value, digest_of(value)) for value, was in values)
+    return not item["is_spared"] and all(_is_same(*each) for each in values)
 
 
 def _restore(actor: Member, name: str, values: Mapping[str, Any]) -> int:

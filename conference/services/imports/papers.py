@@ -169,6 +169,7 @@ class Papers(StepwiseImporter):
         }
         of_added = [row for row in rows if row[0] in items]
         others = heirs.hand_on(DETAILS.name, (row for row in rows if row[0] not in items))
+        paper_steps.hand_on(of_added, heirs)
         for row in [*of_added, *(row for row in others if row[2] != row[3])]:
             items.setdefault(row[0], {"do": paper_steps.RESTORE, "rows": []})["rows"].append(row)
         return items

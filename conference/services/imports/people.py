@@ -8,7 +8,7 @@ from conference.models import Author, Member, Upload
 from conference.policy import Right
 from conference.reads import naming
 from conference.rules import authorship
-from conference.services import assignments, audit, checks, invitations, mail, members
+from conference.services import audit, checks, invitations, mail, members
 from conference.services.imports import creation, ledger, lists
 from conference.services.imports.importer import Effect, Summary, WholeImporter
 from conference.services.imports.ledger import Aspect, Changes, Key
@@ -155,7 +155,6 @@ class People(WholeImporter):
         for batch in creation.batches(self.strangers):
             actor.conference.members.filter(identifier__in=batch).update(**_PLAIN, is_referee=True)
         DETAILS.write(actor, ledger.differing(self.changes))
-        assignments.bar_authors(actor.conference)
         made = {"new_documents": [], "new_members": sorted({*self.strangers} - before.keys())}
         hidden = [[f, row["identifier"], row[f], _PLAIN[f]] for row in unseen for f in _PLAIN]
         return made | {DETAILS.name: ledger.rows_of(self.changes), "hidden_people": hidden}

@@ -80,8 +80,8 @@ class Importing(Procedure):
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
-        if issubclass(importer := IMPORTERS[outcome["kind"]], StepwiseImporter):
-            importer.conclude(actor)
+        if outcome["kind"] != Upload.Kind.PAPERS:  # whose steps have done so
+            assignments.bar_authors(actor.conference)  # who may be among the new members
         this = Upload.objects.filter(pk=outcome["upload"])
         if barred := outcome["barred"]:
             this.update(undo=this.values_list("undo", flat=True).get() | {"barred": barred})
@@ -100,6 +100,8 @@ class Undoing(Procedure):
 
     def __init__(self, actor: Member, *, upload: str, of: str) -> None:
         self._upload = found = checks.still_among(policy.own_uploads(actor), Upload(pk=upload))
+        if found.state == State.UNDONE:
+            raise InputError("This import is undone already.")
         if found.state != State.APPLIED:
             raise InputError("This file is not imported, so there is nothing to undo.")
         policy.require(actor, (importer := IMPORTERS[found.kind]).right)

@@ -7,7 +7,7 @@ from uuid import UUID
 from conference.models import Member, Upload
 from conference.policy import Right
 from conference.reads import naming
-from conference.services import assignments, conferences
+from conference.services import conferences
 from conference.services.audit import Change
 from conference.services.imports import creation, summary, unwriting, writing
 from conference.services.imports.choices import hints_from, settle_scales
@@ -86,10 +86,6 @@ class Scores(StepwiseImporter):
     def take(cls, actor: Member, upload: UUID, items: Items) -> int:
         writing.take(actor, upload, items)
         return 0
-
-    @classmethod
-    def conclude(cls, actor: Member) -> None:
-        assignments.bar_authors(actor.conference)  # who may be among the new members
 
     @classmethod
     def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:

@@ -55,9 +55,9 @@ def download(viewer: Member, key: UUID) -> FileResponse:
     """Send an export that is ready, unless it holds what has since been hidden from the viewer."""
     policy.require(viewer, Right.EXPORT)
     ready = policy.own_operations(viewer).filter(kind=Packing.kind, state=State.DONE)
-    outcome = get_object_or_404(ready, pk=key).outcome
-    if not policy.hidden_identifiers(viewer) <= set(outcome["hidden"]):
-        raise InputError("You have a new conflict since this export was made. Make another.")
+    found = operations.as_seen_by(viewer, get_object_or_404(ready, pk=key))
+    if not (outcome := found.outcome):
+        raise InputError(found.message)
     if not default_storage.exists(outcome["file"]):  # as on a site that was restored
         raise Http404
     form = outcome["form"]

@@ -407,3 +407,22 @@ def test_an_uploaded_paper_is_stored_just_as_one_that_is_added_by_hand(calling):
     assert stored("8") == stored("7")
     assert len(stored("8")) == 9
     calling.assert_fingerprint_is_true()
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_new_papers_go_with_the_last_of_the_lists_that_hold_them(world, order):
+    lists = ["title,abstract\nx1,A,One\nx2,B,Two", "title\nx1,A\nx2,C", "title\nx1,A\nx3,D"]
+    uploads = [world.upload(f"paper,{text}\n", kind="papers") for text in lists]
+    holders = {"x1": {0, 1, 2}, "x2": {0, 1}, "x3": {2}}
+    for done, number in enumerate(order, start=1):
+        imports.undo(world.chair.member, uploads[number])
+        here = {*world.conference.documents.values_list("identifier", flat=True)} & holders.keys()
+        assert here == {name for name, held in holders.items() if held - {*order[:done]}}
+
+
+def test_a_new_paper_that_was_edited_between_two_lists_outlives_both(world):
+    first = world.upload("paper,title\nx1,A\n", kind="papers")
+    world.chair.rest("patch", "documents/x1/", {"title": "By hand"})
+    for upload in (first, world.upload("paper,title\nx1,B\n", kind="papers")):
+        imports.undo(world.chair.member, upload)
+    assert world.document("x1").title == "By hand"

@@ -243,7 +243,7 @@ def test_a_step_that_is_faulty_is_named_and_does_not_shut_the_conference(busy):
     with patch.object(releases.Releasing, "take", side_effect=KeyError):
         locks.catch_up(busy.conference.pk)
     assert "failed on paper 8, and saved the rest" in Operation.objects.get().message
-    assert "see why it failed" in busy.chair.browser.get("/c/conf/release/").text
+    assert "failed on paper 8" in busy.chair.browser.get("/c/conf/release/").text
     assert busy.release()["documents"] == ["7", "8"]
 
 

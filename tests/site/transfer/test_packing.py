@@ -43,6 +43,8 @@ def test_a_new_conflict_closes_it(reviewed, packed):
     address = packed()
     reviewed.conflict("7", reviewed.chair)
     assert "new conflict" in reviewed.chair.api.get(address).json()["detail"]
+    status = reviewed.chair.api.get(address.replace("exports", "operations")).json()
+    assert (status["state"], status["download"]) == ("failed", None)
     assert b"Words-ada-7" not in reviewed.chair.api.get(packed("json")).getvalue()
 
 
@@ -62,9 +64,9 @@ def test_its_file_goes(reviewed, packed, cause, monkeypatch, django_capture_on_c
 
 def test_the_page_follows_it_to_its_download(reviewed):
     waiting = reviewed.chair.post("export-conference", format="zip")
-    assert "see how far it is" in reviewed.chair.browser.get("/c/conf/settings/").text
+    assert "See how far it is" in reviewed.chair.browser.get("/c/conf/settings/").text
     run_jobs()
-    assert "download it" in reviewed.chair.browser.get("/c/conf/settings/").text
+    assert "Download it" in reviewed.chair.browser.get("/c/conf/settings/").text
     page = reviewed.chair.browser.get(waiting.redirect_chain[-1][0]).text
     assert f"/c/conf/exports/{Operation.objects.get().pk}/" in page
     assert "pdfs/0.pdf" in files_in(
