@@ -211,10 +211,10 @@ def growth(bench: Bench) -> None:
     for size in (SMALL, LARGE):
         bench.client(size).ranking()
     bench.site.environment["DJANGO_SETTINGS_MODULE"] = "fairchair.site.settings"
-    addresses, pages = bench.site.python("-c", LIST_ROUTES).stdout.split(), 0
+    addresses, taken_for = bench.site.python("-c", LIST_ROUTES).stdout.split(), {}
     for address in addresses:
         if (small := measure(address, SMALL)) and (large := measure(address, LARGE)):
-            pages += 1
+            taken_for[address] = large[0]
             if max(np.divide(large, small)) > 2:
                 both = (
                     f"{1000 * taken:.0f} ms, {size / 1000:.0f} kB" for taken, size in (small, large)
@@ -223,7 +223,8 @@ def growth(bench: Bench) -> None:
                     address.partition("SLUG/")[2] + " (REST)" * ("/api/" in address),
                     " to ".join(both),
                 )
-    report("pages asked for", f"{pages}; those above more than doubled")
+    slowest = f"the slowest, {max(taken_for, key=taken_for.__getitem__)}, took {max(taken_for.values()):.2f} s"
+    report("pages asked for", f"{len(taken_for)}; those above more than doubled; {slowest}")
 
 
 def long_work(bench: Bench) -> None:

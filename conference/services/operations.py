@@ -45,7 +45,7 @@ def title_of(operation: Operation) -> str:
 
 
 def as_seen_by(viewer: Member, operation: Operation) -> Operation:
-    """Return an operation, as failed if its file holds a paper that is now hidden from its maker."""
+    """Return an operation, as failed if its file holds a paper that is now hidden from them."""
     left_out = operation.outcome.get("hidden")
     if left_out is not None and not policy.hidden_identifiers(viewer) <= set(left_out):
         operation.state, operation.outcome = State.FAILED, {}
