@@ -19,6 +19,7 @@ from functools import partial
 from http.client import HTTPConnection
 from io import BytesIO
 from itertools import count
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -223,8 +224,8 @@ def growth(bench: Bench) -> None:
                     address.partition("SLUG/")[2] + " (REST)" * ("/api/" in address),
                     " to ".join(both),
                 )
-    slowest = f"the slowest, {max(taken_for, key=taken_for.__getitem__)}, took {max(taken_for.values()):.2f} s"
-    report("pages asked for", f"{len(taken_for)}; those above more than doubled; {slowest}")
+    report("pages asked for", f"{len(taken_for)}; those above more than doubled")
+    report("the slowest", "{1:.2f} s, {0}".format(*max(taken_for.items(), key=itemgetter(1))))
 
 
 def long_work(bench: Bench) -> None:
