@@ -186,6 +186,8 @@ def lists(bench: Bench) -> None:
     for name in ("documents", "reviews", "assignments", "bids", "conflicts", "members", "log"):
         last = max(0, chair("get", f"{name}/")["count"] - 100)
         ratio(f"last of {name}", page(f"{name}/?offset={last}"), papers, "the papers' page", 3)
+    searched = page(f"/c/c{LARGE}/papers/?q=moss")
+    ratio("a search of every abstract", searched, papers, "the papers' page", 3)
     ratio(
         "the ranking's CSV",
         page("ranking/?format=csv"),
@@ -261,6 +263,10 @@ def long_work(bench: Bench) -> None:
         done = beside_saves(f"importing {kind}", "imports/", data={"kind": kind}, files=table)
         beside_saves("  undoing that", f"imports/{done['id']}/undo/")
 
+    def drop_the_mail() -> None:  # which would go on for up to an hour
+        bench.site.query("DELETE FROM conference_job WHERE state = 'waiting' RETURNING id")
+
+    drop_the_mail()
     chair, (writer,) = bench.client(LARGE), referees(bench, 1)
     save(*writer, score=5)  # and then only new words, as a new score would outdate a ranking
     chair.ranking()
@@ -289,8 +295,7 @@ def long_work(bench: Bench) -> None:
         {"kind": "message", "audience": "everyone", "subject": "Thanks", "body": "Thank you."},
     )
     beside_saves("exporting the conference", "exports/", {})
-    # The mail would go on for most of an hour.
-    bench.site.query("DELETE FROM conference_job WHERE state = 'waiting' RETURNING id")
+    drop_the_mail()
 
 
 def slow_readers(bench: Bench) -> None:

@@ -26,7 +26,7 @@ from django.utils import timezone  # noqa: E402
 
 from conference import models  # noqa: E402
 from conference.models import database  # noqa: E402
-from conference.services import accounts, conferences, digests  # noqa: E402
+from conference.services import accounts, conferences, digests, search_texts  # noqa: E402
 from fairchair.core.scales import Scale  # noqa: E402
 from fairchair.formats.people import Person, write_people  # noqa: E402
 
@@ -159,10 +159,11 @@ def invent(size: int) -> None:
         for paper, email, score, expertise in scores
     ]
     insert(models.Review, reviews, state="submitted", imported=True, submitted_at=timezone.now())
+    search_texts.refresh(chair.conference.documents.all())
     add_wishes(papers, referees, {(row["document"], row["referee"]) for row in reviews})
     database.note_growth(
         *(models.Document, models.Member, models.Review, models.Bid, models.Conflict),
-        *(models.Submission, models.Version, models.Author),
+        *(models.Submission, models.Version, models.Author, models.SearchText),
     )
     digests.refresh_all(chair.conference)
 

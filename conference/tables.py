@@ -124,6 +124,12 @@ register(
         personal=THE_CHAIRS_RECORD,
     ),
     Registration(
+        models.SearchText,
+        export=Because("It is made afresh from the documents."),
+        erase=WITH_THE_PAPER,
+        is_work=False,
+    ),
+    Registration(
         models.Conflict,
         export=Export("conflicts", policy.visible_conflicts, omit=["from_file"]),
         erase=UNDER_THE_ALIAS,

@@ -7,7 +7,7 @@ class ScoringConfig(AppConfig):
     def ready(self) -> None:
         from conference.services import signals
         from scoring import tables  # noqa: F401 (it registers the models)
-        from scoring.services import applying, decisions, runs, undoing  # noqa: F401 (its procedures)
+        from scoring.services import applying, decisions, runs, searching, undoing  # noqa: F401 (procedures, and keywords)
 
         signals.scores_changed.connect(runs.on_scores_changed)
         signals.file_deciding.connect(undoing.on_file_deciding)

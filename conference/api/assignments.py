@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import CSV, ConferenceView, Strict
+from conference.api.base import CSV, PAIR_FILTERS, ConferenceView, Strict
 from conference.downloads import assignment
 from conference.models import Review
 from conference.policy import Right
@@ -44,10 +44,12 @@ class ConflictSerializer(Strict):
 class AssignmentList(ConferenceView):
     serializer_class = AssignmentSerializer
 
-    @extend_schema(responses=AssignmentSerializer(many=True))
+    @extend_schema(parameters=PAIR_FILTERS, responses=AssignmentSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """List assignments: every one for a chair, and their own for a referee."""
-        found = policy.visible_assignments(self.viewer).select_related("document", "referee")
+        found = self.filtered(policy.visible_assignments(self.viewer)).select_related(
+            "document", "referee"
+        )
         return self.page_of(found.order_by("document__sort_key", "referee__identifier"))
 
     @extend_schema(responses={201: AssignmentSerializer})
@@ -71,11 +73,10 @@ class AssignmentDetail(ConferenceView):
 class ConflictList(ConferenceView):
     serializer_class, is_about_one_paper = ConflictSerializer, True
 
-    @extend_schema(responses=ConflictSerializer(many=True))
+    @extend_schema(parameters=PAIR_FILTERS, responses=ConflictSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.page_of(
-            policy.visible_conflicts(self.viewer).select_related("document", "member")
-        )
+        found = self.filtered(policy.visible_conflicts(self.viewer), "member")
+        return self.page_of(found.select_related("document", "member"))
 
     @extend_schema(responses={201: ConflictSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -17,14 +17,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.models import Document, Member, User
+from conference.models import Document, Member, Review, User
 from conference.reads.paging import pageable
+from conference.reads.search import Search
 from conference.services.locks import after_operations
 
 CSV: dict[Any, Any] = {(200, "text/csv"): OpenApiTypes.STR}
 PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
 ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
-SEARCH = OpenApiParameter("q", description="Words to search for.")
+SEARCH = OpenApiParameter("q", description="A search for documents, such as `re:me dec:none`.")
 # For a list that can also be a file, which the schema would not take for a list.
 PAGING = [OpenApiParameter("limit", int), OpenApiParameter("offset", int)]
 IF_MATCH = OpenApiParameter("If-Match", location="header", description="A stale ETag gets 412.")
@@ -47,6 +48,15 @@ class Moment(serializers.DateTimeField):
         if value.tzinfo is None or not 2000 <= value.year < 3000:
             raise serializers.ValidationError("Write it with its offset: 2030-05-01T23:59-12:00.")
         return super().enforce_timezone(value)
+
+
+class PairFilterSerializer(serializers.Serializer[Any]):
+    document = serializers.CharField(required=False)
+    referee = serializers.CharField(required=False, help_text="Their identifier.")
+    state = serializers.ChoiceField(Review.State.choices, required=False, help_text="Of a review.")
+
+
+PAIR_FILTERS: list[Any] = [SEARCH, PairFilterSerializer]
 
 
 class View(GenericAPIView[Any]):
@@ -103,3 +113,16 @@ class ConferenceView(View):
     def document(self) -> Document:
         documents = policy.visible_documents(self.viewer)
         return get_object_or_404(documents, identifier=self.kwargs["document"])
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.viewer, self.request.query_params.get("q", ""))
+
+    def filtered(self, rows: QuerySet[Any], referee: str = "referee") -> QuerySet[Any]:
+        """Narrow a list of pairs by `q`, `document`, `referee` and, if it has one, `state`."""
+        asked = PairFilterSerializer(data=self.request.query_params.dict())
+        asked.is_valid(raise_exception=True)
+        lookups = {"document": "document__identifier", "referee": f"{referee}__identifier"}
+        lookups |= {"state": "state"} if rows.model is Review else {}
+        given = {lookups[name]: v for name, v in asked.validated_data.items() if name in lookups}
+        return self.search.among(rows, "document").filter(**given)

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import SEARCH, ConferenceView, Strict
+from conference.api.base import PAIR_FILTERS, SEARCH, ConferenceView, Strict
 from conference.api.settings import WithSettings
 from conference.models import Member
 from conference.models.settings import Section, settings_of
@@ -32,7 +32,7 @@ class Bidding(ConferenceView):
     @extend_schema(parameters=[SEARCH], responses=BiddableSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """List the documents to bid on, likely matches first."""
-        order: Any = likely_first(self.viewer, request.query_params.get("q", ""))
+        order: Any = likely_first(self.viewer, self.search)
         keys = self.paginate_queryset(order) or []
         found = policy.biddable_documents(self.viewer).in_bulk(keys)
         return self.get_paginated_response(
@@ -73,10 +73,12 @@ class BidList(ConferenceView):
     serializer_class = BidSerializer
     parser_classes = [MultiPartParser]
 
-    @extend_schema(responses=BidSerializer(many=True))
+    @extend_schema(parameters=PAIR_FILTERS, responses=BidSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """List bids: every one for a chair, and their own for a referee."""
-        found = policy.visible_bids(self.viewer).select_related("document", "member")
+        found = self.filtered(policy.visible_bids(self.viewer), "member").select_related(
+            "document", "member"
+        )
         return self.page_of(found.order_by("document__sort_key", "member__identifier"))
 
     @extend_schema(request=BidsFileSerializer, responses={201: OpenApiTypes.OBJECT})

@@ -64,7 +64,7 @@ class DocumentList(ConferenceView):
         operation_id="documents_list", parameters=[SEARCH], responses=DocumentSerializer(many=True)
     )
     def get(self, request: Request, slug: str) -> Response:
-        found = queries.documents(self.viewer, request.query_params.get("q", ""))
+        found = self.search.among(queries.documents(self.viewer))
         return self.page_of(found.select_related("file").defer("file__metadata"))
 
     @extend_schema(responses={201: DocumentSerializer})
@@ -107,10 +107,11 @@ class DocumentZip(ConferenceView):
     @extend_schema(
         operation_id="documents_zip",
         parameters=[
-            OpenApiParameter("all", bool, description="Every document that the caller sees.")
+            OpenApiParameter("all", bool, description="Every document that the caller sees."),
+            SEARCH,
         ],
         responses=ZIP,
     )
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Download the PDFs of the documents that the caller reviews, as a zip."""
-        return pdfs.zip_for(self.viewer, own=request.query_params.get("all") != "true")
+        return pdfs.zip_for(self.viewer, self.search, own=request.query_params.get("all") != "true")

@@ -3,13 +3,13 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import SEARCH, ConferenceView
+from conference.api.base import ConferenceView
 from conference.api.settings import WithSettings
 from conference.models import Member
 from conference.models.settings import Section, settings_of
@@ -46,7 +46,10 @@ class MemberView(ConferenceView):
 
 
 class RefereeList(MemberView):
-    @extend_schema(parameters=[SEARCH], responses=MemberSerializer(many=True))
+    @extend_schema(
+        parameters=[OpenApiParameter("q", description="Words of a name or an address.")],
+        responses=MemberSerializer(many=True),
+    )
     def get(self, request: Request, slug: str) -> Response:
         """List the members who review. Their leniency comes with the ranking."""
         return self.listing(policy.visible_referees(self.viewer))
@@ -65,7 +68,9 @@ class RefereeList(MemberView):
 
 class MemberList(MemberView):
     @extend_schema(
-        operation_id="members_list", parameters=[SEARCH], responses=MemberSerializer(many=True)
+        operation_id="members_list",
+        parameters=[OpenApiParameter("q", description="Words of a name or an address.")],
+        responses=MemberSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
         """List the whole committee: chairs and referees."""

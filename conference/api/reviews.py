@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import CSV, IF_MATCH, PAGING, ConferenceView, Strict
+from conference.api.base import CSV, IF_MATCH, PAGING, PAIR_FILTERS, ConferenceView, Strict
 from conference.downloads.reviews import reviews_download
 from conference.models import Review
 from conference.models.answers import Asked
@@ -21,6 +21,7 @@ from conference.reads import reading
 from conference.rules import deadlines
 from conference.rules.review_fields import ReviewField, fields_of
 from conference.services import reviews
+from fairchair.core.errors import InputError
 
 
 @extend_schema_field({"oneOf": [{"type": "number"}, {"type": "string"}]})
@@ -173,7 +174,7 @@ class ReviewList(ConferenceView):
     serializer_class = ReviewSerializer
 
     @extend_schema(
-        parameters=[ReviewFormatSerializer, *PAGING],
+        parameters=[ReviewFormatSerializer, *PAIR_FILTERS, *PAGING],
         responses={200: ReviewSerializer(many=True), **CSV},
     )
     def get(self, request: Request, slug: str) -> HttpResponseBase:
@@ -181,8 +182,15 @@ class ReviewList(ConferenceView):
         if request.query_params.get("format") == "csv":
             asked = ReviewFormatSerializer(data=request.query_params.dict())
             asked.is_valid(raise_exception=True)
-            return reviews_download(self.viewer, with_texts=asked.validated_data["texts"])
-        found = policy.visible_reviews(self.viewer).select_related("document", "referee")
+            if request.query_params.keys() & {"document", "referee", "state"}:
+                raise InputError("Choose the papers of a CSV with q.", option="format")
+            return reviews_download(
+                self.viewer, self.search, with_texts=asked.validated_data["texts"]
+            )
+        found = self.filtered(policy.visible_reviews(self.viewer))
+        if request.query_params.get("referee"):  # whose reviews are theirs is a secret of its own
+            found = found.filter(pk__in=policy.with_known_referees(self.viewer).values("pk"))
+        found = found.select_related("document", "referee")
         return self.page_of(found.order_by("document__sort_key", "document__identifier", "pk"))
 
 

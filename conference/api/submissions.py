@@ -53,7 +53,7 @@ class Received(ConferenceView):
     def get(self, request: Request, slug: str) -> Response:
         """List the submissions of the documents that the caller manages, with every version."""
         policy.require(self.viewer, Right.TELL_AUTHORS)
-        documents = queries.documents(self.viewer, request.query_params.get("q", ""))
+        documents = self.search.among(queries.documents(self.viewer))
         return self.page_of(authoring.listed(self.viewer, documents))
 
 
@@ -107,6 +107,7 @@ class ReleaseSerializer(Strict):
         child=serializers.CharField(), required=False, help_text="Default: all that are ready."
     )
     decision = serializers.CharField(default="", help_text="Only documents with this one.")
+    q = serializers.CharField(default="", help_text="Only those that this search finds.")
     dry_run = serializers.BooleanField(default=False)
     seen = serializers.CharField(default="", help_text="A dry run's, to release only just that.")
 
@@ -135,7 +136,12 @@ class Releases(ConferenceView):
         """Show decisions and reviews to authors at once. Mail follows."""
         policy.require(self.viewer, Right.TELL_AUTHORS)
         given = self.given()
-        choice = given["kind"], given.get("documents"), given["decision"]
+        names = given.get("documents")
+        if given["q"]:
+            names = releases.found_by(
+                self.viewer, given["kind"], given["q"], given["decision"], names
+            )
+        choice = given["kind"], names, given["decision"]
         preview = {}
         if given["dry_run"]:
             news = releases.preview_of(self.viewer, *choice)

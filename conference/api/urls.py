@@ -25,6 +25,8 @@ from conference.api import (
 )
 
 inside = [
+    # First, as routes are tried in turn and a crowd of referees asks for this one.
+    path("documents/<paper:document>/review/", reviews.OwnReview.as_view(), name="api-review"),
     path("", conferences.ConferenceDetail.as_view(), name="api-conference"),
     path("accepted/", submissions.Accepted.as_view(), name="api-accepted"),
     path("assignments/", assignments.AssignmentList.as_view(), name="api-assignments"),
@@ -72,7 +74,6 @@ inside = [
         name="api-document-file",
     ),
     path("documents/", documents.DocumentList.as_view(), name="api-documents"),
-    path("documents/<paper:document>/review/", reviews.OwnReview.as_view(), name="api-review"),
     path("documents/<paper:document>/", documents.DocumentDetail.as_view(), name="api-document"),
     path("extensions/", submissions.Extensions.as_view(), name="api-extensions"),
     path("files/<uuid:file_id>/", authors.File.as_view(), name="api-file"),

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from conference import policy
 from conference.downloads.responses import attachment
 from conference.models import Conference, Document, Member, PaperFile, User, database
+from conference.reads.search import Search
 from conference.rules.file_names import neutral_name
 from fairchair.formats.containers.archives import zip_chunks
 
@@ -42,10 +43,12 @@ def zipped(name: str, files: Iterable[tuple[str, Iterable[bytes]]]) -> Streaming
     )
 
 
-def zip_for(viewer: Member, *, own: bool) -> StreamingHttpResponse:
+def zip_for(viewer: Member, search: Search, *, own: bool) -> StreamingHttpResponse:
     """Send a zip of the PDFs that the viewer reviews or, unless `own`, of all that they see."""
     documents = (
-        policy.visible_documents(viewer).select_related("file").defer("abstract", "file__metadata")
+        search.among(policy.visible_documents(viewer))
+        .select_related("file")
+        .defer("abstract", "file__metadata")
     )
     if own:
         documents = documents.filter(pk__in=policy.own_reviews(viewer).values("document"))

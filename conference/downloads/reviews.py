@@ -10,13 +10,14 @@ from django.http import StreamingHttpResponse
 from conference import policy
 from conference.downloads.responses import csv_download
 from conference.models import Member, Review
+from conference.reads.search import Search
 from conference.rules.review_fields import fields_of
 from fairchair.formats.containers.writing import Cell
 
 BATCH = 500  # papers
 
 
-def reviews_download(viewer: Member, *, with_texts: bool) -> StreamingHttpResponse:
+def reviews_download(viewer: Member, search: Search, *, with_texts: bool) -> StreamingHttpResponse:
     """Send a row for each submitted review. What is withheld from the viewer is empty."""
     conference = viewer.conference
     fields = [field for field in fields_of(conference) if with_texts or field.scale]
@@ -38,12 +39,13 @@ def reviews_download(viewer: Member, *, with_texts: bool) -> StreamingHttpRespon
 
     header = ["paper", "referee", "left out because", *(f.label for f in fields), *from_files]
     name = f"{conference.slug}-{'reviews' if with_texts else 'scores'}.csv"
-    return csv_download(name, header, map(cells, _in_order(viewer, columns)))
+    return csv_download(name, header, map(cells, _in_order(viewer, search, columns)))
 
 
-def _in_order(viewer: Member, columns: set[str]) -> Iterator[Review]:
+def _in_order(viewer: Member, search: Search, columns: set[str]) -> Iterator[Review]:
     """Yield reviews by paper. Within one, their order says nothing of who wrote them, or when."""
-    documents = iter(policy.open_documents(viewer).only("identifier", "track", "handler"))
+    found_papers = search.among(policy.open_documents(viewer))
+    documents = iter(found_papers.only("identifier", "track", "handler"))
     standing = ("document", "referee", "passed_by", "left_out_because")
     reviews = policy.visible_reviews(viewer).only(*standing, *columns)
     referees: dict[str, Member] = {}

@@ -144,6 +144,11 @@ class ReleaseForm(forms.Form):
     papers = forms.CharField(
         label="Only these papers", required=False, widget=forms.TextInput({"placeholder": "3, 17"})
     )
+    q = forms.CharField(
+        label="Only what this search finds",
+        required=False,
+        widget=forms.SearchInput({"placeholder": "track:theory"}),
+    )
 
     def __init__(self, data: Any, decisions: Mapping[str, str]) -> None:
         super().__init__(data)

@@ -5,7 +5,7 @@ from conference.models.bids import Bid, Clearance
 from conference.models.committee import Member, Track
 from conference.models.conferences import Audience, Conference
 from conference.models.discussion import Comment, EarlierComment, MetaReview
-from conference.models.documents import Conflict, Document
+from conference.models.documents import Conflict, Document, SearchText
 from conference.models.jobs import Job
 from conference.models.mail import Briefing, Mail, MailTemplate
 from conference.models.operations import Operation, Step, StepFile

@@ -1,5 +1,6 @@
 """Database helpers: the little that is done differently on SQLite and on PostgreSQL."""
 
+import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,12 +13,13 @@ from typing import Any, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models.expressions import RawSQL
 
 Row = TypeVar("Row")
 BRIEF_MILLISECONDS = 25
 PATIENCE_SECONDS = 30
-# Within a brief wait, SQLite tries for its lock at least every 10 ms.
-GIVE_WAY_SECONDS = 0.012
+# Within a brief wait, SQLite tries for its lock at least every 10 ms. This gives it two tries.
+GIVE_WAY_SECONDS = 0.02
 _patience = ContextVar("patience", default=PATIENCE_SECONDS)
 _SENT_AS_THEY_ARE = (models.CharField, models.TextField, models.FloatField, models.IntegerField)
 
@@ -208,3 +210,10 @@ def advise_sqlite(using: str = DEFAULT_DB_ALIAS, **kwargs: Any) -> None:
                 rows = " ".join(["1000000", *("20000" if broad else "1" for broad in is_broad)])
                 cursor.execute("INSERT INTO sqlite_stat1 VALUES (%s, %s, %s)", [table, index, rows])
         cursor.execute("ANALYZE sqlite_master")  # which reads it
+
+
+def many(keys: Iterable[int]) -> RawSQL:
+    """Return any number of keys for `__in`, as one parameter. Django is slow to bind thousands."""
+    if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::bigint[])", [sorted(keys)])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(sorted(keys))])

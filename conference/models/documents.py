@@ -84,6 +84,20 @@ class Document(Decided, models.Model):
         return natural_key(identifier)[:SORT_KEY_LENGTH]
 
 
+class SearchText(models.Model):
+    """A document's texts, folded for searching. Neither database can do that alike, or quickly."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="+")
+    title = models.TextField(blank=True)
+    authors = models.TextField(blank=True)
+    abstract = models.TextField(blank=True)
+
+    FIELDS = ("title", "authors", "abstract")
+
+    def __str__(self) -> str:
+        return self.title
+
+
 class Conflict(Opaque):
     """A conflict of interest, which hides a document from a member, whatever their role."""
 

@@ -63,6 +63,7 @@ from conference.policy.documents import (
     hidden_identifiers,
     in_need_of_a_handler,
     managed_documents,
+    not_in_conflict,
     open_documents,
     visible_documents,
     visible_tracks,
@@ -96,3 +97,9 @@ from conference.policy.reviews import (
 )
 from conference.policy.rights import Right, Rights, can, require
 from conference.policy.roles import chairs_addresses, is_the_last_chair, managers, manages
+from conference.policy.search import (
+    with_known_authors,
+    with_known_decisions,
+    with_known_referees,
+    with_known_texts,
+)

@@ -1,20 +1,17 @@
 """Which documents a referee should see first, and which still lack bids."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from conference import policy
 from conference.models import Bid, Document, Member
 from conference.policy import Right
 from conference.reads.queries import count_of
+from conference.reads.search import Search
 
 
-def likely_first(viewer: Member, search: str = "", only: str = "") -> list[int]:
+def likely_first(viewer: Member, search: Search, only: str = "") -> list[int]:
     """Order the biddable documents by shared topics, then affinity. A bid never moves one."""
-    documents = policy.biddable_documents(viewer)
-    for word in search.replace("\0", "").split()[:20]:
-        documents = documents.filter(
-            Q(identifier__icontains=word) | Q(title__icontains=word) | Q(abstract__icontains=word)
-        )
+    documents = search.among(policy.biddable_documents(viewer))
     own = policy.visible_bids(viewer).filter(member=viewer)
     bids = {
         pk: (wish, affinity)

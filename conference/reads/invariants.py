@@ -18,8 +18,10 @@ from conference.models import (
     Release,
     Review,
     Revision,
+    SearchText,
 )
 from conference.rules import authorship, fingerprint
+from conference.rules.folding import folded
 from fairchair.core.decisions import WITHDRAWN
 
 
@@ -36,6 +38,19 @@ def true_fingerprint(conference: Conference) -> Iterator[Breach]:
             "The stored fingerprint is not that of the scores, so a ranking may be out of date.",
             "Import any file of scores, and undo that. Both work it out afresh.",
         )
+
+
+def searchable(conference: Conference) -> Iterator[Breach]:
+    stored = SearchText.objects.filter(document__conference=conference)
+    found = {key: texts for key, *texts in stored.values_list("pk", *SearchText.FIELDS)}
+    for key, name, *texts in conference.documents.values_list(
+        "pk", "identifier", *SearchText.FIELDS
+    ):
+        if found.get(key, [""] * len(texts)) != list(map(folded, texts)):
+            yield Breach(
+                f"A search does not find paper {name} by its present words.",
+                "Open Edit on its page, and save.",
+            )
 
 
 def withdrawals_hold(conference: Conference) -> Iterator[Breach]:
@@ -133,6 +148,7 @@ def files_are_whole(conference: Conference) -> Iterator[Breach]:
 
 CHECKS = (
     true_fingerprint,
+    searchable,
     withdrawals_hold,
     assignments_can_be_done,
     authors_are_in_conflict,

@@ -42,8 +42,8 @@ class Survey:
 
 def survey(viewer: Member, kind: str, documents: DocumentQuerySet) -> Survey:
     """Sort those of the documents that are ready. Only one that was released before is read."""
-    ready = _ready(viewer, documents, kind)
-    keys, found = ready.order_by().values("pk"), Survey()
+    due = ready(viewer, documents, kind)
+    keys, found = due.order_by().values("pk"), Survey()
     of_theirs = {"submission__document__in": keys}
     authors = Author.objects.filter(**of_theirs).order_by().values_list("submission__document")
     reached = Count(identity.authors_address(), distinct=True, filter=Q(has_left=False))
@@ -51,7 +51,7 @@ def survey(viewer: Member, kind: str, documents: DocumentQuerySet) -> Survey:
     versions = Version.objects.filter(**of_theirs).order_by().values_list("submission__document")
     latest, bases = dict(versions.annotate(Max("number"))), results.bases(viewer, keys, kind)
     told = _told(viewer, kind, keys, bases)
-    for key, name, decision in ready.values_list("pk", "identifier", "decision"):
+    for key, name, decision in due.values_list("pk", "identifier", "decision"):
         if key not in addressees:
             found.without_authors.add(name)
         elif key in told:
@@ -62,7 +62,7 @@ def survey(viewer: Member, kind: str, documents: DocumentQuerySet) -> Survey:
     return found
 
 
-def _ready(viewer: Member, documents: DocumentQuerySet, kind: str) -> DocumentQuerySet:
+def ready(viewer: Member, documents: DocumentQuerySet, kind: str) -> DocumentQuerySet:
     submissions = policy.managed_submissions(viewer).filter(document=OuterRef("pk"))
     was_told = Exists(submissions.filter(releases__kind=Kind.DECISIONS))
     if kind == Kind.DECISIONS:

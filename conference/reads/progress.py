@@ -1,8 +1,9 @@
 """How far the reviewing has come, as far as one chair may see."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import F, QuerySet
 
 from conference import policy
 from conference.models import AuditEntry, Document, Mail, Member, Review
@@ -20,18 +21,18 @@ class Debt(NamedTuple):
 
 
 def due_reviews(viewer: Member, *, late: bool = False) -> QuerySet[Review]:
-    due = policy.managed_reviews(viewer).due()
+    # By their documents, or SQLite would go through every conference's reviews.
+    managed = policy.managed_documents(viewer).order_by().values("pk")
+    due = Review.objects.filter(document__in=managed).due()
     return deadlines.late(due) if late else due
 
 
 def debts(viewer: Member) -> list[Debt]:
     """List who still owes reviews, those with the most late ones first."""
-    due = dict(due_reviews(viewer).order_by().values_list("referee").annotate(n=Count("*")))
+    due = Counter(due_reviews(viewer).order_by().values_list("referee", flat=True))
     if not due:
         return []
-    late = dict(
-        due_reviews(viewer, late=True).order_by().values_list("referee").annotate(n=Count("*"))
-    )
+    late = Counter(due_reviews(viewer, late=True).order_by().values_list("referee", flat=True))
     owing = [member for member in policy.visible_members(viewer) if member.pk in due]
     found = [Debt(member, due.get(member.pk, 0), late.get(member.pk, 0)) for member in owing]
     return sorted(found, key=lambda debt: (-debt.late, -debt.due))
@@ -46,7 +47,7 @@ def short_of_reviews(viewer: Member) -> QuerySet[Document]:
 
 
 def subreviewer_requests(viewer: Member) -> QuerySet[Review]:
-    asking = policy.managed_reviews(viewer).due().exclude(subreviewer_email="")
+    asking = due_reviews(viewer).exclude(subreviewer_email="")
     return asking.select_related("document", "referee").order_by("document__sort_key", "pk")
 
 

@@ -1,13 +1,14 @@
-"""Searches and counts that pages and REST share. Each one narrows what the policy has allowed."""
+"""Lists and counts that pages and REST share. Each one narrows what the policy has allowed."""
 
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from conference import policy
 from conference.models import AuditEntry, Document, Member, Review
+from conference.rules.folding import folded
 
 
 def count_of(rows: QuerySet[Any], of: str) -> Coalesce:
@@ -20,11 +21,8 @@ def _plain(search: str) -> str:
     return search.replace("\0", "").strip()[:200]
 
 
-def documents(viewer: Member, search: str = "") -> QuerySet[Document]:
-    found = policy.visible_documents(viewer).select_related("track")
-    for word in _plain(search).split():
-        found = found.filter(Q(identifier__icontains=word) | Q(title__icontains=word))
-    return found
+def documents(viewer: Member) -> QuerySet[Document]:
+    return policy.visible_documents(viewer).select_related("track")
 
 
 def decisions_among(documents: QuerySet[Document]) -> list[str]:
@@ -50,9 +48,12 @@ def with_review_counts(
 
 
 def with_load(viewer: Member, members: QuerySet[Member], search: str = "") -> QuerySet[Member]:
-    for word in _plain(search).split():
-        matches = Q(identifier__icontains=word) | Q(name__icontains=word) | Q(email__icontains=word)
-        members = members.filter(matches)
+    if words := folded(_plain(search)).split():
+        people = members.order_by().values_list("pk", "identifier", "name", "email")
+        texts = ((key, folded(" ".join(names))) for key, *names in people)
+        members = members.filter(
+            pk__in=[key for key, text in texts if all(w in text for w in words)]
+        )
     reviews = policy.visible_assignments(viewer)
     return members.annotate(
         submitted=count_of(reviews.submitted(), "referee"),

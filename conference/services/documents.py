@@ -25,7 +25,16 @@ from conference.policy import Right
 from conference.reads import editions
 from conference.rules import limits, names, registry
 from conference.rules.staleness import StaleVersionError
-from conference.services import audit, checks, digests, files, steps, triggers, versions
+from conference.services import (
+    audit,
+    checks,
+    digests,
+    files,
+    search_texts,
+    steps,
+    triggers,
+    versions,
+)
 from conference.services.locks import lock
 from fairchair.core.decisions import (
     is_running,
@@ -109,6 +118,7 @@ def insert(conference: Conference, identifier: str = "", **fields: Any) -> Docum
     document = Document(conference=conference, identifier=identifier, sort_key=sort_key, **fields)
     check(document)
     document.save()
+    search_texts.refresh_one(document)
     digests.refresh(conference, document)
     return document
 
@@ -156,6 +166,7 @@ def change(
         document.track = track_named(actor.conference, track)
     check(document)
     document.save()
+    search_texts.refresh_one(document)
     versions.after_chairs_edit(document, changed, file)
     if (after := editions.facts_of(actor, document)) != before:
         titles = {"before": before["title"], "after": after["title"]}

@@ -19,6 +19,7 @@ from conference.models import (
     Member,
     Release,
     Review,
+    SearchText,
     Submission,
     User,
     database,
@@ -90,7 +91,7 @@ def between_operations(service: Callable[P, R]) -> Callable[P, R]:
 
 
 def note_growth() -> None:
-    database.note_growth(Document, Member, Review, Submission, Author, Release)
+    database.note_growth(Document, Member, Review, Submission, Author, Release, SearchText)
 
 
 def after_operations(viewer: Member) -> Member:

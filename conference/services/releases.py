@@ -15,6 +15,7 @@ from conference.models import Mail, MailTemplate, Member, Operation, Release, da
 from conference.policy import Right
 from conference.reads import news
 from conference.reads.news import News, Survey
+from conference.reads.search import Search
 from conference.rules import staleness
 from conference.services import audit, mail, operations
 from conference.services.operations import MANY_PAPERS
@@ -96,6 +97,16 @@ def preview_of(
     return Preview(actor, kind, found)
 
 
+def found_by(
+    actor: Member, kind: str, query: str, decision: str = "", names: Sequence[str] | None = None
+) -> list[str]:
+    """Name the papers that a search finds, among those named, and that are ready for a release."""
+    documents = Search(actor, query).checked().among(policy.managed_documents(actor))
+    ready = news.ready(actor, documents.filter(decision=decision) if decision else documents, kind)
+    found = set(ready.values_list("identifier", flat=True))
+    return sorted(found if names is None else found.intersection(names))
+
+
 def _survey(actor: Member, kind: str, names: Sequence[str] | None, decision: str) -> Survey:
     documents = policy.managed_documents(actor)
     if decision:
@@ -126,7 +137,7 @@ class Releasing(Procedure):
         self.outcome = {"what": what, "papers": 0, "mails": 0}
 
     def milliseconds(self, item: Any) -> float:
-        return 1.2 if mail.can_send() else 0.8
+        return 2 if mail.can_send() else 0.8
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         """Look again at the papers that have changed. With no preview, their words may differ."""

@@ -20,6 +20,7 @@ from conference.services import (
     documents,
     files,
     mail,
+    search_texts,
     versions,
 )
 from conference.services.locks import lock_as_author, lock_conference
@@ -209,6 +210,7 @@ def _hand_in(user: User, submission: Submission, version: Version, **fields: Any
     fields["authors"] = write_people(version.people)
     if document := submission.document:
         conference.documents.filter(pk=document.pk).update(**fields)
+        search_texts.refresh_one(document)
     else:
         fields["track"] = submission.track
         document = documents.insert(conference, **fields)

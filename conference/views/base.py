@@ -19,6 +19,7 @@ from conference import policy
 from conference.models import Document, Member, User
 from conference.policy import Right
 from conference.reads.paging import pageable
+from conference.reads.search import Search
 from conference.services.locks import after_operations, lock
 from fairchair.core.errors import InputError
 
@@ -90,6 +91,10 @@ def show(request: HttpRequest, viewer: Member, template: str, **context: Any) ->
         "has_reviews": viewer.is_referee or policy.own_reviews(viewer).exists(),
     }
     return render(request, template, around | context)
+
+
+def search_of(request: HttpRequest, viewer: Member) -> Search:
+    return Search(viewer, request.GET.get("q", ""))
 
 
 def paged(request: HttpRequest, items: Any, size: int = PAGE_SIZE) -> "Page[Any]":

@@ -18,6 +18,7 @@ from conference.views.base import (
     refusal_as_message,
     refusal_in,
     right_required,
+    search_of,
     show,
 )
 from conference.views.uploads import take_in
@@ -39,10 +40,8 @@ def bidding(request: HttpRequest, viewer: Member) -> HttpResponse:
         with refusal_as_message(request):
             bids.place(viewer, wishes)
         return redirect(request.get_full_path())
-    page = paged(
-        request,
-        likely_first(viewer, request.GET.get("q", ""), request.GET.get("only", "")),
-    )
+    search = search_of(request, viewer)
+    page = paged(request, likely_first(viewer, search, request.GET.get("only", "")))
     found = policy.biddable_documents(viewer).in_bulk(page.object_list)
     own = dict(policy.visible_bids(viewer).filter(member=viewer).values_list("document", "wish"))
     return show(
@@ -50,6 +49,7 @@ def bidding(request: HttpRequest, viewer: Member) -> HttpResponse:
         viewer,
         "conference/bidding.html",
         page=page,
+        search=search,
         rows=[(found[pk], own.get(pk, "")) for pk in page if pk in found],
         wishes=[*Bid.Wish.choices, ("", "No bid")],
     )

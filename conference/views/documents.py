@@ -19,18 +19,20 @@ from conference.views.base import (
     refusal_as_message,
     refusal_in,
     right_required,
+    search_of,
     show,
 )
 
 
 @member_required
 def paper_list(request: HttpRequest, viewer: Member) -> HttpResponse:
-    found = queries.documents(viewer, request.GET.get("q", ""))
+    found = (search := search_of(request, viewer)).among(queries.documents(viewer))
     return show(
         request,
         viewer,
         "conference/papers.html",
         page=paged(request, queries.with_review_counts(viewer, found)),
+        search=search,
         has_files=policy.visible_documents(viewer).exclude(file=None).exists(),
         conflicts=policy.visible_conflicts(viewer).filter(member=viewer).select_related("document"),
     )
@@ -43,12 +45,14 @@ def pdf(request: HttpRequest, viewer: Member, document: str) -> FileResponse:
 
 @member_required
 def pdf_zip(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
-    return pdfs.zip_for(viewer, own="all" not in request.GET)
+    return pdfs.zip_for(viewer, search_of(request, viewer), own="all" not in request.GET)
 
 
 @member_required
 def reviews_csv(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
-    return reviews_download(viewer, with_texts="scores" not in request.GET)
+    return reviews_download(
+        viewer, search_of(request, viewer), with_texts="scores" not in request.GET
+    )
 
 
 @right_required(Right.MANAGE_DOCUMENTS)

@@ -22,6 +22,7 @@ from conference.views.base import (
     refusal_as_message,
     refusal_in,
     right_required,
+    search_of,
     show,
 )
 from conference.views.operations import follow, latest_of
@@ -50,11 +51,11 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
             told = "Its authors get a mail." if is_mailed else "Tell its authors."
             messages.success(request, f"The deadline for {found} is saved. {told}")
             return redirect(request.path)
-    documents = queries.documents(viewer, request.GET.get("q", ""))
+    documents = (search := search_of(request, viewer)).among(queries.documents(viewer))
     if "unfinished" in request.GET:
         documents = documents.filter(file=None)
     page = paged(request, authoring.listed(viewer, documents))
-    return show(request, viewer, "conference/submissions.html", form=form, page=page)
+    return show(request, viewer, "conference/submissions.html", search=search, form=form, page=page)
 
 
 @right_required(Right.MANAGE_DOCUMENTS)
@@ -70,11 +71,14 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
     with refusal_as_message(request):
         if not form.is_valid():
             raise first_error(form)
+        choice = form.choice()
+        if query := form.cleaned_data["q"]:
+            choice["names"] = releases.found_by(viewer, query=query, **choice)
         if request.method == "POST":
             seen = request.POST.get("seen", "").replace("\0", "") or "-"
-            begun = releases.start(viewer, **form.choice(), seen=seen)
+            begun = releases.start(viewer, **choice, seen=seen)
             return follow(request, begun, request.get_full_path())
-        news = releases.preview_of(viewer, **form.choice())
+        news = releases.preview_of(viewer, **choice)
     if request.method == "POST":
         return redirect(request.get_full_path())
     page = paged(request, news.papers)

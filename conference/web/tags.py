@@ -13,6 +13,7 @@ from django.utils.html import format_html, format_html_join
 from conference import policy
 from conference.models import Conference, Document, Member
 from conference.models.decisions import name_of_decision
+from conference.reads.search import KEYWORDS
 from conference.rules import deadlines
 from conference.web import markup, repeats
 from fairchair.core import decisions, wording
@@ -183,3 +184,8 @@ def papers(identifiers: list[str]) -> str:
 @register.simple_tag
 def where_to_upload(system: str) -> str:
     return WHERE_TO_UPLOAD[system]
+
+
+@register.simple_tag
+def search_keywords() -> list[Any]:
+    return list(KEYWORDS.values())

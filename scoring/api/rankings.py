@@ -3,6 +3,8 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.http import quote_etag
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -11,6 +13,7 @@ from rest_framework.response import Response
 from conference.api.base import CSV, SEARCH
 from conference.api.protocol import Pagination
 from conference.downloads.responses import XLSX
+from conference.rules import staleness
 from fairchair.core.lists import SHORTLISTS
 from fairchair.core.ranking import ORDERS
 from scoring.api import shapes
@@ -30,7 +33,7 @@ LISTING = [
     OpenApiParameter("offset", int),
     OpenApiParameter("format", enum=exports.FORMATS),
 ]
-LISTED: dict[Any, Any] = {200: shapes.Ranking, **CSV, (200, XLSX): OpenApiTypes.BINARY}
+LISTED: dict[Any, Any] = {200: shapes.Ranking, 304: None, **CSV, (200, XLSX): OpenApiTypes.BINARY}
 
 
 class ListingView(RankingView):
@@ -51,7 +54,13 @@ class ListingView(RankingView):
             "hidden": run.hidden,
             "run": {"id": run.pk, "created_at": run.created_at, "version": run.version},
         }
-        return Response(exports.as_json(self.viewer, ranking, chosen) | about)
+        body = exports.as_json(self.viewer, ranking, chosen) | about
+        # Of the page itself, as `stale` and what a search finds change without a new run.
+        tag = quote_etag(staleness.digest(body, 22))
+        unchanged = get_conditional_response(self.request, etag=tag)
+        response = unchanged or Response(body)
+        response["ETag"] = tag
+        return response
 
 
 class Ranking(ListingView):

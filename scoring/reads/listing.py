@@ -8,8 +8,8 @@ import numpy as np
 
 from conference import policy
 from conference.models import Member
-from conference.reads import queries
-from fairchair.core.arrays import Floats, Ints, Mask
+from conference.reads.search import Search
+from fairchair.core.arrays import Floats, Ints
 from fairchair.core.errors import InputError
 from fairchair.core.lists import SHORTLISTS, members_of
 from fairchair.core.ranking import RankedDocument, Ranking
@@ -63,12 +63,17 @@ class Filters:
         return any([self.q, self.list, self.decision, self.dot])
 
 
-def select(viewer: Member, ranking: Ranking, filters: Filters) -> Ints:
+def select(
+    viewer: Member, ranking: Ranking, filters: Filters, search: Search | None = None
+) -> Ints:
     """Return the positions of the documents that pass the filters, in the order asked for."""
     board = ranking.board
     keep = np.ones(len(board.documents), bool)
     if filters.q:
-        keep &= _matching(viewer, ranking, filters.q)
+        found = (search or Search(viewer, filters.q, ranking)).among(
+            policy.ranked_documents(viewer)
+        )
+        keep &= board.mask_of(found.order_by().values_list("identifier", flat=True))
     if filters.list:
         keep &= members_of(ranking, filters.list)
     if filters.dot:
@@ -82,17 +87,6 @@ def select(viewer: Member, ranking: Ranking, filters: Filters) -> Ints:
         return chosen
     key = _best_first(ranking, filters.sort.removeprefix("-"))[chosen]
     return chosen[np.argsort(-key if filters.sort.startswith("-") else key, kind="stable")]
-
-
-def _matching(viewer: Member, ranking: Ranking, search: str) -> Mask:
-    """Mark the documents whose identifier or title matches the search.
-
-    Titles are searched only where the viewer may read them.
-    """
-    by_title = queries.documents(viewer, search).values_list("identifier", flat=True)
-    wanted = search.strip().casefold()
-    by_identifier = (name for name in ranking.board.documents if wanted in name.casefold())
-    return ranking.board.mask_of([*by_title, *by_identifier])
 
 
 def _best_first(ranking: Ranking, sort: str) -> Floats:

@@ -1,8 +1,9 @@
 """What every page of a ranking shares: waiting for a run, and keeping itself up to date."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 from functools import wraps
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
@@ -10,12 +11,14 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.functional import cached_property
 
 from conference import policy
 from conference.models import Member
 from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
 from conference.reads import queries
+from conference.reads.search import Search
 from conference.views.base import View, member_required, paged, right_required, show
 from fairchair.core.arrays import Ints
 from fairchair.core.errors import InputError
@@ -33,7 +36,8 @@ def _shows_a_run(request: HttpRequest) -> bool:
     return not request.headers.get("X-Seen", "None").startswith("None")
 
 
-class Screen(NamedTuple):
+@dataclass(frozen=True)
+class Screen:
     """A request for a page, with the run that the page is drawn from."""
 
     request: HttpRequest
@@ -100,6 +104,7 @@ class Screen(NamedTuple):
         options, sizes = self.lookup.spec.options, runs.derived(self.lookup.found, sizes_of)
         return {
             "filters": filters,
+            "search": self.search,
             "options": OptionsForm(viewer.conference, options),
             "is_default": options == specs.about(self.lookup.spec.scope, {}).options,
             "sizes": sizes,
@@ -113,8 +118,13 @@ class Screen(NamedTuple):
             "choices": DECISION_NAMES,
         }
 
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.viewer, self.request.GET.get("q", ""), self.ranking)
+
     def selection(self) -> Ints:
-        return listing.select(self.viewer, self.ranking, listing.Filters.of(self.request.GET))
+        filters = listing.Filters.of(self.request.GET)
+        return listing.select(self.viewer, self.ranking, filters, self.search)
 
     def rows(self, chosen: Any) -> list[listing.Row]:
         return list(listing.rows(self.viewer, self.ranking, np.asarray(chosen, np.int64)))

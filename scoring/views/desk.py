@@ -57,7 +57,10 @@ def meeting(screen: Screen) -> HttpResponse:
     filters = listing.Filters.of(asked)
     if not filters.narrow and ranking.options.accept is not None:
         filters = listing.Filters(list="borderline", sort=filters.sort)
-    agenda = [ranking.board.documents[i] for i in listing.select(viewer, ranking, filters).tolist()]
+    agenda = [
+        ranking.board.documents[i]
+        for i in listing.select(viewer, ranking, filters, screen.search).tolist()
+    ]
     context = screen.filters() | {"filters": filters, "length": len(agenda)}
     name = asked.get("paper", "")
     if name not in ranking.board.index_of:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from conference import policy
 from conference.models import Clearance, Job, Review
 from conference.reads import naming
+from conference.reads.search import KEYWORDS, Search
 from conference.rules import registry
 from conference.rules.scope import Scope
 from conference.services import (
@@ -165,6 +166,37 @@ def differences_between(before, after):
 @pytest.mark.long_sweep
 def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
     assert differences(world.cochair, places, lambda: change_paper_3(world)) == {}
+
+
+QUERIES = [
+    *("secret", "3", "1-9", "ti:secret", "ab:secret", "au:secret", "au:bob", "topic:looms"),
+    *("track:sys", "track:theory", "re:secret", "re:bob", "re:cy", "re:me", "re:chair"),
+    *("reviews:2", "reviews:>2", "dec:accept", "dec:reject", "dec:withdrawn", "dec:none"),
+    *("dec:secret", "rec:accept", "rec:none", "score:>6", "rank:<3", "chance:>0.5"),
+    *(f"has:{thing}" for thing in ("pdf", "response", "final", "comment", "meta")),
+    *(f"list:{name}" for name in ("missing_reviews", "no_pdf", "no_final", "withdrawn")),
+]
+
+
+@pytest.mark.parametrize("role", ["in conflict", "a referee", "a bidder", "a track's chair"])
+def test_no_keyword_of_a_search_tells_of_anything_hidden(world, places, role):
+    def results():
+        # Among all the papers, as any list may be narrowed by it.
+        searches = (Search(person.member, query) for query in QUERIES)
+        return {s.text: ([*s.among(world.conference.documents.all())], s.hints) for s in searches}
+
+    person = world.cochair if role == "in conflict" else world.ada
+    if role == "a bidder":
+        world.configure(ranking_open=True, bidding_open=True, show_referee_names=True)
+        world.conflict("3", person)
+    if role == "a track's chair":
+        tracks.save(world.chair.member, world.document("1").track, accept=1, chairs=[person.email])
+    before, chair = results(), world.chair.member
+    documents.update(chair, world.document("3"), topics=["Looms"], track="Systems too")
+    discussion.write_meta_review(chair, world.document("3"), text="", recommendation="Accept")
+    (change_all_that_ada_cannot_see if role == "a referee" else change_paper_3)(world)
+    assert results() == before
+    assert {query.partition(":")[0] for query in QUERIES} >= KEYWORDS.keys()
 
 
 def pass_paper_3_to(world, person, address):

@@ -10,7 +10,7 @@ from conference import policy
 from conference.models import Author, Conference, Conflict, Document, Member, database
 from conference.reads import naming
 from conference.rules import authorship, identity, registry
-from conference.services import checks, digests, members
+from conference.services import checks, digests, members, search_texts
 from conference.services.documents import track_named
 
 BATCH = 2000
@@ -49,6 +49,8 @@ def create_documents(conference: Conference, new: Mapping[str, Values]) -> None:
         "worded_decision",
     )
     database.insert(Document, fields, rows, {"conference": conference.pk})
+    if titled := [name for name, values in new.items() if values.get("title")]:
+        search_texts.refresh(conference.documents.filter(identifier__in=titled))
 
 
 def referee_keys(

@@ -15,7 +15,7 @@ from conference.models import (
     database,
 )
 from conference.rules import authorship, identity
-from conference.services import audit, digests, documents, versions
+from conference.services import audit, digests, documents, search_texts, versions
 from fairchair.formats.people import Person, read_people
 
 
@@ -59,7 +59,9 @@ class NewPapers:
         audit.record_each(self._actor, "document.added", entries)
         self._save_submissions()
         self._bar_authors([document.pk for document, _ in self._versions])
-        digests.refresh_some(self._conference, [document.pk for document in self._documents])
+        keys = [document.pk for document in self._documents]
+        digests.refresh_some(self._conference, keys)
+        search_texts.refresh(Document.objects.filter(pk__in=keys))
 
     def _save_submissions(self) -> None:
         holders = identity.holders_of(

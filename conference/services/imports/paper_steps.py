@@ -19,7 +19,7 @@ from fairchair.core.errors import InputError
 
 PDF = "PDF"  # a field whose value is the file's checksum
 ADD, CHANGE, REMOVE, RESTORE = "add", "change", "remove", "restore"
-_MILLISECONDS = {ADD: 0.7, CHANGE: 15, REMOVE: 0.3, RESTORE: 5}
+_MILLISECONDS = {ADD: 0.7, CHANGE: 15, REMOVE: 0.5, RESTORE: 5}
 _COLUMNS = {name: name for name in ("title", "abstract", "authors", "topics")}
 _COLUMNS |= {"track": "track__name", PDF: "file__sha256"}
 _OF_A_FILE = ("name", "size", "pages", "sha256", "metadata")

@@ -14,6 +14,7 @@ from conference.services import (
     assignments,
     audit,
     digests,
+    search_texts,
     second_entries,
     signals,
 )
@@ -126,7 +127,9 @@ def _by_document(difference: Difference, reviews: Mapping[Pair, Change]) -> dict
 def update_document(conference: Conference, pk: int, values: Values) -> None:
     if "track" in values:
         values = values | {"track": track_named(conference, values["track"])}
-    conference.documents.filter(pk=pk).update(**values)
+    (document := conference.documents.filter(pk=pk)).update(**values)
+    if "title" in values:
+        search_texts.refresh(document)
 
 
 def create_reviews(

@@ -24,6 +24,7 @@ from conference.services import (
     conferences,
     digests,
     files,
+    search_texts,
 )
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -51,6 +52,7 @@ def restore(user: User, file: "File[bytes]", slug: str = "", *, any_size: bool =
         absent = [key for key in tables if key not in data]
         audit.record(chair, "conference.imported", None, **({"without": absent} if absent else {}))
         digests.refresh_all(chair.conference)
+        search_texts.refresh(chair.conference.documents.all())
         assignments.bar_authors(chair.conference)
         arrivals.committee(chair)
     return chair
