@@ -101,7 +101,7 @@ class Search:
             self.hints.append("Its brackets, quotes or length make it no query, so it is words.")
             query = query_language.as_words(self.text)
         found = self._of(query)
-        if " " not in self.text:
+        if " " not in self.text or query == query_language.as_words(self.text):
             return found
         # A pasted title finds its paper, even if it can be read as a query.
         titled = texts_of(policy.with_known_texts(self.viewer)).filter(title=folded(self.text))

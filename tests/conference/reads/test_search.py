@@ -117,7 +117,7 @@ def test_any_query_means_what_python_means_by_it(world):
     chance, chair = random.Random(0), world.chair.member
     for text, expected in (invented(2) for _ in range(60)):
         search = Search(chair, text)
-        assert ({*map(str, search.among(chair.conference.documents))}, search.hints) == (
+        assert ({*map(str, search.among(chair.conference.documents.all()))}, search.hints) == (
             expected,
             [],
         )
