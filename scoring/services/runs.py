@@ -1,5 +1,6 @@
 """Find the run for a spec, and ask the worker for a fresh one when it is stale."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -32,6 +33,7 @@ BURST_SECONDS = 0.2  # scores that arrive within this make one run
 POLL_SECONDS = 0.05
 MOST_WAITING = 2 * settings.WEB_THREADS // 3  # so that some threads are always left for referees
 EVER = datetime.min.replace(tzinfo=UTC)
+_OF_THE_USUAL_RUN = ("id", "accept", "ranking_options", "scale_data", "expertise_scale_data")
 _waiting = BoundedSemaphore(MOST_WAITING)
 
 
@@ -112,25 +114,29 @@ def _look_up_once(spec: RunSpec, since: datetime) -> Lookup:
         if spec.is_brief and (will_do or allowance.is_spent(spec.asker)):
             return found
         with database.if_there_is_time():  # or else the caller's next look asks again
-            _request(spec)
+            jobs.enqueue(**_job_for(spec))
             if spec.is_brief:
                 allowance.spend(spec.asker)
     return replace(found, is_coming=True)
 
 
-def _request(spec: RunSpec, delay: float = 0) -> None:
-    jobs.enqueue(
-        "scoring.rank",
-        spec.job_key,
-        delay=delay,
-        conference_id=spec.scope.conference.pk,
-        scope_parts=spec.scope.parts,
-        options=storage.pack_options(spec.options),
-        without=spec.without,
-        until=spec.until,
-        can_wait=spec.is_brief,
-        is_brief=spec.is_brief,
-    )
+def _job_for(spec: RunSpec) -> dict[str, Any]:
+    return {
+        "task": "scoring.rank",
+        "key": spec.job_key,
+        "conference_id": spec.scope.conference.pk,
+        "scope_parts": spec.scope.parts,
+        "options": storage.pack_options(spec.options),
+        "without": spec.without,
+        "until": spec.until,
+        "can_wait": spec.is_brief,
+        "is_brief": spec.is_brief,
+    }
+
+
+@lru_cache(maxsize=64)  # as every new score asks for it
+def _usual_job(settings: str) -> dict[str, Any]:
+    return _job_for(about(Scope(Conference(**json.loads(settings))), {}))
 
 
 def on_scores_changed(conference: Conference, **kwargs: Any) -> None:
@@ -138,7 +144,8 @@ def on_scores_changed(conference: Conference, **kwargs: Any) -> None:
 
     Any other is made on demand.
     """
-    _request(about(Scope(conference), {}), delay=BURST_SECONDS)
+    own = {name: getattr(conference, name) for name in _OF_THE_USUAL_RUN}
+    jobs.enqueue(**_usual_job(json.dumps(own)), delay=BURST_SECONDS)
 
 
 def open_run(viewer: Member, run_id: UUID | str) -> Run:
