@@ -3,13 +3,14 @@
 It keeps the conference's fingerprint and its rules consistent.
 """
 
+import time
 from collections.abc import Callable
 from functools import wraps
 from itertools import count
 from typing import ParamSpec, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
+from django.db import connection, transaction
 
 from conference import policy
 from conference.models import (
@@ -20,6 +21,7 @@ from conference.models import (
     Release,
     Review,
     SearchText,
+    Step,
     Submission,
     User,
     database,
@@ -29,6 +31,7 @@ from conference.policy import Right
 from conference.services import checks, steps
 from conference.services.steps import About
 
+STALLED_SECONDS = 0.7
 P = ParamSpec("P")
 R = TypeVar("R")
 _LOCKED = Prepared(
@@ -57,11 +60,21 @@ def _locked(conference_id: int) -> Conference:
     raise Conference.DoesNotExist
 
 
-def catch_up(conference_id: int) -> None:
-    """Finish the operation that is being saved, if any, and let others write between its steps.
+def catch_up(conference_id: int, *, is_own: bool = False) -> None:
+    """See the operation that is being saved, if any, to its end. Others write between its steps.
 
-    Call it before a transaction whose lock would otherwise take them all at once.
+    Call it before a transaction whose lock would otherwise take them all at once. Unless it
+    `is_own`, its steps are taken only if they have stalled, as two takers would leave no gaps.
     """
+    left, before = (
+        Step.objects.filter(
+            series__in=Conference.objects.filter(pk=conference_id).values("series")
+        ),
+        0,
+    )
+    while not (is_own or connection.in_atomic_block) and (now := left.count()) not in (0, before):
+        before = now
+        time.sleep(STALLED_SECONDS)
     is_behind = Conference.objects.filter(pk=conference_id).exclude(series=None)
     for taken in count(1):
         if not is_behind.exists():

@@ -29,10 +29,11 @@ _OWN_ENDINGS: dict[str, Collection[Kind]] = {
 
 def tell_committee(conference_id: int, silently: bool = False) -> None:
     """Mail each member how their duties differ from those that they were last told of."""
-    catch_up(conference_id)
     with database.snapshot():
         conference = Conference.objects.filter(pk=conference_id).first()
         if conference is None or not (conference.mail_changes or silently):
+            return
+        if conference.series and not silently:  # its last step asks again
             return
         at, now = timezone.now(), duties.of(conference)
         briefings = Briefing.objects.filter(member__conference=conference)

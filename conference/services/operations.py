@@ -86,7 +86,7 @@ def operate(operation_id: str) -> None:
     if (operation := this.select_related("member__conference").first()) is None:
         return
     if not this.exclude(state=State.SAVING).update(state=State.PREPARING):
-        catch_up(operation.member.conference_id)
+        catch_up(operation.member.conference_id, is_own=True)
         return
     try:
         if issubclass(work := steps.KINDS[operation.kind], Procedure):
@@ -148,7 +148,7 @@ def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -
             with _stored(operation, procedure) as series:
                 _begin(operation, procedure, actor, series)
     if operation.state == State.SAVING:
-        catch_up(conference_id)
+        catch_up(conference_id, is_own=True)
         operation.refresh_from_db()
         jobs.cancel(str(operation.pk))
     return procedure

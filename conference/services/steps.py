@@ -20,7 +20,7 @@ from django.db.models import QuerySet
 
 from conference.models import Conference, Member, Operation, Step, StepFile
 from conference.policy import Right
-from conference.services import audit, files
+from conference.services import audit, files, triggers
 from conference.services.signals import scores_changed
 from fairchair.core.wording import listed
 
@@ -203,6 +203,7 @@ def _take(step: Step) -> None:
             fault = f"The server failed on {listed(left_out, 30)}, and saved the rest."
             operation.state, operation.message = State.FAILED, f"{fault} Its log has the details."
             procedure.fail(operation.outcome, operation.message)
+        triggers.compare_duties(actor.conference)
         if actor.conference.fingerprint:
             scores_changed.send(Conference, conference=actor.conference)
     operation.save(update_fields=["done", "outcome", "state", "message"])

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Func, Q, QuerySet, Value
 
 from conference import policy
 from conference.models import Document, Member, SearchText, database
@@ -152,8 +152,10 @@ class Search:
         else:
             found = {*keys_of(texts_of(policy.with_known_texts(viewer)).filter(is_said))}
             found |= {*keys_of(texts_of(policy.with_known_authors(viewer)).filter(by_authors))}
-        names = policy.not_in_conflict(viewer).order_by().values_list("pk", "identifier")
-        return found | {key for key, name in names if not name.isdigit() and wanted in folded(name)}
+        beyond_digits = Func("identifier", Value("0123456789"), function="LTRIM")
+        coded = policy.not_in_conflict(viewer).alias(rest=beyond_digits).exclude(rest="")
+        names = coded.order_by().values_list("pk", "identifier")
+        return found | {key for key, name in names if wanted in folded(name)}
 
 
 def texts_of(documents: QuerySet[Document]) -> QuerySet[SearchText]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -451,3 +452,18 @@ def test_proving_an_address_takes_only_the_steps_of_ones_own_papers(busy):
         deciding(busy)()
     people.prove(busy.ann.user, "another@example.org")
     assert steps.papers_left(busy.conference) == {"1", "3", "6"}
+
+
+def test_whoever_waits_for_an_operation_takes_its_steps_only_once_they_stall(busy, monkeypatch):
+    def pause(seconds):
+        left.append(Step.objects.count())
+        if len(left) < 3:  # in which its own taker goes on
+            steps.take_next(busy.conference)
+
+    with dying_once_begun():
+        deciding(busy)()
+    left = []
+    monkeypatch.setattr(locks, "connection", SimpleNamespace(in_atomic_block=False))
+    monkeypatch.setattr(locks, "time", SimpleNamespace(sleep=pause))
+    locks.catch_up(busy.conference.pk)
+    assert (left, busy.conference.series) == ([5, 4, 3], None)
