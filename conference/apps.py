@@ -16,7 +16,7 @@ class ConferenceConfig(AppConfig):
         from conference.models import database
 
         # Some of these declare procedures, whose steps any process may have to take.
-        from conference.services import accounts, imports, mailings, people, releases  # noqa: F401
+        from conference.services import accounts, imports, invitations, mailings, people, releases  # noqa: F401
 
         register_converter(PaperConverter, "paper")
         connection_created.connect(database.set_up)

@@ -119,10 +119,11 @@ class ConferenceView(View):
         return Search(self.viewer, self.request.query_params.get("q", ""))
 
     def filtered(self, rows: QuerySet[Any], referee: str = "referee") -> QuerySet[Any]:
-        """Narrow a list of pairs by `q`, `document`, `referee` and, if it has one, `state`."""
+        """Narrow a list of pairs by `q`, `document`, `referee` and a review's `state`."""
         asked = PairFilterSerializer(data=self.request.query_params.dict())
         asked.is_valid(raise_exception=True)
         lookups = {"document": "document__identifier", "referee": f"{referee}__identifier"}
-        lookups |= {"state": "state"} if rows.model is Review else {}
-        given = {lookups[name]: v for name, v in asked.validated_data.items() if name in lookups}
+        if "state" in asked.validated_data and rows.model is not Review:
+            raise serializers.ValidationError({"state": ["Only a review has a state."]})
+        given = {lookups.get(name, name): value for name, value in asked.validated_data.items()}
         return self.search.among(rows, "document").filter(**given)

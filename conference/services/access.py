@@ -14,7 +14,7 @@ from conference.models import AccessLink, Mail, Member, User
 from conference.policy import Right
 from conference.rules import identity
 from conference.services import accounts, audit, checks, joining, people, secrets
-from conference.services.locks import between_operations, lock
+from conference.services.locks import catch_up, lock
 from fairchair.core.errors import InputError
 
 Purpose = AccessLink.Purpose
@@ -191,7 +191,7 @@ def accept_with_new_account(link: AccessLink, member: Member, *, name: str, pass
     return user
 
 
-@between_operations
-@transaction.atomic
 def decline_invitation(link: AccessLink, member: Member) -> None:
-    joining.decline(_spend_invitation(link, member))
+    catch_up(member.conference_id)
+    with transaction.atomic():
+        joining.decline(_spend_invitation(link, member))

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from conference.models import Conference, Document, prepared
+from conference.models import Conference, Document, Member, Review, prepared
 from conference.rules import fingerprint
 from conference.services.signals import scores_changed
 
@@ -31,6 +31,13 @@ def refresh_some(conference: Conference, keys: Collection[int]) -> None:
         conference.refresh_from_db(fields=["fingerprint"])  # which a nested service may have moved
         before, after = _refreshed(Document.objects.filter(pk__in=keys))
         _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
+
+
+def refresh_reviewed_by(member: Member, conference: Conference) -> None:
+    """Update the fingerprint after a member's name, or whose their reviews are, has changed."""
+    referees = conference.members.filter(Q(pk=member.pk) | Q(merged_into=member))
+    reviews = Review.objects.filter(referee__in=referees)
+    refresh_some(conference, set(reviews.values_list("document", flat=True)))
 
 
 def refresh_all(conference: Conference) -> None:

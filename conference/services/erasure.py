@@ -30,7 +30,7 @@ def delete_account(user: User, confirmation: str) -> None:
         for erase in () if isinstance(each.erase, Because) else each.erase:
             erase(each.model._default_manager.all(), erasure)
     for member in erasure.members:
-        digests.refresh_all(lock_conference(member.conference_id))
+        digests.refresh_reviewed_by(member, lock_conference(member.conference_id))
         member.refresh_from_db()
         audit.record_privately(member, "member.erased")  # for work that was being prepared
 

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
 from conference import letters, policy
-from conference.models import Document, Mail, Member, User
+from conference.models import Document, Mail, Member, Operation, User
 from conference.policy import Right
-from conference.services import access, audit, checks, joining, mail, members
-from conference.services.locks import between_operations, lock, lock_conference
+from conference.services import access, audit, checks, joining, mail, members, operations
+from conference.services.locks import catch_up, lock, lock_conference
+from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.errors import InputError
-from fairchair.core.wording import quoted
+from fairchair.core.wording import counted, quoted
 from fairchair.formats.people import ADDRESS
 
 MOST_AT_ONCE = 5000
+MANY_PEOPLE = 100
 PAUSE_BETWEEN_LINKS = timedelta(hours=1)
 
 
@@ -44,18 +46,64 @@ def people_in(text: str) -> dict[str, str]:
     return people
 
 
-@transaction.atomic
+class Inviting(Procedure):
+    kind, title, right, is_by_paper = "invite", "Inviting people", Right.MANAGE_COMMITTEE, False
+
+    def __init__(self, actor: Member, *, text: str, is_chair: bool) -> None:
+        self.items = people_in(text)
+        for email in self.items:
+            members.found_or_new(actor, email)  # which refuses an address that is in doubt
+        self.outcome = {"is_chair": is_chair, "asked": 0}
+
+    def milliseconds(self, item: Any) -> float:
+        return 8
+
+    def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
+        """Each step looks at its people itself."""
+        return True
+
+    @classmethod
+    def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
+        for email, name in items.items():
+            member = ask(actor, email, name, is_chair=outcome["is_chair"])
+            outcome["asked"] += member.status != Member.Status.JOINED
+
+    @classmethod
+    def end(cls, actor: Member, outcome: Outcome) -> str:
+        return f"{counted(outcome['asked'], 'invitation')} on the way."
+
+
+def ask(actor: Member, email: str, name: str = "", *, is_chair: bool = False) -> Member:
+    """Invite one person, by mail if the site sends any. For other services."""
+    member = members.enrol(actor, email, name, is_chair=is_chair)
+    audit.record(actor, "member.invited", member=email, chair=is_chair)
+    if member.status != Member.Status.JOINED:
+        member.status = Member.Status.INVITED
+        member.save(update_fields=["status"])
+    if mail.can_send():
+        send(actor, member)
+    return member
+
+
 def invite(actor: Member, text: str, *, is_chair: bool = False) -> list[Invited]:
-    actor = lock(actor, Right.MANAGE_COMMITTEE)
-    invited = []
-    for email, name in people_in(text).items():
-        member = members.enrol(actor, email, name, is_chair=is_chair)
-        audit.record(actor, "member.invited", member=email, chair=is_chair)
-        if member.status != Member.Status.JOINED:
-            member.status = Member.Status.INVITED
-            member.save(update_fields=["status"])
-        invited.append(send(actor, member))
-    return invited
+    """Invite people now. Where no mail goes, each comes with a link to pass on."""
+    done = operations.carry_out(actor, Inviting, text=text, is_chair=is_chair)
+    return [_with_a_link(actor, email) for email in done.procedure.items]
+
+
+def start(actor: Member, text: str, *, is_chair: bool = False) -> Operation:
+    """Invite people by mail, or leave that to the worker if they are many."""
+    is_left = len(people_in(text)) > MANY_PEOPLE
+    return operations.start_or_do(actor, Inviting, is_left, text=text, is_chair=is_chair)
+
+
+def _with_a_link(actor: Member, email: str) -> Invited:
+    member = members.found_or_new(actor, email)
+    if mail.can_send():
+        return Invited(member, "")
+    with transaction.atomic():
+        actor = lock(actor, Right.MANAGE_COMMITTEE, about=[])
+        return send(actor, checks.still_among(actor.conference.members.all(), member))
 
 
 def send(actor: Member, member: Member, about: Sequence[Document] = ()) -> Invited:
@@ -82,13 +130,14 @@ def send_again(email: str) -> None:
             mail.invite_again(member, [each.document for each in member.reviews.all() if is_secret])
 
 
-@between_operations
-@transaction.atomic
 def answer(user: User, member: Member, *, accept: bool) -> None:
     """Answer an invitation to one of the user's verified addresses."""
-    lock_conference(member.conference_id, about=[])
-    member = checks.still_among(policy.invitations(user), member)
-    if accept:
-        joining.join(member, user)
-    else:
-        joining.decline(member)
+    if not accept:  # which may bear on any paper
+        catch_up(member.conference_id)
+    with transaction.atomic():
+        lock_conference(member.conference_id, about=[])
+        member = checks.still_among(policy.invitations(user), member)
+        if accept:
+            joining.join(member, user)
+        else:
+            joining.decline(member)

@@ -93,11 +93,17 @@ def catch_up_everywhere() -> None:
 
 
 def between_operations(service: Callable[P, R]) -> Callable[P, R]:
-    """Have a service that may take any conference's lock wait, outside its transaction."""
+    """Have a service wait, outside its transaction, for the conferences of the accounts it gets."""
 
     @wraps(service)
     def waiting(*arguments: P.args, **options: P.kwargs) -> R:
-        catch_up_everywhere()
+        users = [each for each in arguments if isinstance(each, User)]
+        places = Member.objects.filter(user__in=users).values_list("conference", flat=True)
+        papers = Author.objects.filter(user__in=users).values_list(
+            "submission__conference", flat=True
+        )
+        for key in sorted({*places, *papers}):
+            catch_up(key)
         return service(*arguments, **options)
 
     return waiting

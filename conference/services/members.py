@@ -15,7 +15,7 @@ from fairchair.core.errors import InputError
 Status = Member.Status
 
 
-def _found_or_new(actor: Member, email: str) -> Member:
+def found_or_new(actor: Member, email: str) -> Member:
     """Return the member that an address stands for, tied to its account if it has one."""
     members, holder = actor.conference.members.all(), identity.holder_of(email)
     member = naming.by_address(actor, members, email) or members.filter(identifier=email).first()
@@ -35,7 +35,7 @@ def _found_or_new(actor: Member, email: str) -> Member:
 
 def enrol(actor: Member, email: str, name: str, *, is_chair: bool) -> Member:
     """Give an address its role, without yet letting anyone in. For other services."""
-    member = _found_or_new(actor, email)
+    member = found_or_new(actor, email)
     is_known = policy.visible_members(actor).filter(pk=member.pk).exists()
     if member.is_subreviewer or member.subreviewing:
         member.links.all().delete()  # which was given for less, and would tell of their paper
@@ -77,7 +77,7 @@ def subreviewer(actor: Member, email: str, name: str) -> Member:
 
     For other services. Nothing that other chairs may see of an existing member changes.
     """
-    member = _found_or_new(actor, email)
+    member = found_or_new(actor, email)
     if member._state.adding:
         member.name, member.is_subreviewer, member.status = name, True, Status.INVITED
     elif member.has_accepted and not policy.has_a_part(member):  # so they are asked anew

@@ -3,6 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from conference import policy
@@ -10,7 +11,7 @@ from conference.forms.committee import InvitationForm, MemberForm
 from conference.models import Member
 from conference.policy import Right
 from conference.reads import naming, queries
-from conference.services import access, invitations, members
+from conference.services import access, invitations, mail, members
 from conference.services.invitations import Invited
 from conference.views.base import (
     in_turn,
@@ -21,7 +22,7 @@ from conference.views.base import (
     right_required,
     show,
 )
-from fairchair.core.wording import counted
+from conference.views.operations import follow
 
 
 @right_required(Right.MANAGE_COMMITTEE)
@@ -30,12 +31,14 @@ def committee(request: HttpRequest, viewer: Member) -> HttpResponse:
     if form.is_valid():
         with refusal_in(form):
             people, is_chair = form.cleaned_data["people"], form.cleaned_data["is_chair"]
+            here = reverse("committee", args=[viewer.conference.slug])
+            if mail.can_send():
+                return follow(request, invitations.start(viewer, people, is_chair=is_chair), here)
             invited = invitations.invite(viewer, people, is_chair=is_chair)
             if any(each.path for each in invited):
                 return show_links(request, viewer, invited)
-            asked = sum(each.member.status != Member.Status.JOINED for each in invited)
-            messages.success(request, f"{counted(asked, 'invitation')} on the way.")
-            return redirect("committee", viewer.conference.slug)
+            messages.success(request, "They have all joined already.")
+            return redirect(here)
     found = queries.with_load(viewer, policy.visible_members(viewer), request.GET.get("q", ""))
     page = paged(
         request, found.select_related("user").order_by("-is_chair", "status", "identifier")

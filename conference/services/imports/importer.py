@@ -22,7 +22,10 @@ class Effect(NamedTuple):
 
 
 class Importer(ABC):
-    """One upload, read. Making it raises InputError for a file that cannot be used."""
+    """One upload, read. Making it raises InputError for a file that cannot be used.
+
+    It compares with no lock, and leaves to steps all that is about one paper or one person.
+    """
 
     right: ClassVar[Right]
     roles: ClassVar[tuple[str, ...]]  # that the chair can give to a column
@@ -45,24 +48,11 @@ class Importer(ABC):
 
     @abstractmethod
     def apply(self, actor: Member) -> dict[str, Any]:
-        """Make the changes that `compare` has just found, and return the record for an undo."""
-
-
-class WholeImporter(Importer):
-    """An importer that compares and saves under the lock, in one transaction."""
-
-    @classmethod
-    @abstractmethod
-    def take_back(cls, actor: Member, upload: Upload) -> int:
-        """Undo `apply`. Leave alone what has changed since, and return how many things that is."""
-
-
-class StepwiseImporter(Importer):
-    """An importer that compares with no lock, and leaves to steps all that is about one paper."""
+        """Make the changes that come before the steps, and return the record for an undo."""
 
     @abstractmethod
     def items(self, actor: Member) -> Items:
-        """Return what `compare` has found for each paper. Raise InputError for any fault."""
+        """Return what `compare` has found for each item. Raise InputError for any fault."""
 
     @abstractmethod
     def is_moved_by(self, change: Change) -> bool:
@@ -86,7 +76,7 @@ class StepwiseImporter(Importer):
     @classmethod
     @abstractmethod
     def items_to_undo(cls, actor: Member, upload: Upload, heirs: Heirs) -> Items:
-        """Share its record out by paper, without what later imports take over. Save nothing."""
+        """Share its record out into items, less what later imports take over. Save nothing."""
 
     @classmethod
     @abstractmethod

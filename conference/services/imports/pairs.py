@@ -11,7 +11,7 @@ from conference.reads import naming
 from conference.services import assignments, checks, digests
 from conference.services.audit import Change
 from conference.services.imports import creation, ledger, lists, pair_aspects
-from conference.services.imports.importer import Effect, StepwiseImporter, Summary
+from conference.services.imports.importer import Effect, Importer, Summary
 from conference.services.imports.ledger import Aspect, Changes, Heirs, Key
 from conference.services.imports.matching import Matches
 from conference.services.imports.pair_aspects import (
@@ -37,7 +37,7 @@ _PLURALS = {WISHES: "bids"}
 _NOUNS = {WISHES: "bid", AFFINITIES: "affinity"}
 
 
-class Pairs(StepwiseImporter):
+class Pairs(Importer):
     right, roles = Right.MATCH_REFEREES, ROLES
 
     def read(self) -> Summary:

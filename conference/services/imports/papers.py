@@ -13,7 +13,7 @@ from conference.rules import names
 from conference.services import checks, files, versions
 from conference.services.audit import Change
 from conference.services.imports import ledger, lists, paper_steps
-from conference.services.imports.importer import Effect, StepwiseImporter, Summary
+from conference.services.imports.importer import Effect, Importer, Summary
 from conference.services.imports.ledger import Changes, Heirs
 from conference.services.imports.matching import Matches
 from conference.services.imports.paper_steps import DETAILS, PDF, by_paper, digest_of
@@ -26,7 +26,7 @@ from fairchair.formats.people import read_people
 from fairchair.formats.reading import Skipped
 
 
-class Papers(StepwiseImporter):
+class Papers(Importer):
     right, roles = Right.MANAGE_DOCUMENTS, ROLES
 
     def read(self) -> Summary:

@@ -1,7 +1,9 @@
 """Import a list of people. They can then be assigned, and get access only if they are invited."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
+from uuid import UUID
 
 from conference import policy
 from conference.models import Author, Member, Upload
@@ -10,9 +12,10 @@ from conference.reads import naming
 from conference.rules import authorship
 from conference.services import audit, checks, invitations, mail, members
 from conference.services.imports import creation, ledger, lists
-from conference.services.imports.importer import Effect, Summary, WholeImporter
+from conference.services.imports.importer import Effect, Importer, Summary
 from conference.services.imports.ledger import Aspect, Changes, Key
 from conference.services.imports.matching import Matches
+from conference.services.steps import Items
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 from fairchair.formats.committee import ROLES, Candidate, examine_people
@@ -34,8 +37,10 @@ _ADDRESSES_JOIN = (
 _BLANKS = _PLAIN | {"email": "", "status": Status.LISTED.value}
 
 
-def _details(actor: Member) -> dict[Key, Any]:
-    rows = policy.visible_members(actor).values("identifier", *_BLANKS)
+def _details(actor: Member, people: Collection[str]) -> dict[Key, Any]:
+    rows = (
+        policy.visible_members(actor).filter(identifier__in=people).values("identifier", *_BLANKS)
+    )
     return {(field, row["identifier"]): row[field] for row in rows for field in _BLANKS}
 
 
@@ -44,9 +49,8 @@ def _set_details(actor: Member, values: dict[Key, Any]) -> int:
     for (field, person), value in values.items():
         given[person][field] = value
     invited, kept = [], 0
-    for member in actor.conference.members.all():
-        if not (own := given.get(member.identifier)):
-            continue
+    for member in actor.conference.members.filter(identifier__in=given):
+        own = given[member.identifier]
         this = Member.objects.filter(pk=member.pk)
         if own.get("status") == Status.LISTED:
             kept += not members.uninvite(member)
@@ -64,15 +68,15 @@ def _set_details(actor: Member, values: dict[Key, Any]) -> int:
         audit.record_about(
             member, actor, "member.changed", member=member.identifier, fields=sorted(own)
         )
-    if invited:
-        invitations.invite(actor, "\n".join(invited))
+    for email in invited:
+        invitations.ask(actor, email)
     return kept
 
 
 DETAILS = Aspect("people", _details, _set_details)
 
 
-class People(WholeImporter):
+class People(Importer):
     right, roles = Right.MANAGE_COMMITTEE, ROLES
 
     def read(self) -> Summary:
@@ -137,15 +141,41 @@ class People(WholeImporter):
         is_listed = member is None or (member.status == Status.LISTED and not member.is_subreviewer)
         return stated | ({"is_on_a_list": True} if is_listed else {})
 
-    def apply(self, actor: Member) -> dict[str, Any]:
+    def items(self, actor: Member) -> Items:
         if self.choices.get("invite") and not mail.can_send():
             raise InputError(
                 "This site sends no mail. Invite people on the Committee page.", option="invite"
             )
+        self._check_new_addresses(actor)
         invited = self.uninvited if self.choices.get("invite") else []
         self.changes |= {
             ("status", person): (Status.LISTED.value, Status.INVITED.value) for person in invited
         }
+        return _by_person(ledger.rows_of(self.changes))
+
+    def _check_new_addresses(self, actor: Member) -> None:
+        known = policy.visible_members(actor).values_list("identifier", "email")
+        holders = {name: person for person, email in known for name in (person, email)}
+        holders |= {person: person for person in self.strangers}
+        for (field, person), email in ledger.differing(self.changes).items():
+            if field == "email" and holders.setdefault(email, person) != person:
+                cause = f"{quoted(person)} cannot get {email}, as another member has this address."
+                raise InputError(cause, source=self.upload.name)
+
+    def is_moved_by(self, change: audit.Change) -> bool:
+        return False
+
+    @classmethod
+    def milliseconds(cls, item: Any) -> float:
+        return 1 + 8 * sum(field in ("email", "status") for field, *_ in item)
+
+    @classmethod
+    def take(cls, actor: Member, upload: UUID, items: Items) -> int:
+        rows = (row for item in items.values() for row in item)
+        DETAILS.write(actor, {(field, person): after for field, person, _, after in rows})
+        return 0
+
+    def apply(self, actor: Member) -> dict[str, Any]:
         before = {
             r["identifier"]: r for r in actor.conference.members.values("identifier", *_PLAIN)
         }
@@ -154,28 +184,46 @@ class People(WholeImporter):
         # One who was known only on papers hidden from the actor must look like any stranger.
         for batch in creation.batches(self.strangers):
             actor.conference.members.filter(identifier__in=batch).update(**_PLAIN, is_referee=True)
-        DETAILS.write(actor, ledger.differing(self.changes))
         made = {"new_documents": [], "new_members": sorted({*self.strangers} - before.keys())}
         hidden = [[f, row["identifier"], row[f], _PLAIN[f]] for row in unseen for f in _PLAIN]
         return made | {DETAILS.name: ledger.rows_of(self.changes), "hidden_people": hidden}
 
     @classmethod
-    def take_back(cls, actor: Member, upload: Upload) -> int:
-        merged, rows = naming.merged_names(actor), upload.undo[DETAILS.name]
-        joined = set(
-            actor.conference.members.filter(status=Status.JOINED).values_list(
-                "identifier", flat=True
-            )
+    def items_to_undo(cls, actor: Member, upload: Upload, heirs: ledger.Heirs) -> Items:
+        rows = upload.undo[DETAILS.name]
+        joined = actor.conference.members.filter(status=Status.JOINED)
+        have_come = {person for field, person, *_ in rows if field == "is_on_a_list"}
+        have_come &= set(joined.values_list("identifier", flat=True))
+        own = heirs.hand_on(DETAILS.name, (row for row in rows if row[1] not in have_come))
+        return {**_by_person(own), **{person: [] for person in have_come}}
+
+    @classmethod
+    def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
+        """Leave alone those who have joined, even since the undoing began."""
+        joined = actor.conference.members.filter(identifier__in=items, status=Status.JOINED)
+        have_come = {
+            person
+            for person in joined.values_list("identifier", flat=True)
+            if not items[person] or any(field == "is_on_a_list" for field, *_ in items[person])
+        }
+        rows = [row for person in items.keys() - have_come for row in items[person]]
+        merged, now = naming.merged_names(actor), DETAILS.read(actor, items)
+        return len(have_come) + ledger.take_back(
+            actor, DETAILS, now, rows, lambda key: None if key[1] in merged else key
         )
-        have_come = {person for field, person, *_ in rows if field == "is_on_a_list"} & joined
-        rows = [row for row in rows if row[1] not in have_come]
-        heirs = ledger.Heirs(upload)
-        own = heirs.hand_on(DETAILS.name, rows)
-        heirs.save()
-        kept = heirs.handed + ledger.take_back(
-            actor, DETAILS, DETAILS.read(actor), own, lambda key: None if key[1] in merged else key
-        )
+
+    @classmethod
+    def conclude_undoing(cls, actor: Member, record: dict[str, Any]) -> int:
         out_of_view = actor.conference.members.exclude(pk__in=policy.visible_members(actor))
-        for field, person, earlier, blank in upload.undo["hidden_people"]:
+        for field, person, earlier, blank in record["hidden_people"]:
             out_of_view.filter(identifier=person, **{field: blank}).update(**{field: earlier})
-        return len(have_come) + kept + creation.remove_unused_people(actor, upload.undo)
+        return creation.remove_unused_people(actor, record)
+
+
+def _by_person(rows: list[list[Any]]) -> Items:
+    """Share out those of a record's rows that change something."""
+    items = defaultdict(list)
+    for row in rows:
+        if row[2] != row[3]:
+            items[row[1]].append(row)
+    return items

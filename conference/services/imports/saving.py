@@ -1,7 +1,7 @@
 """The procedures that import a file and undo that, for every kind of importer."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,7 +12,7 @@ from conference.models import Member, Upload
 from conference.policy import Right
 from conference.rules import staleness
 from conference.services import assignments, audit, checks
-from conference.services.imports.importer import Importer, StepwiseImporter, WholeImporter
+from conference.services.imports.importer import Importer
 from conference.services.imports.kinds import IMPORTERS
 from conference.services.imports.ledger import Heirs
 from conference.services.steps import Items, Outcome, Procedure
@@ -21,7 +21,7 @@ from fairchair.core.wording import counted
 
 State = Upload.State
 UNDOING_IS_SLOWER = 3  # as Django looks for what links to each row that it deletes
-_OF_NO_PAPER = ("new_members", "listed_subreviewers", "scales")
+_OF_NO_PAPER = ("new_members", "listed_subreviewers", "hidden_people", "scales")
 
 
 class OvertakenError(Exception):
@@ -38,23 +38,20 @@ class Importing(Procedure):
         self._importer, self._this, upload = importer, this, importer.upload
         self._effect = importer.compare(actor)
         staleness.check(upload.summary.get("seen", ""), self._effect.facts)
-        self.items = importer.items(actor) if isinstance(importer, StepwiseImporter) else {}
+        self.items = importer.items(actor)
         self.outcome = {"upload": str(upload.pk), "kind": upload.kind, "barred": 0}
 
-    @classmethod
-    def looks_ahead(cls, **arguments: Any) -> bool:
-        return isinstance(arguments["importer"], StepwiseImporter)
-
     def milliseconds(self, item: Any) -> float:
-        return _stepwise(self.outcome).milliseconds(item)
+        return _importer_of(self.outcome).milliseconds(item)
 
     def files(self, item: Any) -> Iterable[str]:
-        return _stepwise(self.outcome).files(item)
+        return _importer_of(self.outcome).files(item)
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
-        is_moved_by = cast(StepwiseImporter, self._importer).is_moved_by
         by_referees = (change for change in changes if change.is_a_referees)
-        return super().holds(actor, changes) and not any(map(is_moved_by, by_referees))
+        return super().holds(actor, changes) and not any(
+            map(self._importer.is_moved_by, by_referees)
+        )
 
     def begin(self, actor: Member) -> None:
         if not self._this.exists():
@@ -76,7 +73,7 @@ class Importing(Procedure):
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        outcome["barred"] += _stepwise(outcome).take(actor, UUID(outcome["upload"]), items)
+        outcome["barred"] += _importer_of(outcome).take(actor, UUID(outcome["upload"]), items)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
@@ -98,26 +95,20 @@ class Undoing(Procedure):
 
     kind, title, right = "undo import", "Undoing an import", Right.IMPORT_SCORES
 
-    def __init__(self, actor: Member, *, upload: str, of: str) -> None:
+    def __init__(self, actor: Member, *, upload: str) -> None:
         self._upload = found = checks.still_among(policy.own_uploads(actor), Upload(pk=upload))
         if found.state == State.UNDONE:
             raise InputError("This import is undone already.")
         if found.state != State.APPLIED:
             raise InputError("This file is not imported, so there is nothing to undo.")
         policy.require(actor, (importer := IMPORTERS[found.kind]).right)
-        self.items, self.outcome = {}, {"upload": upload, "kind": found.kind, "kept": 0}
-        if issubclass(importer, StepwiseImporter):
-            record, self._heirs = found.undo, Heirs(found)
-            self.items = importer.items_to_undo(actor, found, self._heirs)
-            lost = record.get("barred", 0) + record.get("ended_roles", 0)
-            self.outcome["kept"] = self._heirs.handed + lost
-
-    @classmethod
-    def looks_ahead(cls, **arguments: Any) -> bool:
-        return issubclass(IMPORTERS[arguments["of"]], StepwiseImporter)
+        record, self._heirs = found.undo, Heirs(found)
+        self.items = importer.items_to_undo(actor, found, self._heirs)
+        lost = record.get("barred", 0) + record.get("ended_roles", 0)
+        self.outcome = {"upload": upload, "kind": found.kind, "kept": self._heirs.handed + lost}
 
     def milliseconds(self, item: Any) -> float:
-        return _stepwise(self.outcome).milliseconds(item) * UNDOING_IS_SLOWER
+        return _importer_of(self.outcome).milliseconds(item) * UNDOING_IS_SLOWER
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         """It rests only on the records of imports, as each step looks at its papers itself."""
@@ -125,10 +116,7 @@ class Undoing(Procedure):
 
     def begin(self, actor: Member) -> None:
         found = self._upload
-        if issubclass(importer := IMPORTERS[found.kind], WholeImporter):
-            self.outcome["kept"] = importer.take_back(actor, found)
-        else:
-            self._heirs.save()
+        self._heirs.save()
         audit.record_privately(actor, "import.undone", file=found.name)
         # What `end` needs of the record stays until then.
         found.state, found.undo = (
@@ -139,19 +127,18 @@ class Undoing(Procedure):
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        outcome["kept"] += _stepwise(outcome).undo_some(actor, UUID(outcome["upload"]), items)
+        outcome["kept"] += _importer_of(outcome).undo_some(actor, UUID(outcome["upload"]), items)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
         this = Upload.objects.filter(pk=outcome["upload"])
         name, record = this.values_list("name", "undo").get()
-        if issubclass(importer := IMPORTERS[outcome["kind"]], StepwiseImporter):
-            outcome["kept"] += importer.conclude_undoing(actor, record)
+        outcome["kept"] += _importer_of(outcome).conclude_undoing(actor, record)
         this.update(undo={})
         why = "changed since, held by a later import too, or on a paper of your conflict"
         but = f", except for {counted(outcome['kept'], 'thing')} {why}" if outcome["kept"] else ""
         return f"The import of {name} is undone{but}."
 
 
-def _stepwise(outcome: Outcome) -> type[StepwiseImporter]:
-    return cast(type[StepwiseImporter], IMPORTERS[outcome["kind"]])
+def _importer_of(outcome: Outcome) -> type[Importer]:
+    return IMPORTERS[outcome["kind"]]

@@ -12,7 +12,7 @@ from conference.services.audit import Change
 from conference.services.imports import creation, summary, unwriting, writing
 from conference.services.imports.choices import hints_from, settle_scales
 from conference.services.imports.difference import compare
-from conference.services.imports.importer import Effect, StepwiseImporter, Summary
+from conference.services.imports.importer import Effect, Importer, Summary
 from conference.services.imports.ledger import Heirs
 from conference.services.imports.matching import UNKNOWN_PAPER, UNKNOWN_PERSON, Matches
 from conference.services.steps import Items
@@ -22,7 +22,7 @@ from fairchair.formats.reading import ROLES, Reading, Skipped
 from fairchair.formats.scores.reader import examine
 
 
-class Scores(StepwiseImporter):
+class Scores(Importer):
     right, roles = Right.IMPORT_SCORES, ROLES
 
     def read(self) -> Summary:

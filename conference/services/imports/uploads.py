@@ -122,7 +122,7 @@ def discard(actor: Member, upload: Upload) -> None:
 
 def undo(actor: Member, upload: Upload) -> int:
     """Take an import back. Return how many things stayed because they were changed since."""
-    _, done = operations.carry_out(actor, Undoing, upload=str(upload.pk), of=upload.kind)
+    _, done = operations.carry_out(actor, Undoing, upload=str(upload.pk))
     return int(done.outcome["kept"])
 
 
@@ -130,7 +130,7 @@ def start_undoing(actor: Member, upload: Upload, *, is_left: bool = False) -> Op
     """Take an import back, or leave that to the worker if it was large or `is_left`."""
     size = upload.summary.get("entries", upload.summary.get("reviews", 0))
     is_left |= size > operations.MANY_PAPERS
-    return operations.start_or_do(actor, Undoing, is_left, upload=str(upload.pk), of=upload.kind)
+    return operations.start_or_do(actor, Undoing, is_left, upload=str(upload.pk))
 
 
 def report(viewer: Member, upload: Upload) -> dict[str, Any]:

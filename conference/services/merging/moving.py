@@ -57,7 +57,7 @@ def merge(
         Member.objects.filter(merged_into=kept).update(user=kept.user)
     assignments.end_what_conflicts_forbid(kept)
     assignments.bar_authors(kept.conference, member=kept)
-    digests.refresh_all(kept.conference)
+    digests.refresh_reviewed_by(kept, kept.conference)
     return kept
 
 
