@@ -31,7 +31,7 @@ from urllib3 import encode_multipart_formdata
 from benchmarks.running import REFEREES, Bench, missed, ok, report, running, seconds
 from tests.support.installation import Client
 
-SMALL, LARGE = 1_000, 10_000
+SMALL, LARGE, NEWCOMERS = 1_000, 10_000, 1_000
 API = f"/api/v1/conferences/c{LARGE}/"
 AUTOSAVE_SECONDS, LOAD_SECONDS = 5, 20
 HOTCRP_MEGABYTES = 450
@@ -277,6 +277,7 @@ def long_work(bench: Bench) -> None:
     pairs = [f"{n + 1},r{n // 3 + 1}@example.org" for n in range(LARGE - 3)]
     upload("bids", "paper,referee,bid", (f"{pair},maybe" for pair in pairs))
     upload("scores", "paper,referee,score", (f"s{pair},5" for pair in pairs))
+    upload("people", "name,email,quota", (f"P {n},p{n}@u.example,5" for n in range(NEWCOMERS)))
 
     chair("patch", "", {"reviews_wanted": 6, "max_load": 24})
     proposal = f"proposals/{beside_saves('proposing referees', 'proposals/', {})['id']}/"
@@ -294,6 +295,8 @@ def long_work(bench: Bench) -> None:
         "mail/",
         {"kind": "message", "audience": "everyone", "subject": "Thanks", "body": "Thank you."},
     )
+    people = "\n".join(f"i{n}@u.example" for n in range(NEWCOMERS))
+    beside_saves("inviting people", "invitations/", {"people": people})
     beside_saves("exporting the conference", "exports/", {})
     drop_the_mail()
 

@@ -3,8 +3,11 @@
 Django takes several times as long to build and compile such a query as a database takes to run it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property
+from itertools import chain
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +21,8 @@ Row = TypeVar("Row")
 NUMBER: Any = BigIntegerField()
 TEXT: Any = TextField()
 UUID: Any = UUIDField()
+Statement = tuple[str, list[Any]]
+_held = ContextVar[list[Statement] | None]("held", default=None)
 
 
 class Blank(Expression):
@@ -128,5 +133,26 @@ def _write(instance: Model, sql: str, fields: Sequence[Any]) -> None:
     values = [
         field.get_db_prep_save(getattr(instance, field.attname), connection) for field in fields
     ]
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
+    if (held := _held.get()) is not None:
+        held.append((sql, values))
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, values)
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Send the block's prepared writes at its end, in one trip. Nothing in it may read them back.
+
+    On PostgreSQL a trip costs more than a small write does. SQLite makes no trips.
+    """
+    connection, held = connections[DEFAULT_DB_ALIAS], list[Statement]()
+    holding = _held.set(held if connection.vendor == "postgresql" else None)
+    try:
+        yield
+    finally:
+        _held.reset(holding)
+    if held:
+        statements, values = zip(*held, strict=True)
+        with connection.cursor() as cursor:
+            cursor.execute("; ".join(statements), [*chain(*values)])

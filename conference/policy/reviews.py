@@ -30,7 +30,9 @@ _OWN = Prepared(
     lambda viewer, name: own_reviews(viewer).filter(document__identifier=name), UUID, TEXT
 )
 _OWN_LOCKED = Prepared(
-    lambda viewer, key: own_reviews(viewer).filter(pk=key).locked().select_related("document"),
+    lambda viewer, key: (
+        own_reviews(viewer).filter(pk=key).locked().select_related("document", "referee")
+    ),
     UUID,
     UUID,
 )
@@ -43,11 +45,14 @@ def own_review(viewer: Member, document: str) -> Review:
     raise Http404
 
 
-def own_review_locked(viewer: Member, review: Review) -> Review:
-    """Lock the viewer's review and read it again with its document, or raise Http404."""
-    if current := _OWN_LOCKED.first(viewer, review):
-        return current
-    raise Http404
+def own_review_locked(viewer: Member, review: Review) -> Review | None:
+    """Lock the viewer's review, and read it again with its document and with the viewer.
+
+    It is None if the review is no longer theirs, or their place no longer this account's.
+    """
+    current = _OWN_LOCKED.first(viewer, review)
+    is_in = current and current.referee.has_accepted and current.referee.user_id == viewer.user_id
+    return current if is_in else None
 
 
 def second_reviews(viewer: Member) -> ReviewQuerySet:

@@ -19,8 +19,10 @@ def refresh(conference: Conference, document: Document, *, is_fresh: bool = Fals
     """
     before, after = fingerprint.stored_and_true_digest(document, is_fresh=is_fresh)
     if after != before:
-        _store([(after, document.pk)])
-        _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
+        document.digest = after
+        with prepared.together():
+            prepared.update(document, "digest")
+            _settle(conference, fingerprint.total([conference.fingerprint, after, -before]))
 
 
 def refresh_some(conference: Conference, keys: Collection[int]) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.http import Http404
 from django.utils import dateformat, timezone
 
 from conference import policy
-from conference.models import Member, Review, Revision, prepared
+from conference.models import Conference, Member, Review, Revision, prepared
 from conference.models.reviews import BUILT_IN
 from conference.policy import Right
 from conference.rules import deadlines, limits, review_terms, staleness
@@ -15,7 +16,7 @@ from conference.rules.review_fields import ReviewField, fields_of
 from conference.rules.staleness import StaleVersionError
 from conference.services import assignments, audit, checks, digests
 from conference.services.answers import check_complete, merged
-from conference.services.locks import as_of_now, lock
+from conference.services.locks import as_of_now, lock, lock_conference
 from fairchair.core.errors import InputError
 
 Answers = Mapping[str, Any]  # one that is not given keeps its last saved value
@@ -30,8 +31,8 @@ def save_draft(
 
     A draft bears on nobody else, so it locks only its review, and not the conference.
     """
-    review = _current(actor, review)
-    as_of_now(actor, actor.conference)
+    review = _current(actor, review, actor.conference)
+    as_of_now(actor, actor.conference)  # again, as the review's lock may have waited for an erasure
     fields = fields_of(actor.conference)
     given = merged(fields, review, answers)
     if given == review.latest_answers:  # as when the reply to a save was lost
@@ -47,7 +48,7 @@ def save_draft(
 def discard_draft(
     actor: Member, review: Review, answers: Answers, *, version: int | None = None, seen: str = ""
 ) -> Review:
-    review = _current(lock(actor, about=[review.document_id]), review)
+    review = _locked(actor, review)
     if review.draft is None:
         return review
     _advance(review, version)
@@ -61,8 +62,8 @@ def submit(
     actor: Member, review: Review, answers: Answers, *, version: int | None = None, seen: str = ""
 ) -> Review:
     """Submit a review, or revise it. `seen` is the mark of the terms that its form showed."""
-    actor = lock(actor, about=[review.document_id])
-    review = _current(actor, review)
+    review = _locked(actor, review)
+    actor = review.referee
     fields = fields_of(actor.conference)
     given = merged(fields, review, answers)
     review_terms.check(seen, fields, review, given)
@@ -74,8 +75,8 @@ def abstain(
     actor: Member, review: Review, answers: Answers, *, version: int | None = None, seen: str = ""
 ) -> Review:
     """Conclude a review without a score. Whatever was written is kept for the referee."""
-    actor = lock(actor, about=[review.document_id])
-    review = _current(actor, review)
+    review = _locked(actor, review)
+    actor = review.referee
     no_numbers = {name: None for name, asked in BUILT_IN.items() if asked.scale}
     fields = fields_of(actor.conference)
     given = merged(fields, review, {**answers, **no_numbers})
@@ -88,8 +89,8 @@ def abstain(
 @transaction.atomic
 def decline(actor: Member, review: Review, reason: str = "") -> None:
     """Give a paper back. It closes to the referee, and a chair can ask someone else."""
-    actor = lock(actor, about=[review.document_id])
-    review = _current(actor, review)
+    review = _locked(actor, review)
+    actor = review.referee
     if review.state != Review.State.ASSIGNED:
         raise InputError("You have answered already. You can abstain instead.")
     limits.REASON.check(reason, option="reason")
@@ -139,9 +140,16 @@ def _set_left_out(actor: Member, review: Review, reason: str, action: str) -> No
     digests.refresh(actor.conference, review.document)
 
 
-def _current(actor: Member, review: Review) -> Review:
-    current = policy.own_review_locked(actor, review)
-    current.referee, current.document.conference = actor, actor.conference
+def _locked(actor: Member, review: Review) -> Review:
+    return _current(actor, review, lock_conference(actor.conference_id, [review.document_id]))
+
+
+def _current(actor: Member, review: Review, conference: Conference) -> Review:
+    """Lock the actor's review, and return it as it is now, with them as its `referee`."""
+    if (current := policy.own_review_locked(actor, review)) is None:
+        as_of_now(actor, conference)  # which tells one who has lost their place
+        raise Http404
+    current.referee.conference = current.document.conference = conference
     return current
 
 
@@ -177,9 +185,10 @@ def _conclude(
         setattr(review, name, value)
     review.state, review.submitted_at = state, timezone.now()
     review.draft, review.imported, review.is_reopened = None, False, False
-    prepared.update(review, *answers, *_STANDING)
-    prepared.insert(Revision(review=review, answers=review.answers))
     after = {name: answers[name] for name in before}
-    audit.record(actor, f"review.{state}", review.document, before=before, after=after)
+    with prepared.together():
+        prepared.update(review, *answers, *_STANDING)
+        prepared.insert(Revision(review=review, answers=review.answers))
+        audit.record(actor, f"review.{state}", review.document, before=before, after=after)
     digests.refresh(actor.conference, review.document, is_fresh=True)
     return review

@@ -56,7 +56,7 @@ class Procedure(Work, ABC):
     All that can refuse the change belongs there, as a step is past refusing.
     """
 
-    is_by_paper: ClassVar[bool] = True  # or else its items have other keys, and bear on no save
+    is_by_paper = True  # or else its items have other keys, and bear on no save
     items: Items
     outcome: Outcome  # for `take` to add to, and `end` to report
 
@@ -187,7 +187,7 @@ def _take(step: Step) -> None:
     operation = Operation.objects.select_related("member__conference").get(pk=step.operation_id)
     actor, procedure = operation.member, _procedure_of(operation)
     items = dict(step.items)
-    names = [f"paper {key}" if procedure.is_by_paper else key for key in items]
+    names = [f"paper {key}" if step.papers.strip() else key for key in items]
     with _past_refusing(operation, names):
         procedure.take(actor, items, operation.outcome)
     if "left_out" in operation.outcome:  # and so a file may have no paper

@@ -29,6 +29,7 @@ class Importer(ABC):
 
     right: ClassVar[Right]
     roles: ClassVar[tuple[str, ...]]  # that the chair can give to a column
+    is_by_paper: ClassVar[bool] = True
 
     def __init__(self, upload: Upload) -> None:
         self.upload, self.choices = upload, upload.choices

@@ -77,7 +77,7 @@ DETAILS = Aspect("people", _details, _set_details)
 
 
 class People(Importer):
-    right, roles = Right.MANAGE_COMMITTEE, ROLES
+    right, roles, is_by_paper = Right.MANAGE_COMMITTEE, ROLES, False
 
     def read(self) -> Summary:
         hints = lists.hints_from(self.choices, ROLES)

@@ -38,7 +38,7 @@ class Importing(Procedure):
         self._importer, self._this, upload = importer, this, importer.upload
         self._effect = importer.compare(actor)
         staleness.check(upload.summary.get("seen", ""), self._effect.facts)
-        self.items = importer.items(actor)
+        self.items, self.is_by_paper = importer.items(actor), importer.is_by_paper
         self.outcome = {"upload": str(upload.pk), "kind": upload.kind, "barred": 0}
 
     def milliseconds(self, item: Any) -> float:
@@ -104,6 +104,7 @@ class Undoing(Procedure):
         policy.require(actor, (importer := IMPORTERS[found.kind]).right)
         record, self._heirs = found.undo, Heirs(found)
         self.items = importer.items_to_undo(actor, found, self._heirs)
+        self.is_by_paper = importer.is_by_paper
         lost = record.get("barred", 0) + record.get("ended_roles", 0)
         self.outcome = {"upload": upload, "kind": found.kind, "kept": self._heirs.handed + lost}
 

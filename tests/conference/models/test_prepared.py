@@ -1,8 +1,9 @@
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from conference.models import Member, Review, Revision
-from conference.models.prepared import TEXT, UUID, Prepared, insert, update
+from conference.models.prepared import TEXT, UUID, Prepared, insert, together, update
 
 
 def by_pair(referee, paper):
@@ -45,3 +46,25 @@ def test_a_prepared_write_stores_what_the_plain_one_stores(world):
     review.draft = None
     update(review, "draft")
     assert Review.objects.filter(pk=review.pk, draft__isnull=True).exists()
+
+
+def test_writes_that_go_together_all_arrive_or_none_does(world):
+    review = world.review("1", world.ada)
+
+    def write(text, fault=None):
+        review.text = text
+        with transaction.atomic(), together():
+            update(review, "text")
+            insert(Revision(review=review, answers={"text": text}))
+            if fault:
+                raise fault
+
+    write("100%s; it's --")
+    with pytest.raises(KeyError):
+        write("Lost", KeyError())
+
+    assert world.review("1", world.ada).text == "100%s; it's --"
+    assert [each.answers["text"] for each in review.revisions.all()] == [
+        "100%s; it's --",
+        "Words-ada-1",
+    ]

@@ -184,3 +184,7 @@ def test_the_ranking_answers_304_until_its_page_changes(world):
     assert world.chair.rest("get", "ranking/", HTTP_IF_NONE_MATCH=tag).status_code == 304
     world.score("6", world.ada, 5)
     assert world.chair.rest("get", "ranking/", HTTP_IF_NONE_MATCH=tag).status_code == 200
+
+
+def test_a_filter_that_a_list_lacks_is_refused(world):
+    assert world.chair.rest("get", "bids/?state=assigned").status_code == 400

@@ -22,6 +22,7 @@ from conference.models import (
     Document,
     Job,
     Mail,
+    Member,
     Operation,
     PaperFile,
     Release,
@@ -37,6 +38,7 @@ from conference.services import (
     erasure,
     files,
     imports,
+    invitations,
     locks,
     mailings,
     operations,
@@ -59,6 +61,7 @@ PAPERS = "paper,title,authors\n" + "".join(
     f"{n},New {n},Bob <bob@example.org>; Ann <ann@example.org>\n" for n in (6, 8, 9, 10, 11)
 )
 PAIRS = "paper,referee,bid\n1,cy@example.org,yes\n6,ada@example.org,conflict\n9,di@example.org,no\n"
+PEOPLE = "email,quota\nann@example.org,2\nnew@example.org,3\nbob@example.org,4\n"
 SCORES = """paper,referee,score,decision
 1,di@example.org,4,accept
 6,ada@example.org,9,
@@ -124,6 +127,9 @@ WORK = {
     "undo bids": lambda w: undoing_of(w, PAIRS, "bids"),
     "scores": lambda w: lambda: w.upload(SCORES),
     "undo scores": lambda w: undoing_of(w, SCORES, "scores"),
+    "people": lambda w: lambda: w.upload(PEOPLE, kind="people", invite=True),
+    "undo people": lambda w: undoing_of(w, PEOPLE, "people"),
+    "invitations": lambda w: lambda: invitations.invite(w.chair.member, "ann@example.org, z@z.org"),
     "reminders": reminding,
     "apply": applying,
     "unapply": unapplying,
@@ -150,6 +156,7 @@ def state():
         Conflict: (paper, "member__identifier", "from_file"),
         Bid: (paper, "member__identifier", "wish"),
         Release: (f"submission__{paper}", "decision", "reviews"),
+        Member: ("identifier", "email", "status", "quota"),
         Mail: ("kind", "address", "state"),
         AuditEntry: ("action", paper, "actor_name"),
     }
@@ -467,3 +474,25 @@ def test_whoever_waits_for_an_operation_takes_its_steps_only_once_they_stall(bus
     monkeypatch.setattr(locks, "time", SimpleNamespace(sleep=pause))
     locks.catch_up(busy.conference.pk)
     assert (left, busy.conference.series) == ([5, 4, 3], None)
+
+
+def test_many_invitations_are_a_job(mailing, monkeypatch):
+    monkeypatch.setattr(invitations, "MANY_PEOPLE", 1)
+    page = mailing.chair.post("committee", people="x@example.org\ny@example.org")
+    assert (page.resolver_match.url_name, Member.objects.invited().count()) == ("operation", 0)
+    run_jobs()
+    assert Operation.objects.get().message == "2 invitations on the way."
+    assert Mail.objects.filter(kind="invitation", state="sent").count() == 2
+
+
+def test_nobody_waits_for_an_operation_that_is_not_in_their_way(busy):
+    member = invitations.invite(busy.chair.member, busy.ben.email)[0].member
+    with dying_once_begun():
+        busy.upload(PAIRS, kind="bids")
+    left = Step.objects.count()
+
+    erasure.delete_account(busy.outsider.user, busy.outsider.email)
+    invitations.answer(busy.ben.user, member, accept=True)
+
+    assert (Step.objects.count(), busy.ben.member.status) == (left, "joined")
+    assert left > 1
