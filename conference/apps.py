@@ -16,7 +16,15 @@ class ConferenceConfig(AppConfig):
         from conference.models import database
 
         # Some of these declare procedures, whose steps any process may have to take.
-        from conference.services import accounts, imports, invitations, mailings, people, releases  # noqa: F401
+        from conference.services import (  # noqa: F401
+            accounts,
+            edits,
+            imports,
+            invitations,
+            mailings,
+            people,
+            releases,
+        )
 
         register_converter(PaperConverter, "paper")
         connection_created.connect(database.set_up)

@@ -4,7 +4,7 @@ from django.db.models import F
 
 from conference import models, policy
 from conference.models import Member, Submission, Track, User
-from conference.reads import naming, personal
+from conference.reads import naming, personal, tagging
 from conference.rules import identity
 from conference.rules.registry import Because, Export, Personal, Registration, register
 from conference.services import arrivals, erasers
@@ -16,6 +16,7 @@ WITH_THE_ACCOUNT = Because("Its rows go with the account.")
 UNDER_THE_ALIAS = Because("Others' work rests on it, so it stays under the member's alias.")
 WITH_THE_PAPER = Because("A submitted paper stays as its authors sent it, and a lone draft goes.")
 WITH_THE_OPERATION = Because("It goes with its operation.")
+ONLY_FOR_AN_UNDO = Because("It serves only an undo. The log has each change.")
 HEADS_THE_DOWNLOAD = Because("The download is arranged by it.")
 THE_CHAIRS_RECORD = Because("It is the chairs' record, and may tell of other people.")
 
@@ -183,6 +184,40 @@ register(
         export=Export("meta_reviews", policy.visible_meta_reviews, settle=arrivals.meta_review),
         erase=UNDER_THE_ALIAS,
         personal=Personal("meta_reviews", Member, personal.meta_reviews),
+    ),
+    Registration(
+        models.Tag,
+        export=Export("tags", policy.visible_tags),
+        erase=NAMES_NOBODY,
+        route_parameters=["tag"],
+    ),
+    Registration(
+        models.Tagging,
+        export=Export("taggings", policy.visible_taggings, computed={"position": tagging.PLACE}),
+        erase=NAMES_NOBODY,
+        is_work=False,
+    ),
+    Registration(
+        models.SavedList,
+        export=Export("saved_lists", policy.visible_lists),
+        erase=[deleted("member")],
+        personal=Personal("saved_lists", Member, personal.saved_lists),
+        route_parameters=["saved_list"],
+    ),
+    Registration(
+        models.Edit,
+        export=ONLY_FOR_AN_UNDO,
+        erase=UNDER_THE_ALIAS,
+        personal=THE_CHAIRS_RECORD,
+        route_parameters=["edit"],
+        is_work=False,
+    ),
+    Registration(
+        models.EditedValue,
+        export=ONLY_FOR_AN_UNDO,
+        erase=[deleted("member")],
+        personal=THE_CHAIRS_RECORD,
+        is_work=False,
     ),
     Registration(
         Submission, export=Export("submissions", policy.managed_submissions), erase=WITH_THE_PAPER

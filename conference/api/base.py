@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -20,8 +20,11 @@ from conference import policy
 from conference.models import Document, Member, Review, User
 from conference.reads.paging import pageable
 from conference.reads.search import Search
+from conference.reads.search.evaluation import Searching
 from conference.services.locks import after_operations
+from fairchair.core.errors import InputError
 
+S = TypeVar("S", bound=Searching)
 CSV: dict[Any, Any] = {(200, "text/csv"): OpenApiTypes.STR}
 PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
 ZIP = {(200, "application/zip"): OpenApiTypes.BINARY}
@@ -48,6 +51,21 @@ class Moment(serializers.DateTimeField):
         if value.tzinfo is None or not 2000 <= value.year < 3000:
             raise serializers.ValidationError("Write it with its offset: 2030-05-01T23:59-12:00.")
         return super().enforce_timezone(value)
+
+
+class SelectionSerializer(Strict):
+    """A body that names documents, by a search or one by one."""
+
+    q = serializers.CharField(required=False, allow_blank=True, help_text="A search. Empty is all.")
+    documents = serializers.ListField(child=serializers.CharField(), required=False)
+
+
+def selected(viewer: Member, given: dict[str, Any], kind: type[S], *, key: str = "q") -> S | None:
+    """Take a selection out of a validated body, if it has one."""
+    text, names = given.pop(key, None), given.pop(kind.ticks, None)
+    if None not in (text, names):
+        raise InputError(f"Give either {key} or {kind.ticks}.", option=key)
+    return None if text is None and names is None else kind(viewer, text or "", names)
 
 
 class PairFilterSerializer(serializers.Serializer[Any]):

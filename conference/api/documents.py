@@ -7,11 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import IF_MATCH, PDF, SEARCH, ZIP, ConferenceView, Strict
+from conference.api.base import IF_MATCH, PAGING, PDF, SEARCH, ZIP, ConferenceView, Strict
 from conference.api.reviews import ReviewSerializer
 from conference.downloads import pdfs
 from conference.models import Document
-from conference.reads import authoring, editions, queries
+from conference.reads import authoring, editions, queries, tagging
+from conference.reads.paging import pageable
+from conference.reads.paper_list import PaperList
 from conference.services import documents
 
 
@@ -32,12 +34,19 @@ class DocumentSerializer(Strict):
         source="file.pages", read_only=True, allow_null=True, help_text="Of its PDF, if it has one."
     )
     decision = serializers.SerializerMethodField()
+    tags = serializers.SerializerMethodField(help_text="Those that the caller may see.")
 
     def validate_track(self, name: str | None) -> str:
         return name or ""
 
     def get_decision(self, document: Document) -> str | None:
         return policy.decision_on(self.context["viewer"], document) or None
+
+    def get_tags(self, document: Document) -> list[str]:
+        found = self.context.get("tags")  # which a list reads for all its rows at once
+        if found is None:
+            found = tagging.on_papers(self.context["viewer"], [document.pk])
+        return [tag.name for tag in found.get(document.pk, ())]
 
     def to_representation(self, document: Document) -> dict[str, Any]:
         authors = policy.authors_of(self.context["viewer"], document)
@@ -57,15 +66,39 @@ class DocumentWithReviews(DocumentSerializer):
         return ReviewSerializer(reviews, many=True, context=self.context).data
 
 
+class ListedDocumentSerializer(DocumentSerializer):
+    columns = serializers.DictField(required=False, help_text="Those asked for with `show`.")
+
+
 class DocumentList(ConferenceView):
     serializer_class = DocumentSerializer
 
     @extend_schema(
-        operation_id="documents_list", parameters=[SEARCH], responses=DocumentSerializer(many=True)
+        operation_id="documents_list",
+        parameters=[
+            SEARCH,
+            OpenApiParameter(
+                "show", many=True, description="A column, such as spread or referees."
+            ),
+            OpenApiParameter("sort", description="A column. A leading - reverses."),
+            *PAGING,
+        ],
+        responses=ListedDocumentSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        found = self.search.among(queries.documents(self.viewer))
-        return self.page_of(found.select_related("file").defer("file__metadata"))
+        asked = request.query_params
+        papers = PaperList(self.search, asked.getlist("show"), asked.get("sort", "")).checked()
+        keys = list(self.paginate_queryset(pageable(papers.ordered())) or ())
+        stored = queries.documents(self.viewer).select_related("file").defer("file__metadata")
+        by_key = stored.in_bulk(keys)
+        for key, values in papers.values(keys).items() if papers.columns else ():
+            if key in by_key:
+                vars(by_key[key])["columns"] = values
+        context = self.get_serializer_context() | {"tags": tagging.on_papers(self.viewer, keys)}
+        rows = [by_key[key] for key in keys if key in by_key]
+        return self.get_paginated_response(
+            ListedDocumentSerializer(rows, many=True, context=context).data
+        )
 
     @extend_schema(responses={201: DocumentSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -9,10 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import letters, policy
-from conference.api.base import ConferenceView, Strict
+from conference.api.base import ConferenceView, SelectionSerializer, Strict, selected
 from conference.models import Mail
 from conference.policy import Right
 from conference.reads import progress
+from conference.reads.recipients import GROUPS, GROUPS_OF, Audience
+from conference.reads.search import PeopleSearch, Search
 from conference.services import mailings
 
 
@@ -21,9 +23,12 @@ class TemplateSerializer(Strict):
     body = serializers.CharField()
 
 
-class MailingSerializer(Strict):
-    kind = serializers.ChoiceField([Mail.Kind.REMINDER, Mail.Kind.MESSAGE])
-    audience = serializers.ChoiceField(list(mailings.AUDIENCES))
+class MailingSerializer(SelectionSerializer):
+    kind = serializers.ChoiceField(list(GROUPS_OF))
+    audience = serializers.ChoiceField(list(GROUPS), required=False)
+    people = serializers.CharField(required=False, help_text="A search for members, to narrow it.")
+    members = serializers.ListField(child=serializers.CharField(), required=False)
+    test = serializers.BooleanField(default=False, help_text="Send the caller the first copy.")
     subject = serializers.CharField(
         default="", max_length=200, help_text="Default: the template's."
     )
@@ -41,7 +46,7 @@ class MailedSerializer(serializers.Serializer[Any]):
     skipped = serializers.DictField(
         child=serializers.CharField(),
         required=False,
-        help_text="Why each other member of the audience gets none.",
+        help_text="Why each other member or document gets none.",
     )
     seen = serializers.CharField(required=False)
     preview = RenderedSerializer(many=True, required=False)
@@ -81,15 +86,24 @@ class Outbox(ConferenceView):
         policy.require(self.viewer, Right.SEND_MAIL)
         given = self.given(MailingSerializer)
         letter = mailings.letter_from(self.viewer, given["kind"], given["subject"], given["body"])
+        chosen = (
+            selected(self.viewer, given, Search),
+            selected(self.viewer, given, PeopleSearch, key="people"),
+        )
+        group = given.get("audience") or GROUPS_OF[given["kind"]][0]
+        audience = Audience(group, *(each.names() if each else None for each in chosen))
+        if given["test"] and not given["dry_run"]:
+            copy = mailings.send_test(self.viewer, letter, audience)
+            return Response(MailedSerializer({"count": 1, "preview": [copy]}).data, 201)
         if given["dry_run"]:
-            found = mailings.preview(self.viewer, letter, given["audience"])
+            found = mailings.preview(self.viewer, letter, audience)
         else:
-            found = mailings.send(self.viewer, letter, given["audience"], given["seen"])
-        skipped = {member.identifier: reason for member, reason in found.skipped.items()}
+            found = mailings.send(self.viewer, letter, audience, given["seen"])
+        skipped = {who.identifier: reason for who, reason in found.skipped.items()}
         outcome = {"count": len(found.recipients)} | ({"skipped": skipped} if skipped else {})
         if given["dry_run"]:
             return Response(
-                MailedSerializer({**outcome, "preview": found.copies, "seen": found.seen}).data
+                MailedSerializer({**outcome, "preview": found.copies(), "seen": found.seen}).data
             )
         return Response(outcome, 201)
 
@@ -108,6 +122,13 @@ class RetryAll(ConferenceView):
     def post(self, request: Request, slug: str) -> Response:
         """Try every failed mail again."""
         return Response({"count": mailings.retry_failed(self.viewer)})
+
+
+class Stop(ConferenceView):
+    @extend_schema(operation_id="mail_stop", request=None, responses=MailedSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Drop the chairs' reminders and messages that have yet to go."""
+        return Response({"count": mailings.stop(self.viewer)})
 
 
 class Template(ConferenceView):

@@ -14,7 +14,10 @@ from conference.api.settings import WithSettings
 from conference.models import Member
 from conference.models.settings import Section, settings_of
 from conference.reads import queries
+from conference.reads.search import PeopleSearch
 from conference.services import access, members
+
+PEOPLE = OpenApiParameter("q", description="A search for members, such as `ada` or `is:late`.")
 
 
 class MemberSerializer(WithSettings):
@@ -41,13 +44,13 @@ class MemberView(ConferenceView):
         return get_object_or_404(visible, pk=pk)
 
     def listing(self, found: QuerySet[Member]) -> Response:
-        search = self.request.query_params.get("q", "")
-        return self.page_of(queries.with_load(self.viewer, found, search).select_related("user"))
+        found = PeopleSearch(self.viewer, self.request.query_params.get("q", "")).among(found)
+        return self.page_of(queries.with_load(self.viewer, found).select_related("user"))
 
 
 class RefereeList(MemberView):
     @extend_schema(
-        parameters=[OpenApiParameter("q", description="Words of a name or an address.")],
+        parameters=[PEOPLE],
         responses=MemberSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
@@ -69,7 +72,7 @@ class RefereeList(MemberView):
 class MemberList(MemberView):
     @extend_schema(
         operation_id="members_list",
-        parameters=[OpenApiParameter("q", description="Words of a name or an address.")],
+        parameters=[PEOPLE],
         responses=MemberSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:

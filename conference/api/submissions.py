@@ -19,6 +19,7 @@ from conference.downloads import accepted
 from conference.models import Release, Submission
 from conference.policy import Right
 from conference.reads import authoring, queries
+from conference.reads.search import Search
 from conference.rules import phases
 from conference.services import bulk_papers, coauthors, extensions, mail, releases
 
@@ -139,7 +140,7 @@ class Releases(ConferenceView):
         names = given.get("documents")
         if given["q"]:
             names = releases.found_by(
-                self.viewer, given["kind"], given["q"], given["decision"], names
+                Search(self.viewer, given["q"]), given["kind"], given["decision"], names
             )
         choice = given["kind"], names, given["decision"]
         preview = {}

@@ -8,9 +8,11 @@ from conference.api import (
     conferences,
     discussion,
     documents,
+    edits,
     form,
     imports,
     invitations,
+    lists,
     log,
     mail,
     members,
@@ -20,6 +22,7 @@ from conference.api import (
     refereeing,
     reviews,
     submissions,
+    tags,
     tokens,
     tracks,
 )
@@ -75,6 +78,8 @@ inside = [
     ),
     path("documents/", documents.DocumentList.as_view(), name="api-documents"),
     path("documents/<paper:document>/", documents.DocumentDetail.as_view(), name="api-document"),
+    path("edits/", edits.EditList.as_view(), name="api-edits"),
+    path("edits/<uuid:edit>/undo/", edits.EditUndo.as_view(), name="api-undo-edit"),
     path("extensions/", submissions.Extensions.as_view(), name="api-extensions"),
     path("files/<uuid:file_id>/", authors.File.as_view(), name="api-file"),
     path("form/", form.Form.as_view(), name="api-form"),
@@ -90,9 +95,12 @@ inside = [
     ),
     path("imports/<uuid:upload>/undo/", imports.ImportUndo.as_view(), name="api-import-undo"),
     path("invitations/", invitations.Invitations.as_view(), name="api-invitations"),
+    path("lists/", lists.SavedLists.as_view(), name="api-lists"),
+    path("lists/<uuid:saved_list>/", lists.SavedListDetail.as_view(), name="api-list"),
     path("log/", log.Log.as_view(), name="api-log"),
     path("mail/", mail.Outbox.as_view(), name="api-mail"),
     path("mail/retry/", mail.RetryAll.as_view(), name="api-retry-all"),
+    path("mail/stop/", mail.Stop.as_view(), name="api-stop-mail"),
     path("mail/<uuid:mail_id>/retry/", mail.Retry.as_view(), name="api-retry"),
     path("mail/templates/<slug:kind>/", mail.Template.as_view(), name="api-template"),
     path("members/", members.MemberList.as_view(), name="api-members"),
@@ -103,6 +111,7 @@ inside = [
     path(
         "operations/<uuid:operation>/", operations.OperationDetail.as_view(), name="api-operation"
     ),
+    path("overview/", lists.WhatIsNext.as_view(), name="api-overview"),
     path("paper-uploads/", submissions.BulkPapers.as_view(), name="api-paper-uploads"),
     path("progress/", progress.Progress.as_view(), name="api-progress"),
     path("received/", submissions.Received.as_view(), name="api-received"),
@@ -118,6 +127,9 @@ inside = [
     path(
         "submissions/<paper:document>/", authors.SubmissionDetail.as_view(), name="api-submission"
     ),
+    path("tags/", tags.TagList.as_view(), name="api-tags"),
+    path("tags/new/", tags.NewTag.as_view(), name="api-new-tag"),
+    path("tags/<uuid:tag>/", tags.TagDetail.as_view(), name="api-tag"),
     path("tracks/", tracks.TrackList.as_view(), name="api-tracks"),
     path("tracks/<uuid:track>/", tracks.TrackDetail.as_view(), name="api-track"),
 ]

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django import forms
 
 from conference.forms.base import textarea
 from conference.forms.editing import Editing
-from conference.services.mailings import AUDIENCES
+from conference.reads.recipients import GROUPS, GROUPS_OF
 
 
 class LetterForm(forms.Form):
@@ -11,8 +13,13 @@ class LetterForm(forms.Form):
 
 
 class MailingForm(LetterForm):
-    audience = forms.ChoiceField(label="To", choices=AUDIENCES)
+    audience = forms.ChoiceField(label="To")
     field_order = ["audience"]
+
+    def __init__(self, data: Any, kind: str, initial: Any, is_for_some: bool = False) -> None:
+        super().__init__(data, initial=initial)
+        labels = GROUPS | {"everyone": "All those chosen"} if is_for_some else GROUPS
+        self.fields["audience"].choices = {name: labels[name] for name in GROUPS_OF[kind]}  # type: ignore[attr-defined]
 
 
 class TemplateForm(Editing, LetterForm):

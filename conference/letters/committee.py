@@ -28,6 +28,8 @@ def values(
         found |= {"role": member.own_role, "link": link}
     elif mail.kind == Kind.REMINDER:
         found["papers"] = _still_due(member, about)
+    elif mail.kind == Kind.REFEREES:
+        found["papers"] = _still_theirs(member, about)
     elif mail.kind == Kind.NOTICE:
         found["changes"] = changes.for_a_member(member, mail.news, about)
     elif mail.comment:
@@ -52,6 +54,12 @@ def _still_due(member: Member, about: Sequence[Document]) -> str:
         when = f"\n  due {deadlines.written(deadline, member.conference)}" if deadline else ""
         lines.append(f"- {review.document} {review.document.title}{when}")
     return "\n".join(lines)
+
+
+def _still_theirs(member: Member, about: Sequence[Document]) -> str:
+    own = policy.own_reviews(member).filter(document__in=about).order_by("document__sort_key")
+    papers = own.values_list("document__identifier", "document__title")
+    return "\n".join(f"- {identifier} {title}" for identifier, title in papers)
 
 
 def _comment(member: Member, mail: Mail) -> dict[str, str]:

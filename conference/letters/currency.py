@@ -22,7 +22,7 @@ def is_current(mail: Mail) -> bool:
 
 def _holds_for(author: Author, mail: Mail) -> bool:
     paper, others = author.submission, Mail.objects.exclude(pk=mail.pk)
-    if mail.kind == Kind.UPDATE:
+    if mail.kind in (Kind.UPDATE, Kind.AUTHORS):
         return True
     if paper.withdrawn_by_authors != (mail.kind == Kind.WITHDRAWAL):
         return False

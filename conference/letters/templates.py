@@ -20,6 +20,8 @@ PLACEHOLDERS = {
     Kind.INVITATION.value: (*_EVERYWHERE, "role"),
     Kind.REMINDER.value: (*_EVERYWHERE, "papers"),
     Kind.MESSAGE.value: _EVERYWHERE,
+    Kind.REFEREES.value: (*_EVERYWHERE, "papers"),
+    Kind.AUTHORS.value: ("name", "conference", "link", "paper", "title"),
     Kind.COMMENT.value: (*_EVERYWHERE, "paper", "author", "comment"),
     Kind.RESPONSE.value: (*_EVERYWHERE, "paper"),
     Kind.NOTICE.value: (*_EVERYWHERE, "changes"),
@@ -43,6 +45,14 @@ _DEFAULTS = {
         "If you cannot do one, please decline it, so that we can ask someone else.\n\n{link}\n",
     ),
     Kind.MESSAGE.value: ("{conference}", "Dear {name},\n\n\n\n{link}\n"),
+    Kind.REFEREES.value: (
+        "{conference}: about your papers",
+        "Dear {name},\n\nThis is about:\n\n{papers}\n\n\n\n{link}\n",
+    ),
+    Kind.AUTHORS.value: (
+        "{conference}: about paper {paper}",
+        "Dear {name},\n\nThis is about paper {paper}, “{title}”.\n\n\n\n{link}\n",
+    ),
     Kind.COMMENT.value: (
         "{conference}: a comment on paper {paper}",
         "{author} wrote on paper {paper}:\n\n{comment}\n\nReply here: {link}\n",

@@ -61,6 +61,14 @@ class Conference(models.Model):
         ),
         reranks=True,
     )
+    discuss = setting(
+        models.PositiveSmallIntegerField(
+            "papers to discuss",
+            help_text="How many the meeting has time for.",
+            default=30,
+            validators=between(0, 10_000),
+        )
+    )
 
     contact = setting(
         models.EmailField(

@@ -20,6 +20,8 @@ class Letter(Opaque):
         INVITATION = "invitation"
         REMINDER = "reminder"
         MESSAGE = "message"
+        REFEREES = "referees", "Message to papers’ referees"
+        AUTHORS = "authors", "Message to papers’ authors"
         COMMENT = "comment", "Notice of a comment"
         RESPONSE = "response", "Notice of a response"
         NOTICE = "notice", "Change of a member’s tasks"

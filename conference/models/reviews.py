@@ -39,9 +39,12 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         is_out = Q(not_asked, referee__in=Member.objects.out())
         return self.filter(is_out | _in_conflict(), state=Review.State.ASSIGNED)
 
+    def outside_conflicts(self) -> Self:
+        return self.filter(~_in_conflict())
+
     def admitted(self) -> Self:
         """Keep the reviews that are not left out, and not by a referee in conflict."""
-        return self.filter(~_in_conflict(), left_out_because="")
+        return self.outside_conflicts().filter(left_out_because="")
 
     def counted(self) -> Self:
         """Keep the reviews that enter a ranking."""

@@ -98,8 +98,20 @@ from conference.policy.reviews import (
 from conference.policy.rights import Right, Rights, can, require
 from conference.policy.roles import chairs_addresses, is_the_last_chair, managers, manages
 from conference.policy.search import (
+    known_referees,
+    known_tracks,
+    knows_authors_with_texts,
+    telling_reviews,
     with_known_authors,
     with_known_decisions,
     with_known_referees,
     with_known_texts,
+)
+from conference.policy.tags import (
+    changeable_lists,
+    visible_edited_values,
+    visible_edits,
+    visible_lists,
+    visible_taggings,
+    visible_tags,
 )

@@ -17,7 +17,7 @@ Role = Callable[[Member, Document | None], bool]
 
 
 class Right(StrEnum):
-    CONFIGURE = auto()  # the settings, the tracks and the review form
+    CONFIGURE = auto()  # the settings, the tracks, the review form, and who sees a tag
     MANAGE_COMMITTEE = auto()
     MANAGE_DOCUMENTS = auto()  # add them, delete them, and move them between tracks
     IMPORT_SCORES = auto()
@@ -31,9 +31,11 @@ class Right(StrEnum):
     FOLLOW_PROGRESS = auto()  # who owes reviews, the log, and the accepted papers
     ANALYSE = auto()  # the desk, the plan, leniency and earlier rankings
     DECIDE_IN_BULK = auto()
+    SHARE_LISTS = auto()
 
     ASSIGN = auto()  # referees, their conflicts, subreviewers and the meta-review's writer
     EDIT_DOCUMENT = auto()
+    TAG = auto()
     MODERATE_REVIEWS = auto()  # leave one out, and write any meta-review
     DECIDE = auto()
     TELL_AUTHORS = auto()  # their submissions, extensions and releases
@@ -75,6 +77,8 @@ GRANTS = {
     Right.FOLLOW_PROGRESS: _AND_TRACK_CHAIRS,
     Right.ANALYSE: _AND_TRACK_CHAIRS,
     Right.DECIDE_IN_BULK: _AND_TRACK_CHAIRS,
+    Right.SHARE_LISTS: _AND_TRACK_CHAIRS,
+    Right.TAG: _AND_HANDLERS,
     Right.ASSIGN: _AND_HANDLERS,
     Right.EDIT_DOCUMENT: _AND_HANDLERS,
     Right.MODERATE_REVIEWS: _AND_HANDLERS,

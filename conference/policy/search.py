@@ -1,13 +1,18 @@
 """Of which documents a member may know one thing, and so search for it."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
-from conference.models import Document, Member, Review
+from conference.models import Document, Member, Review, Track
 from conference.models.decisions import running
 from conference.models.documents import DocumentQuerySet
 from conference.models.reviews import ReviewQuerySet
-from conference.policy.documents import managed_documents, not_in_conflict, visible_documents
-from conference.policy.matching import among, is_visible
+from conference.policy.documents import (
+    managed_documents,
+    not_in_conflict,
+    visible_documents,
+    visible_tracks,
+)
+from conference.policy.matching import among, is_managed, is_visible
 from conference.policy.reviews import visible_assignments, visible_reviews
 from conference.policy.rights import Right, can, is_shown_the_ranking
 
@@ -40,3 +45,28 @@ def with_known_referees(viewer: Member) -> ReviewQuerySet:
     if not viewer.is_sitting_chair and viewer.conference.show_referee_names:
         return Review.objects.filter(known | Q(pk__in=visible_reviews(viewer).values("pk")))
     return visible_assignments(viewer)
+
+
+def known_referees(viewer: Member) -> QuerySet[Member]:
+    """Return the members whom the viewer may know as the referee of some document."""
+    return viewer.conference.members.filter(pk__in=with_known_referees(viewer).values("referee"))
+
+
+def known_tracks(viewer: Member) -> QuerySet[Track]:
+    """Return the tracks whose name the viewer may know."""
+    if viewer.is_sitting_chair:
+        return visible_tracks(viewer)
+    return viewer.conference.tracks.filter(pk__in=visible_documents(viewer).values("track"))
+
+
+def knows_authors_with_texts(viewer: Member) -> bool:
+    """Tell whether `with_known_authors` is sure to be the same as `with_known_texts`."""
+    return viewer.is_sitting_chair
+
+
+def telling_reviews(viewer: Member) -> ReviewQuerySet:
+    """Return the reviews that the viewer may read, less those that they know not to count."""
+    readable = visible_reviews(viewer)
+    if viewer.is_sitting_chair:
+        return readable.admitted()
+    return readable.admitted() | readable.exclude(is_managed(viewer))

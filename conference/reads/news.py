@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
 
-from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from conference import policy
 from conference.models import Author, Mail, Member, Release, Submission, Version
@@ -71,6 +72,15 @@ def ready(viewer: Member, documents: DocumentQuerySet, kind: str) -> DocumentQue
         return documents.filter(~Q(decision="") | was_told, ~is_withdrawn)
     reviews = policy.managed_reviews(viewer).counted().filter(document=OuterRef("pk"))
     return documents.running().filter(Exists(reviews), ~was_told)
+
+
+def untold(viewer: Member) -> DocumentQuerySet:
+    """Return the documents whose authors see another decision than the one that stands."""
+    releases = policy.managed_releases(viewer).filter(submission__document=OuterRef("pk"))
+    told = Coalesce(Subquery(releases.order_by("-at").values("decision")[:1]), Value(""))
+    authors = Author.objects.filter(submission__document=OuterRef("pk"))
+    due = ready(viewer, policy.managed_documents(viewer), Kind.DECISIONS)
+    return due.filter(Exists(authors)).exclude(decision=told)
 
 
 def _told(viewer: Member, kind: str, keys: QuerySet[Any, Any], bases: dict[int, str]) -> set[int]:

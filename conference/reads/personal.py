@@ -32,6 +32,10 @@ def revisions(member: Member) -> Rows:
     return own.values("at", "answers", paper=F("review__document__identifier"))
 
 
+def saved_lists(member: Member) -> Rows:
+    return policy.visible_lists(member).filter(member=member).values("name", "query")
+
+
 def comments(member: Member) -> Rows:
     return policy.visible_comments(member).filter(author=member).values("at", "text", **_PAPER)
 

@@ -20,7 +20,7 @@ class Debt(NamedTuple):
     late: int
 
 
-def due_reviews(viewer: Member, *, late: bool = False) -> QuerySet[Review]:
+def due_reviews(viewer: Member, *, late: bool = False) -> ReviewQuerySet:
     # By their documents, or SQLite would go through every conference's reviews.
     managed = policy.managed_documents(viewer).order_by().values("pk")
     due = Review.objects.filter(document__in=managed).due()
@@ -61,6 +61,13 @@ def unreached(viewer: Member) -> QuerySet[Mail]:
     """Return the mail that has failed, or is held up by the mail server."""
     unsent = policy.visible_mail(viewer).filter(state__in=[Mail.State.FAILED, Mail.State.WAITING])
     return unsent.exclude(error="")
+
+
+def unsent_messages(viewer: Member) -> QuerySet[Mail]:
+    """Return the reminders and messages that chairs have written, and that have yet to go."""
+    kinds = [Mail.Kind.REMINDER, Mail.Kind.MESSAGE, Mail.Kind.REFEREES, Mail.Kind.AUTHORS]
+    unsent = [Mail.State.WAITING, Mail.State.FAILED]
+    return policy.visible_mail(viewer).filter(kind__in=kinds, state__in=unsent)
 
 
 def standing_assignments(viewer: Member) -> ReviewQuerySet:

@@ -8,17 +8,12 @@ from django.db.models.functions import Coalesce
 
 from conference import policy
 from conference.models import AuditEntry, Document, Member, Review
-from conference.rules.folding import folded
 
 
 def count_of(rows: QuerySet[Any], of: str) -> Coalesce:
     """Count those of the rows whose link `of` is the outer query's row."""
     counted = rows.filter(**{of: OuterRef("pk")}).order_by().values(of).annotate(n=Count("*"))
     return Coalesce(Subquery(counted.values("n"), output_field=IntegerField()), 0)
-
-
-def _plain(search: str) -> str:
-    return search.replace("\0", "").strip()[:200]
 
 
 def documents(viewer: Member) -> QuerySet[Document]:
@@ -47,18 +42,28 @@ def with_review_counts(
     )
 
 
-def with_load(viewer: Member, members: QuerySet[Member], search: str = "") -> QuerySet[Member]:
-    if words := folded(_plain(search)).split():
-        people = members.order_by().values_list("pk", "identifier", "name", "email")
-        texts = ((key, folded(" ".join(names))) for key, *names in people)
-        members = members.filter(
-            pk__in=[key for key, text in texts if all(w in text for w in words)]
-        )
+def with_load(viewer: Member, members: QuerySet[Member]) -> QuerySet[Member]:
     reviews = policy.visible_assignments(viewer)
     return members.annotate(
         submitted=count_of(reviews.submitted(), "referee"),
         pending=count_of(reviews.due(), "referee"),
     )
+
+
+def members_by(viewer: Member, members: QuerySet[Member], sort: str) -> QuerySet[Member]:
+    """Order members that have their load. A leading - reverses; by default chairs are first."""
+    orders: dict[str, list[Any]] = {
+        "member": [],
+        "submitted": ["-submitted"],
+        "pending": ["-pending"],
+        "quota": [
+            Coalesce("quota", viewer.conference.max_load, output_field=IntegerField()).desc()
+        ],
+    }
+    ordered = members.order_by(
+        *orders.get(sort.removeprefix("-"), ["-is_chair", "status"]), "identifier"
+    )
+    return ordered.reverse() if sort.startswith("-") else ordered
 
 
 def reviews_of(viewer: Member, document: Document) -> QuerySet[Review]:

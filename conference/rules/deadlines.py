@@ -1,7 +1,7 @@
 """When a review is due, and how to write that."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 from zoneinfo import ZoneInfo
 
 from django.db.models import Case, QuerySet, When
@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from conference.models import Conference, Release, Review
 from conference.models.conferences import zones
+from conference.models.reviews import ReviewQuerySet
 from conference.rules import arrival
 
 
@@ -39,8 +40,8 @@ def annotated(reviews: QuerySet[Review]) -> QuerySet[Any]:
     return reviews.annotate(deadline=Case(extended, default=usual))
 
 
-def late(reviews: QuerySet[Review]) -> QuerySet[Review]:
-    return annotated(reviews).filter(deadline__lt=timezone.now())
+def late(reviews: ReviewQuerySet) -> ReviewQuerySet:
+    return cast(ReviewQuerySet, annotated(reviews).filter(deadline__lt=timezone.now()))
 
 
 def is_closed(review: Review) -> bool:

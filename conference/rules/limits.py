@@ -7,6 +7,7 @@ A short text, such as a name, has its limit as its column's `max_length`.
 from collections.abc import Sized
 from dataclasses import dataclass
 
+from conference.rules import query_language
 from fairchair.core.errors import InputError
 
 
@@ -44,4 +45,6 @@ MAIL = Limit("The text", 50_000)
 TOPIC = Limit("A topic", 200)
 TOPICS = Limit("The list", 1_000, "topics")
 QUESTIONS = Limit("With this one, the form", 200, "added fields")
+SEARCH = Limit("The search", query_language.LONGEST)
+LISTS = Limit("With this one, your collection", 100, "saved lists")
 SETTING = Limit("This setting", 20_000)  # a scale, the ranking's options, or how to read a file

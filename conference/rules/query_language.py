@@ -1,8 +1,10 @@
 """The language in which papers are searched for: text in, a tree of terms out."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, LarkError, Token, Transformer
@@ -80,6 +82,8 @@ class _Builder(Transformer[Token, Query]):
         text = str(parts[0])
         if all(map(NUMBERS.fullmatch, numbers := text.rstrip(",").split(","))):
             return Numbers(tuple(numbers))
+        if len(text) > 1 and text.startswith("#"):
+            return Term("tag", text[1:])
         if found := _KEYWORD.fullmatch(text):
             return Term(found[1], found[2].strip('"'))
         return Term("", text.strip('"'))
@@ -108,3 +112,33 @@ def as_words(text: str) -> Query:
     """Take a text, such as a pasted title, for plain words."""
     words = filter(None, (word.strip('()"“”„') for word in text.split()))
     return All(tuple(Term("", word) for word in words)[:MOST_TERMS])
+
+
+def term_for(keyword: str, value: str) -> str:
+    """Write the term that finds this value. Of a value with quotes, it has the longest piece."""
+    if keyword == "tag":
+        return f"#{value}"
+    value = max(re.split('["“”„]', value), key=len).strip()
+    return f'{keyword}:"{value}"' if re.search(r"[\s()]", value) else f"{keyword}:{value}"
+
+
+def parts_of(text: str) -> list[str]:
+    """Split a text into pieces that must all hold, so that one can be added or taken away."""
+    text = re.sub("[“”„]", '"', text.strip())
+    if parse(text) is None:
+        return [f'"{word}"' for word in re.sub('[()"]', " ", text).split()]
+    starts, depth, is_open = [], 0, False
+    for token in _parser().lex(text):
+        if depth == 0 and token.type in ("_OR", "_AND"):
+            return [f"({text})"]
+        if depth == 0 and not is_open:
+            starts.append(token.start_pos or 0)
+        depth += (token.type == "LPAR") - (token.type == "RPAR")
+        is_open = token.type in ("_NOT", "_MINUS")
+    return [text[start:end].strip() for start, end in pairwise([*starts, len(text)])]
+
+
+def toggled(parts: Sequence[str], term: str, rivals: Collection[str] = ()) -> str:
+    """Write a query with a term added in place of its rivals, or without it if it is there."""
+    others = [part for part in parts if part != term and part not in rivals]
+    return " ".join(others if term in parts else [*others, term])

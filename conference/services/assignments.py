@@ -46,6 +46,10 @@ def check_can_review(document: Document, member: Member) -> None:
         cause = f"Paper {quoted(document)} is marked “{state}”, so it gets no new referee."
         raise InputError(cause, option="document")
     check_no_conflict(document, member)
+    check_is_in(member)
+
+
+def check_is_in(member: Member) -> None:
     if Member.objects.out().filter(pk=member.pk).exists():
         cause = f"{member} has declined or was removed. Invite them again first."
         raise InputError(cause, option="referee")

@@ -9,10 +9,18 @@ from conference.models import AuditEntry, Conference, Document, Member, database
 from conference.services import triggers
 
 THE_AUTHORS = "The authors"
-_OF_NO_BEARING = ("member.described_self", "member.link_made", "mail.queued")
+_OF_NO_BEARING = (
+    "member.described_self",
+    "member.link_made",
+    "mail.queued",
+    "mail.written",
+    "mail.tested",
+    "list.shared",
+    "list.removed",
+)
 _SAYING = (
     *("review.submitted", "review.abstained", "review.declined"),
-    *("bid.", "comment.", "meta_review.written"),
+    *("bid.", "comment.", "meta_review.written", "tag."),
 )
 
 

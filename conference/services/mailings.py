@@ -1,22 +1,24 @@
 """What a chair does with mail: its templates, reminders and messages, and second tries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
 
 from conference import letters, policy
 from conference.models import (
+    Author,
     Document,
     Mail,
     MailTemplate,
     Member,
-    Review,
 )
 from conference.policy import Right
-from conference.reads import progress
+from conference.reads import progress, recipients
+from conference.reads.recipients import Audience
 from conference.rules import limits, staleness
 from conference.services import audit, checks, mail, operations
 from conference.services.locks import lock
@@ -26,11 +28,6 @@ from fairchair.core.errors import InputError
 Kind, State = Mail.Kind, Mail.State
 
 BATCH = 500
-AUDIENCES = {
-    "due": "Referees with reviews to do",
-    "late": "Referees who are late",
-    "everyone": "The whole committee",
-}
 
 
 def letter_from(actor: Member, kind: str, subject: str = "", body: str = "") -> MailTemplate:
@@ -54,23 +51,43 @@ def save_template(actor: Member, kind: str, *, subject: str, body: str) -> MailT
 
 @dataclass
 class Mailing:
-    """A letter, and who of its audience gets it. A hidden review puts nobody on either list."""
+    """A letter, and who of its audience gets it."""
 
     letter: MailTemplate
-    recipients: dict[Member, list[Document]] = field(default_factory=dict)  # with what it is about
-    skipped: dict[Member, str] = field(default_factory=dict)  # with the reason
+    recipients: dict[Any, list[Document]]  # each Member or Author, with what it is about
+    skipped: dict[Member | Document, str]
+
+    def copies(self, readers: Iterable[Any] | None = None) -> list[letters.Rendered]:
+        """Fill the letter in for these recipients, or for all."""
+        readers = self.recipients if readers is None else readers
+        mails = ((self._mail_to(reader), self.recipients[reader]) for reader in readers)
+        return [copy for each in mails if (copy := letters.render(*each))]
+
+    def _mail_to(self, reader: Member | Author) -> Mail:
+        if isinstance(reader, Member):
+            return mail.addressed(self.letter, reader)
+        return next(
+            m for m in mail.to_authors(reader.submission, self.letter) if m.author == reader
+        )
 
     @property
-    def copies(self) -> list[letters.Rendered]:
-        mails = ((mail.addressed(self.letter, m), about) for m, about in self.recipients.items())
-        return [copy for each in mails if (copy := letters.render(*each))]
+    def excuses(self) -> list[str]:
+        """Who gets no mail, and why."""
+        return [
+            f"{'Paper ' * isinstance(who, Document)}{who} {why}"
+            for who, why in self.skipped.items()
+        ]
+
+    @property
+    def papers(self) -> dict[str, int]:
+        return {paper.identifier: paper.pk for about in self.recipients.values() for paper in about}
 
     @property
     def facts(self) -> staleness.Facts:
-        audience = {
-            f"the mail to {m.identifier}": sorted(map(str, about))
-            for m, about in self.recipients.items()
-        }
+        about: dict[str, list[Document]] = defaultdict(list)
+        for reader, papers in self.recipients.items():
+            about[reader.identifier if isinstance(reader, Member) else reader.email] += papers
+        audience = {f"the mail to {name}": sorted(map(str, own)) for name, own in about.items()}
         return audience | {"the letter": [self.letter.subject, self.letter.body]}
 
     @property
@@ -78,31 +95,34 @@ class Mailing:
         return staleness.mark(self.facts)
 
 
-def preview(actor: Member, letter: MailTemplate, audience: str) -> Mailing:
-    policy.require(actor, Right.SEND_MAIL)
-    due, found = defaultdict(list), Mailing(letter)
-    for review in (
-        progress.due_reviews(actor, late=audience == "late")
-        .select_related("document")
-        .defer("document__abstract", *Review.ANSWERS, "draft")
-    ):
-        due[review.referee_id].append(review.document)
-    # Being on a list of late referees is itself about those documents.
-    is_general = audience == "everyone" and letter.kind == Kind.MESSAGE
-    members = policy.invited_members if audience == "everyone" else policy.visible_members
-    for member in members(actor).select_related("user"):
-        if audience != "everyone" and member.pk not in due:
-            continue
-        if not (member.is_on_committee if audience == "everyone" else member.has_accepted):
-            found.skipped[member] = "has not joined" if member.email else "has no address"
-        elif is_general or member.pk in due:
-            found.recipients[member] = [] if is_general else due[member.pk]
-        else:
-            found.skipped[member] = "has no review to do"
-    return found
+def preview(actor: Member, letter: MailTemplate, audience: Audience) -> Mailing:
+    found = recipients.of(actor, letter.kind, audience)
+    return Mailing(letter, found.about, found.skipped)
 
 
-def send(actor: Member, letter: MailTemplate, audience: str, seen: str = "") -> Mailing:
+def _check_can_send() -> None:
+    if not mail.can_send():
+        raise InputError("This site has no mail server. Its operator can set one with EMAIL_HOST.")
+
+
+@transaction.atomic
+def send_test(actor: Member, letter: MailTemplate, audience: Audience) -> letters.Rendered:
+    """Mail the first recipient's copy to the actor, and return that copy.
+
+    It is finished text, so it stays out of the outbox, which chairs with other conflicts read.
+    """
+    _check_can_send()
+    actor = lock(actor, Right.SEND_MAIL, about=[])
+    found = preview(actor, letter, audience)
+    for copy in found.copies(islice(found.recipients, 1)):
+        body = f"This is a test. {copy.to} would get what follows.\n\n{copy.body}"
+        mail.about_account(actor.user, actor.address, f"Test: {copy.subject}", body)
+        audit.record_privately(actor, "mail.tested", kind=letter.kind)
+        return copy
+    raise InputError("Nobody would get this mail, so there is no copy to test.")
+
+
+def send(actor: Member, letter: MailTemplate, audience: Audience, seen: str = "") -> Mailing:
     """Queue a reminder or a message, if its audience is as it was `seen`."""
     done = operations.carry_out(actor, Sending, letter=letter, audience=audience, seen=seen)
     return done.procedure.found
@@ -111,40 +131,64 @@ def send(actor: Member, letter: MailTemplate, audience: str, seen: str = "") -> 
 class Sending(Procedure):
     kind, title, right, is_by_paper = "mail", "Queueing mail", Right.SEND_MAIL, False
 
-    def __init__(self, actor: Member, *, letter: MailTemplate, audience: str, seen: str) -> None:
-        if not mail.can_send():
-            raise InputError(
-                "This site has no mail server. Its operator can set one with EMAIL_HOST."
-            )
+    def __init__(
+        self, actor: Member, *, letter: MailTemplate, audience: Audience, seen: str
+    ) -> None:
+        _check_can_send()
         self.found, self._audience = preview(actor, letter, audience), audience
         staleness.check(seen, self.found.facts)
-        recipients = self.found.recipients.items()
-        self.items = {member.identifier: [d.pk for d in about] for member, about in recipients}
+        if letter.kind == Kind.AUTHORS:
+            self.items = {name: [key] for name, key in self.found.papers.items()}
+        else:
+            readers = self.found.recipients.items()
+            self.items = {member.identifier: [d.pk for d in about] for member, about in readers}
         self.outcome = {"letter": {n: getattr(letter, n) for n in ("kind", "subject", "body")}}
 
     def milliseconds(self, item: Any) -> float:
-        return 0.3 + 0.02 * len(item)
+        return 1.5 if self.found.letter.kind == Kind.AUTHORS else 0.3 + 0.02 * len(item)
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         """What referees and authors do is no matter, as each mail is checked when it goes."""
         return all(change.is_a_referees or change.is_an_authors for change in changes)
 
     def begin(self, actor: Member) -> None:
-        found = self.found
+        found, group = self.found, self._audience.group
         counts = {"count": len(found.recipients), "skipped": len(found.skipped)}
         audit.record_privately(
-            actor, "mail.queued", kind=found.letter.kind, audience=self._audience, **counts
+            actor, "mail.queued", kind=found.letter.kind, audience=group, **counts
         )
+        if found.letter.kind == Kind.REFEREES:
+            _log_on_papers(actor, found.letter, found.papers.values())
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
         letter = MailTemplate(conference=actor.conference, **outcome["letter"])
-        members = actor.conference.members.filter(identifier__in=items).select_related("user")
-        mail.post_all({mail.addressed(letter, m): items[m.identifier] for m in members})
+        if letter.kind == Kind.AUTHORS:
+            papers = actor.conference.submissions.filter(document__identifier__in=items)
+            papers = papers.prefetch_related("authors__user", "versions")
+            mail.post([each for paper in papers for each in mail.to_authors(paper, letter)])
+            _log_on_papers(actor, letter, (paper.document_id for paper in papers))
+        else:
+            members = actor.conference.members.filter(identifier__in=items).select_related("user")
+            mail.post_all({mail.addressed(letter, m): items[m.identifier] for m in members})
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
         return "The mail is queued."
+
+
+def _log_on_papers(actor: Member, letter: MailTemplate, keys: Iterable[Any]) -> None:
+    details = {"to": letter.kind, "subject": letter.subject}
+    audit.record_each(actor, "mail.written", [(key, details) for key in keys])
+
+
+@transaction.atomic
+def stop(actor: Member) -> int:
+    """Drop the chairs' reminders and messages that have yet to go. Return how many."""
+    actor = lock(actor, Right.SEND_MAIL)
+    if stopped := progress.unsent_messages(actor).update(state=State.DROPPED, error=""):
+        audit.record_privately(actor, "mail.stopped", count=stopped)
+    return stopped
 
 
 @transaction.atomic

@@ -98,12 +98,13 @@ def preview_of(
 
 
 def found_by(
-    actor: Member, kind: str, query: str, decision: str = "", names: Sequence[str] | None = None
+    search: Search, kind: str, decision: str = "", names: Sequence[str] | None = None
 ) -> list[str]:
     """Name the papers that a search finds, among those named, and that are ready for a release."""
-    documents = Search(actor, query).checked().among(policy.managed_documents(actor))
+    actor, found = search.viewer, {*search.names()}
+    documents = search.among(policy.managed_documents(actor))
     ready = news.ready(actor, documents.filter(decision=decision) if decision else documents, kind)
-    found = set(ready.values_list("identifier", flat=True))
+    found.intersection_update(ready.values_list("identifier", flat=True))
     return sorted(found if names is None else found.intersection(names))
 
 

@@ -18,6 +18,7 @@ from conference.views.base import (
     paged,
     refusal_as_message,
     right_required,
+    search_of,
     show,
 )
 from fairchair.core.errors import InputError
@@ -114,5 +115,6 @@ def whole(request: HttpRequest, viewer: Member) -> HttpResponse:
         with refusal_as_message(request):
             return assignment.whole(viewer, form, *request.FILES.getlist("referees")[:1])
         return redirect("assignment", viewer.conference.slug)
-    page = paged(request, progress.standing_assignments(viewer))
-    return show(request, viewer, "conference/assignment.html", page=page)
+    search = search_of(request, viewer)
+    page = paged(request, search.among(progress.standing_assignments(viewer), "document"))
+    return show(request, viewer, "conference/assignment.html", page=page, search=search)

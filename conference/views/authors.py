@@ -53,11 +53,13 @@ def _show(request: HttpRequest, conference: Conference, name: str, **context: An
 
 
 def entrance(request: HttpRequest, slug: str) -> HttpResponse:
-    """Redirect a member to the ranking or to their reviews, and show anyone else the call."""
+    """Redirect a chair to the overview and a referee to their reviews. Show others the call."""
     if request.user.is_authenticated:
         viewer = policy.memberships(user_of(request)).filter(conference__slug=slug).first()
         if viewer:
-            return redirect("ranking" if policy.can(viewer, Right.ANALYSE) else "my-reviews", slug)
+            return redirect(
+                "overview" if policy.can(viewer, Right.FOLLOW_PROGRESS) else "my-reviews", slug
+            )
     return call(request, slug)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -19,11 +19,14 @@ from conference import policy
 from conference.models import Document, Member, User
 from conference.policy import Right
 from conference.reads.paging import pageable
-from conference.reads.search import Search
+from conference.reads.paper_list import PaperList
+from conference.reads.search import PeopleSearch, Search
+from conference.reads.search.evaluation import Searching
 from conference.services.locks import after_operations, lock
 from fairchair.core.errors import InputError
 
 View = Callable[..., HttpResponseBase]
+S = TypeVar("S", bound=Searching)
 PAGE_SIZE = 50
 
 
@@ -94,7 +97,32 @@ def show(request: HttpRequest, viewer: Member, template: str, **context: Any) ->
 
 
 def search_of(request: HttpRequest, viewer: Member) -> Search:
-    return Search(viewer, request.GET.get("q", ""))
+    return _selection(request, viewer, Search)
+
+
+def people_of(request: HttpRequest, viewer: Member) -> PeopleSearch:
+    return _selection(request, viewer, PeopleSearch)
+
+
+def _selection(request: HttpRequest, viewer: Member, kind: type[S]) -> S:
+    """Return what the address selects: the rows that were ticked, or else what `q` finds."""
+    asked = request.GET
+    ticked = asked.getlist(kind.ticks) if asked.get("among") == "ticked" else None
+    return kind(viewer, asked.get("q", ""), ticked)
+
+
+def paper_list_of(request: HttpRequest, viewer: Member) -> PaperList:
+    show = request.GET.getlist("show") if "show" in request.GET else None
+    return PaperList(search_of(request, viewer), show, request.GET.get("sort", ""))
+
+
+def walk_from(request: HttpRequest, route: str, **more: str) -> str:
+    """Return the query by which a paper's page knows the list that it is opened from."""
+    query = request.GET.copy()
+    query.pop("page", None)
+    for name, value in {**more, "from": route}.items():
+        query[name] = value
+    return f"?{query.urlencode()}"
 
 
 def paged(request: HttpRequest, items: Any, size: int = PAGE_SIZE) -> "Page[Any]":

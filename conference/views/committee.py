@@ -16,6 +16,7 @@ from conference.services.invitations import Invited
 from conference.views.base import (
     in_turn,
     paged,
+    people_of,
     posted,
     refusal_as_message,
     refusal_in,
@@ -39,11 +40,11 @@ def committee(request: HttpRequest, viewer: Member) -> HttpResponse:
                 return show_links(request, viewer, invited)
             messages.success(request, "They have all joined already.")
             return redirect(here)
-    found = queries.with_load(viewer, policy.visible_members(viewer), request.GET.get("q", ""))
-    page = paged(
-        request, found.select_related("user").order_by("-is_chair", "status", "identifier")
-    )
-    return show(request, viewer, "conference/committee.html", form=form, page=page)
+    search, sort = people_of(request, viewer), request.GET.get("sort", "")
+    found = queries.with_load(viewer, search.among(search.listed)).select_related("user")
+    page = paged(request, queries.members_by(viewer, found, sort))
+    context = {"form": form, "page": page, "search": search, "default_sort": "access"}
+    return show(request, viewer, "conference/committee.html", **context)
 
 
 def show_links(request: HttpRequest, viewer: Member, invited: list[Invited]) -> HttpResponse:

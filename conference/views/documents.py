@@ -9,33 +9,18 @@ from conference.downloads.reviews import reviews_download
 from conference.forms.committee import DocumentForm, NewDocumentForm
 from conference.models import Member
 from conference.policy import Right
-from conference.reads import editions, queries
+from conference.reads import editions
 from conference.rules.staleness import StaleVersionError
 from conference.services import documents
 from conference.views.base import (
     document_or_404,
     member_required,
-    paged,
     refusal_as_message,
     refusal_in,
     right_required,
     search_of,
     show,
 )
-
-
-@member_required
-def paper_list(request: HttpRequest, viewer: Member) -> HttpResponse:
-    found = (search := search_of(request, viewer)).among(queries.documents(viewer))
-    return show(
-        request,
-        viewer,
-        "conference/papers.html",
-        page=paged(request, queries.with_review_counts(viewer, found)),
-        search=search,
-        has_files=policy.visible_documents(viewer).exclude(file=None).exists(),
-        conflicts=policy.visible_conflicts(viewer).filter(member=viewer).select_related("document"),
-    )
 
 
 @member_required

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,50 +10,72 @@ from conference import letters, policy
 from conference.forms.mail import MailingForm, TemplateForm
 from conference.models import Mail, Member
 from conference.policy import Right
-from conference.reads import progress
+from conference.reads import news, progress
+from conference.reads.recipients import GROUPS_OF, Audience
 from conference.services import mailings
 from conference.views.base import (
     in_turn,
     paged,
+    people_of,
     posted,
     refusal_as_message,
     refusal_in,
     right_required,
+    search_of,
     show,
 )
 from fairchair.core.wording import counted, listed
 
-COPIES_SHOWN = 20
+COPIES_SHOWN = 10
 
 
 @right_required(Right.SEND_MAIL)
 def compose(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
-    if kind not in (Mail.Kind.REMINDER, Mail.Kind.MESSAGE):
+    """Write to a group, or to those of it that the address selects: by paper, or by person."""
+    if kind not in GROUPS_OF:
         raise Http404
+    is_of_people = request.GET.get("of") == "people"
+    search = (people_of if is_of_people else search_of)(request, viewer)
     usual = letters.template(viewer.conference, kind)
-    audience = request.GET.get("audience") or ("due" if kind == Mail.Kind.REMINDER else "everyone")
-    form, mailing = MailingForm(posted(request), initial=vars(usual) | {"audience": audience}), None
+    initial = vars(usual) | {"audience": request.GET.get("audience") or GROUPS_OF[kind][0]}
+    form, mailing = (
+        MailingForm(posted(request), kind, initial, search.is_narrow and is_of_people),
+        None,
+    )
     if form.is_valid():
         with refusal_in(form):
-            audience = form.cleaned_data.pop("audience")
+            names = search.names() if search.is_narrow else None
+            group = form.cleaned_data.pop("audience")
+            audience = Audience(group, people=names) if is_of_people else Audience(group, names)
             letter = mailings.letter_from(viewer, kind, **form.cleaned_data)
             mailing = mailings.preview(viewer, letter, audience)
+            if "test" in request.POST:
+                mailings.send_test(viewer, letter, audience)
+                messages.success(request, f"A test is on its way to {viewer.address}.")
             if "send" in request.POST:
                 sent = mailings.send(viewer, letter, audience, request.POST.get("seen", ""))
                 messages.success(request, f"{counted(len(sent.recipients), 'mail')} on the way.")
-                if skipped := [f"{member} ({why})" for member, why in sent.skipped.items()]:
-                    messages.warning(request, f"Not sent to {listed(skipped, 10)}.")
+                if sent.skipped:
+                    messages.warning(request, f"No mail went where {listed(sent.excuses, 10)}.")
                 return redirect("outbox", viewer.conference.slug)
-    copies = mailing.copies if mailing else []
+    readers = Paginator(list(mailing.recipients if mailing else ()), COPIES_SHOWN)
+    page = readers.get_page(request.POST.get("page"))
+    untold = (
+        search.among(news.untold(viewer)).count()
+        if kind == Mail.Kind.AUTHORS and not is_of_people
+        else 0
+    )
     return show(
         request,
         viewer,
         "conference/compose.html",
         form=form,
         kind=kind,
+        search=search,
         mailing=mailing,
-        copies=copies,
-        shown=copies[:COPIES_SHOWN],
+        page=page,
+        shown=mailing.copies(page) if mailing else [],
+        untold=untold,
         placeholders=letters.PLACEHOLDERS[kind],
     )
 
@@ -79,6 +102,10 @@ def template(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
 
 @right_required(Right.SEND_MAIL)
 def outbox(request: HttpRequest, viewer: Member) -> HttpResponse:
+    if "stop" in request.POST:
+        stopped = counted(mailings.stop(viewer), "mail")
+        messages.success(request, f"{stopped} stopped. What has gone cannot be taken back.")
+        return redirect(request.path)
     if request.method == "POST":
         messages.success(
             request, f"{counted(mailings.retry_failed(viewer), 'mail')} on the way again."
@@ -88,6 +115,7 @@ def outbox(request: HttpRequest, viewer: Member) -> HttpResponse:
     counts = dict(visible.order_by().values_list("state").annotate(Count("pk")))
     if counts:
         counts["unreached"] = progress.unreached(viewer).count()
+        counts["stoppable"] = progress.unsent_messages(viewer).count()
     shown = progress.unreached(viewer) if "failed" in request.GET else visible
     return show(
         request, viewer, "conference/outbox.html", page=paged(request, shown), counts=counts

@@ -14,11 +14,13 @@ from conference.services import operations
 from conference.views.base import member_required, own_address, show
 
 
-def follow(request: HttpRequest, operation: Operation, afterwards: str) -> HttpResponse:
-    """Say what an operation did and go on, or else show its progress first."""
+def follow(
+    request: HttpRequest, operation: Operation, afterwards: str, undo: str = ""
+) -> HttpResponse:
+    """Say what an operation did, with a button that posts to `undo`, or show its progress."""
     if operation.is_under_way:
         return redirect(f"{operation.get_absolute_url()}?{urlencode({'next': afterwards})}")
-    messages.success(request, operation.message)
+    messages.success(request, operation.message, extra_tags=undo)
     return redirect(afterwards)
 
 

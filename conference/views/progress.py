@@ -9,6 +9,7 @@ from conference import policy
 from conference.models import Member
 from conference.policy import Right
 from conference.reads import progress
+from conference.reads.overview import Overview
 from conference.services import mail, subreviews
 from conference.views.base import (
     PAGE_SIZE,
@@ -20,6 +21,18 @@ from conference.views.base import (
 )
 from conference.views.committee import show_links
 from fairchair.core.wording import listed
+
+
+@right_required(Right.FOLLOW_PROGRESS)
+def what_is_next(request: HttpRequest, viewer: Member) -> HttpResponse:
+    found = Overview(viewer)
+    tasks = [
+        (phase, [(task, task.address_in(viewer.conference)) for task in phase.tasks])
+        for phase in found.phases
+        if phase.tasks
+    ]
+    own = policy.own_reviews(viewer).due().count()
+    return show(request, viewer, "conference/overview.html", overview=found, tasks=tasks, own=own)
 
 
 @right_required(Right.FOLLOW_PROGRESS)

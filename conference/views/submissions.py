@@ -67,13 +67,13 @@ def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
 def release(request: HttpRequest, viewer: Member) -> HttpResponse:
     decisions = queries.decisions_among(policy.managed_documents(viewer))
     form = ReleaseForm(request.GET, {word: name_of_decision(word) for word in decisions})
-    news = releases.Preview(viewer)
+    news, search = releases.Preview(viewer), search_of(request, viewer)
     with refusal_as_message(request):
         if not form.is_valid():
             raise first_error(form)
         choice = form.choice()
-        if query := form.cleaned_data["q"]:
-            choice["names"] = releases.found_by(viewer, query=query, **choice)
+        if search.is_narrow:
+            choice["names"] = releases.found_by(search, **choice)
         if request.method == "POST":
             seen = request.POST.get("seen", "").replace("\0", "") or "-"
             begun = releases.start(viewer, **choice, seen=seen)
@@ -89,6 +89,7 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         "conference/release.html",
         form=form,
         news=news,
+        search=search,
         page=page,
         shown=shown,
         **latest_of(viewer, releases.Releasing.kind),

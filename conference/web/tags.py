@@ -7,13 +7,13 @@ from typing import Any
 
 from django import template
 from django.core.paginator import Page
+from django.template.defaulttags import querystring
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from conference import policy
 from conference.models import Conference, Document, Member
 from conference.models.decisions import name_of_decision
-from conference.reads.search import KEYWORDS
 from conference.rules import deadlines
 from conference.web import markup, repeats
 from fairchair.core import decisions, wording
@@ -109,7 +109,7 @@ def details(value: Any) -> str:
         return " → ".join(details(value[when]) or "none" for when in ("was", "now"))
     if isinstance(value, Mapping) and "changes" in value:
         changes = dict(sorted(value["changes"].items()))  # PostgreSQL does not keep their order
-        return details({"member": value.get("member", "")} | changes)
+        return details({name: value.get(name, "") for name in ("member", "tag")} | changes)
     if isinstance(value, Mapping):
         return "; ".join(
             f"{name.replace('_', ' ')}: {details(v)}" for name, v in value.items() if v != ""
@@ -145,21 +145,18 @@ def guards(context: Any) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(
-    context: Any, label: str, route: str, *also: str, carry: bool = False, kind: str = ""
-) -> str:
-    """Write a tab's link, which is marked on its own page and on those named in `also`.
-
-    With `carry` it takes the ranking options of this page along.
-    """
-    address = reverse(route, args=[context["conference"].slug, *[kind] * bool(kind)])
-    address += context.get("carried", "") if carry else ""
-    is_here = context["request"].resolver_match.url_name in (route, *also)
-    is_here &= (
-        not kind or bool(also) or context["request"].resolver_match.kwargs.get("kind") == kind
+def sortable(context: Any, key: str, label: str, class_: str = "number") -> str:
+    """Write a column's heading, which sorts by it. A second click reverses the order."""
+    current = context["request"].GET.get("sort") or context["default_sort"]
+    order = {key: "ascending", f"-{key}": "descending"}.get(current, "none")
+    link = querystring(context, sort=f"-{key}" if current == key else key, page=None)
+    return format_html(
+        '<th scope="col" class="{}" aria-sort="{}"><a href="{}">{}</a></th>',
+        class_,
+        order,
+        link,
+        label,
     )
-    current = "page" if is_here else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, label)
 
 
 @register.simple_tag(takes_context=True)
@@ -168,7 +165,7 @@ def paper_link(context: Any, identifier: str, title: str) -> str:
     return format_html(
         '<a class="paper" href="{}{}"><span class="id">{}</span> {}</a>',
         address,
-        context.get("carried", ""),
+        context.get("walk") or context.get("carried", ""),
         identifier,
         title,
     )
@@ -184,8 +181,3 @@ def papers(identifiers: list[str]) -> str:
 @register.simple_tag
 def where_to_upload(system: str) -> str:
     return WHERE_TO_UPLOAD[system]
-
-
-@register.simple_tag
-def search_keywords() -> list[Any]:
-    return list(KEYWORDS.values())

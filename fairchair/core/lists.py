@@ -42,9 +42,9 @@ def _in_class(name: str) -> Callable[[Ranking], Mask]:
 
 
 SHORTLISTS = {
-    "safe_accept": Shortlist("Safe accept", _in_band("safe_accept")),
-    "borderline": Shortlist("Borderline: discuss", _in_band("discuss")),
-    "safe_reject": Shortlist("Safe reject", _in_band("safe_reject")),
+    "safe_accept": Shortlist("Likely accept", _in_band("safe_accept")),
+    "borderline": Shortlist("Near the cut", _in_band("discuss")),
+    "safe_reject": Shortlist("Likely reject", _in_band("safe_reject")),
     "above_cut": Shortlist("Above the cut", lambda ranking: ranking.above_cut),
     "tied_at_cut": Shortlist("Tied at the cut", lambda ranking: ranking.tied_at_cut),
     "hangs_on_one_review": Shortlist("Hangs on one review", hangs_on_one_review),

@@ -79,19 +79,20 @@ def _leniency(ranking: Ranking, solved: Differential, solution: Solution) -> Ite
         yield Notice(
             "exact_unusable",
             f"The Exact leniency solution is unusable for {'; and for '.join(failures)}. "
-            "The Ranked solution stands in for it there. A smaller α may help.",
+            "The Ranked solution stands in for it there. A weaker correction (α) may help.",
         )
     if solution.unsettled.any():
         yield Notice(
             "unsettled",
             f"The Ranked leniency solution was still moving for "
-            f"{_papers(ranking, solution.unsettled)}, so it is approximate. Try a smaller α.",
+            f"{_papers(ranking, solution.unsettled)}, so it is approximate. "
+            "Try a weaker correction (α).",
         )
     if (overcorrected := ranking.flagged(Flag.OVERCORRECTED)).any():
         yield Notice(
             "overcorrected",
             f"The leniency correction moves {_papers(ranking, overcorrected)} by more than half "
-            "the scale. Try a smaller α.",
+            "the scale. Try a weaker correction (α).",
         )
 
 

@@ -25,8 +25,14 @@ def quoted(value: object, longest: int = 60) -> str:
     return f"“{text[:longest]}…”" if len(text) > longest else f"“{text}”"
 
 
+# On real ratings a high chance comes true less often than the model says. From each stated chance
+# on, this is how often it does at least; docs/figures.md has the trials.
+FLOORS = {0.6: 0.6, 0.75: 0.7, 0.85: 0.75, 0.95: 0.8}
+
+
 def percent(chance: float) -> str:
-    """Write a chance as a percentage, without claiming a certainty that the model does not have."""
+    """Write a chance as a percentage. A high one is written as the least that trials support."""
     if 0 < chance < 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+    floors = [least for stated, least in FLOORS.items() if chance >= stated]
+    return f"{max(floors):.0%}+" if floors else f"{chance:.0%}"

@@ -80,6 +80,8 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
+                "conference.web.cells",
+                "conference.web.navigation",
                 "conference.web.tags",
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",

@@ -18,7 +18,7 @@ from fairchair.core.lists import sizes_of
 from scoring.api import shapes
 from scoring.api.base import NotReady, RankingView, from_a_ranking
 from scoring.policy import own_leniency
-from scoring.reads import plans, specs
+from scoring.reads import listing, plans, specs
 from scoring.services import leniency, runs
 
 
@@ -43,15 +43,20 @@ class Plan(AnalysisView):
 
 
 class Desk(AnalysisView):
-    @from_a_ranking(shapes.Desk)
+    @from_a_ranking(
+        shapes.Desk, OpenApiParameter("discuss", int, description="How many there is time for.")
+    )
     def get(self, request: Request, slug: str) -> Response:
-        """Return the size of each band and of each ready-made list."""
+        """Return the size of each list, and what is at stake on and off the agenda."""
         lookup = self.look_up()
+        agenda = listing.Filters.of(request.query_params).agenda(self.viewer, lookup.ranking)
+        groups = {name: getattr(agenda, part) for name, (part, _) in listing.OF_THE_AGENDA.items()}
         return Response(
             {
                 "accept": lookup.ranking.options.accept,
                 "expected_wrong_accepts": lookup.ranking.expected_wrong_accepts,
-                "lists": sizes_of(lookup.ranking),
+                "lists": sizes_of(lookup.ranking) | {n: group.size for n, group in groups.items()},
+                "misplaced": {n: [g.misplaced, g.misplaced_at_worst] for n, g in groups.items()},
                 "stale": lookup.stale,
             }
         )

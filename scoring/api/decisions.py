@@ -12,6 +12,7 @@ from conference.api.base import ConferenceView, Strict
 from conference.models import Document
 from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
+from conference.reads.search import Search
 from fairchair.core.options import LARGEST_SEED
 from scoring.api.base import OPTIONS
 from scoring.models import Run
@@ -34,6 +35,7 @@ class DecisionSerializer(Strict):
 class WishSerializer(DecisionSerializer):
     decision = serializers.ChoiceField(list(DECISION_NAMES), required=False, allow_null=True)
     documents = serializers.ListField(child=serializers.CharField(), required=False)
+    q = serializers.CharField(required=False, help_text="A search, in place of `documents`.")
     top = serializers.IntegerField(
         required=False, min_value=0, max_value=10**9, help_text="Accept this many from the top."
     )
@@ -46,11 +48,9 @@ class WishSerializer(DecisionSerializer):
     seen = serializers.CharField(default="", help_text="A dry run's, to decide only just that.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs.keys() & {"top", "decision", "documents"} not in (
-            {"top"},
-            {"decision", "documents"},
-        ):
-            raise serializers.ValidationError("Give either top, or decision and documents.")
+        ways = ({"top"}, {"decision", "documents"}, {"decision", "q"})
+        if attrs.keys() & {"top", "decision", "documents", "q"} not in ways:
+            raise serializers.ValidationError("Give either top, or decision and documents or q.")
         return attrs
 
 
@@ -129,6 +129,8 @@ class BatchList(DecidingView):
         """Accept the top places, or decide a selection. 200 means that nothing was changed."""
         policy.require(self.viewer, Right.DECIDE_IN_BULK)
         given = self.given(WishSerializer)
+        if "q" in given:
+            given["documents"] = Search(self.viewer, given.pop("q")).names()
         run = runs.open_run(self.viewer, given.pop("run")) if "run" in given else self.latest_run()
         dry_run, seen, wish = given.pop("dry_run"), given.pop("seen"), decisions.Wish(**given)
         if not dry_run and (made := decisions.decide(self.viewer, run, wish, seen=seen)):

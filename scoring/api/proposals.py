@@ -14,8 +14,9 @@ from rest_framework.response import Response
 from conference import policy as conference_policy
 from conference.api import operations
 from conference.api.assignments import RefereesFileSerializer
-from conference.api.base import ConferenceView, Strict
+from conference.api.base import ConferenceView, SelectionSerializer, Strict, selected
 from conference.policy import Right
+from conference.reads.search import Search
 from fairchair.core.assignment import OBJECTIVES
 from fairchair.formats.assignments import SYSTEMS
 from scoring import policy
@@ -26,7 +27,7 @@ from scoring.reads import proposed
 from scoring.services import proposals
 
 
-class AskSerializer(Strict):
+class AskSerializer(SelectionSerializer):
     purpose = serializers.ChoiceField(Proposal.Purpose.choices, default=Proposal.Purpose.FILL)
     objective = serializers.ChoiceField(OBJECTIVES, default="total")
     budget = serializers.IntegerField(required=False, help_text="For `plan`.")
@@ -79,9 +80,9 @@ class ProposalList(ProposalView):
     def post(self, request: Request, slug: str) -> Response:
         """Ask for proposed assignments, and poll the Location."""
         conference_policy.require(self.viewer, Right.MATCH_REFEREES)
-        return self.report(
-            proposals.start(self.viewer, request.query_params, **self.given(AskSerializer))
-        )
+        given = self.given(AskSerializer)
+        among = selected(self.viewer, given, Search)
+        return self.report(proposals.start(self.viewer, request.query_params, **given, among=among))
 
 
 class ProposalDetail(ProposalView):

@@ -14,7 +14,6 @@ from conference.api.base import CSV, SEARCH
 from conference.api.protocol import Pagination
 from conference.downloads.responses import XLSX
 from conference.rules import staleness
-from fairchair.core.lists import SHORTLISTS
 from fairchair.core.ranking import ORDERS
 from scoring.api import shapes
 from scoring.api.base import OPTIONS, DetailSerializer, RankingView
@@ -26,7 +25,8 @@ from scoring.services import runs
 
 LISTING = [
     SEARCH,
-    OpenApiParameter("list", enum=list(SHORTLISTS)),
+    OpenApiParameter("list", enum=listing.LISTS),
+    OpenApiParameter("discuss", int, description="How many documents the agenda has."),
     OpenApiParameter("decision", description="Such as accept, or undecided."),
     OpenApiParameter("sort", description=f"{', '.join(listing.SORTS)}; a leading - reverses."),
     OpenApiParameter("limit", int, description="Default 100 for JSON, and all for a file."),

@@ -168,4 +168,8 @@ class Desk(Shape):
     accept = IntegerField(allow_null=True)
     expected_wrong_accepts = FloatField(allow_null=True)
     lists = DictField(child=IntegerField(), help_text="The size of each list of `ranking/?list=`.")
+    misplaced = DictField(
+        child=ListField(child=FloatField()),
+        help_text="How many are expected on the wrong side of the cut: by the model, and at worst.",
+    )
     stale = BooleanField()

@@ -35,9 +35,9 @@ class Triangle:
         return [
             svg.line(self.at(0.5, 0.0), ignorance, "grid"),
             svg.frame(belief, disbelief, ignorance),
-            svg.text((belief[0], self.base + 18), "Belief (accept)", "start"),
-            svg.text((disbelief[0], self.base + 18), "Disbelief (reject)", "end"),
-            svg.text((ignorance[0], self.top - 8), "Ignorance"),
+            svg.text((belief[0], self.base + 18), "Accept", "start"),
+            svg.text((disbelief[0], self.base + 18), "Reject", "end"),
+            svg.text((ignorance[0], self.top - 8), "Nothing known"),
         ]
 
 

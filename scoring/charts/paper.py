@@ -56,7 +56,7 @@ def square(ranking: Ranking, position: int) -> SafeString:
     parts = [
         svg.line(at(0.5, 0), at(0.5, 1), "grid"),
         svg.line(at(0, gamma), at(1, gamma), "guide"),
-        svg.text((LEFT + SIDE + 6, at(0, gamma)[1] + 4), "γ", "start"),
+        svg.text((LEFT + SIDE + 6, at(0, gamma)[1] + 4), "low", "start"),
         svg.frame(at(0, 0), at(1, 0), at(1, 1), at(0, 1)),
         svg.text((at(0.5, 0)[0], TRIANGLE.base + 36), "Quality"),
         svg.upright_text((16.0, at(0, 0.5)[1]), "Expertise"),

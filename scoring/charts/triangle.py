@@ -111,8 +111,8 @@ def _gamma(gamma: float) -> list[SafeString]:
     start, end = TRIANGLE.at(0.0, 1 - gamma), TRIANGLE.at(gamma, 1 - gamma)
     x, y = min(end[0] + 8, WIDTH - 62.0), end[1] - 3
     labels = [
-        svg.text((x, y - 14), "expertise", "start"),
-        svg.text((x, y), f"γ = {number(gamma)}", "start"),
+        svg.text((x, y - 14), "low", "start"),
+        svg.text((x, y), "expertise", "start"),
     ]
     return [svg.line(start, end, "guide"), *labels]
 
@@ -126,7 +126,7 @@ def _strip(ranking: Ranking, limit: float, cut: float | None) -> Iterator[SafeSt
     yield svg.line(at(0.5, 0), at(0.5 - limit / 2, limit), "grid")
     yield svg.frame(at(0, 0), at(1, 0), at(1 - limit, limit), at(0, limit))
     yield svg.text(
-        (WIDTH / 2, STRIP_TOP - 8), f"The base, stretched: ignorance 0 to {number(limit)}"
+        (WIDTH / 2, STRIP_TOP - 8), f"The lowest {number(100 * limit)}% of the triangle, stretched"
     )
     if cut is not None:
         yield svg.line(

@@ -12,7 +12,7 @@ class Proposal(Opaque):
     class Purpose(models.TextChoices):
         FILL = "fill", "Give every paper its referees"
         PLAN = "plan", "Carry out the review plan"
-        EXPERTS = "experts", "Find experts for papers below γ"
+        EXPERTS = "experts", "Find experts for papers of low expertise"
         REPLACE = "replace", "Replace a referee"
 
     class State(models.TextChoices):
@@ -26,7 +26,8 @@ class Proposal(Opaque):
     member = models.ForeignKey(Member, models.CASCADE, related_name="proposals")
     purpose = models.CharField(max_length=10, choices=Purpose)
     objective = models.CharField(max_length=10, default="total")
-    extra = models.JSONField(default=dict, blank=True)  # further reviews, by document's identifier
+    # Further reviews, by document's identifier. To `fill`, its keys are the only documents, if any.
+    extra = models.JSONField(default=dict, blank=True)
     leaving = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, related_name="+")
 
     state = models.CharField(max_length=10, choices=State, default=State.WORKING)
@@ -41,7 +42,8 @@ class Proposal(Opaque):
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
-        return self.get_purpose_display()
+        is_narrow = self.purpose == self.Purpose.FILL and self.extra
+        return "Give some papers their referees" if is_narrow else self.get_purpose_display()
 
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.member.conference.slug, self.pk])

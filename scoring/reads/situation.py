@@ -35,7 +35,7 @@ class Situation:
         given_up = set(reviews.due().filter(referee=proposal.leaving_id).values_list(*PAIR))
         held = submitted | (set(reviews.due().values_list(*PAIR)) - given_up)
         if proposal.purpose == Purpose.FILL:
-            needs = dict.fromkeys(tracks, conference.reviews_wanted)
+            needs = dict.fromkeys(proposal.extra or tracks, conference.reviews_wanted)
         elif proposal.purpose == Purpose.REPLACE:
             on_paper = Counter(document for document, _ in held)
             needs = {document: on_paper[document] + 1 for document, _ in given_up}

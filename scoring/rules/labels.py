@@ -15,7 +15,7 @@ METHOD_SUMMARIES = {
     "mean": "The plain average of each paper’s scores.",
 }
 ORDER_NAMES = METHOD_NAMES | {"exact": "Leniency, Exact", "ranked": "Leniency, Ranked"}
-BAND_NAMES = {"safe_accept": "Safe accept", "discuss": "Discuss", "safe_reject": "Safe reject"}
+BAND_NAMES = {"safe_accept": "Likely accept", "discuss": "In doubt", "safe_reject": "Likely reject"}
 FLAG_NAMES = {
     "low_expertise": "Low expertise",
     "inconsistent": "Certain and opposed",

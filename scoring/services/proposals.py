@@ -10,6 +10,7 @@ from conference import policy as conference_policy
 from conference.models import Job, Member, Operation
 from conference.policy import Right
 from conference.reads import naming
+from conference.reads.search import Search
 from conference.services import assignments, documents, jobs, operations
 from conference.services.locks import lock
 from conference.services.steps import Procedure
@@ -35,18 +36,33 @@ def start(
     budget: int | None = None,
     max_reviews: int | None = None,
     referee: str = "",
+    among: Search | None = None,
 ) -> Proposal:
-    """Ask the worker for a proposal. `options` are those of the ranking that a plan comes from."""
+    """Ask the worker for a proposal, for all papers or `among` some.
+
+    `options` are those of the ranking that a plan comes from.
+    """
     conference_policy.require(actor, Right.MATCH_REFEREES)
     proposal = Proposal(member=actor, purpose=purpose, objective=objective or "total")
     if purpose == Purpose.REPLACE:
         proposal.leaving = naming.named(actor, referee)
     elif purpose != Purpose.FILL:
         proposal.extra = _extra_reviews(actor, options, purpose, budget, max_reviews)
+    if among and among.is_narrow:
+        proposal.extra = _narrowed(proposal, among.names())
     with transaction.atomic():
         lock(actor, Right.MATCH_REFEREES)
         _queue(proposal)
     return proposal
+
+
+def _narrowed(proposal: Proposal, names: list[str]) -> dict[str, int]:
+    if proposal.purpose == Purpose.REPLACE:
+        raise InputError("A referee is replaced on all their papers.", option="q")
+    extra = dict.fromkeys(names, 0) if proposal.purpose == Purpose.FILL else proposal.extra
+    if not (found := {name: extra[name] for name in names if name in extra}):
+        raise InputError("The search finds no paper that needs that.", option="q")
+    return found
 
 
 def _extra_reviews(

@@ -19,7 +19,8 @@ from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
 from conference.reads import queries
 from conference.reads.search import Search
-from conference.views.base import View, member_required, paged, right_required, show
+from conference.views.base import View, member_required, paged, right_required, show, walk_from
+from fairchair.core.agenda import Agenda
 from fairchair.core.arrays import Ints
 from fairchair.core.errors import InputError
 from fairchair.core.lists import SHORTLISTS, sizes_of
@@ -84,7 +85,7 @@ class Screen:
 
     @property
     def context(self) -> dict[str, Any]:
-        asked = {k: v for k, v in self.request.GET.items() if k in specs.PARAMETERS}
+        asked = {k: v for k, v in self.request.GET.items() if k in (*specs.PARAMETERS, "discuss")}
         return {
             "lookup": self.lookup,
             "state": self.state,
@@ -102,25 +103,37 @@ class Screen:
         """Return the template context of the controls above a list."""
         viewer, filters = self.viewer, listing.Filters.of(self.request.GET)
         options, sizes = self.lookup.spec.options, runs.derived(self.lookup.found, sizes_of)
+        is_usual = filters.discuss in ("", str(viewer.conference.discuss))
+        lists = [
+            (n, SHORTLISTS[n].label, size) for n, size in sizes.items() if size or n == filters.list
+        ]
+        if options.accept is not None and policy.can(viewer, Right.ANALYSE):
+            groups = listing.OF_THE_AGENDA.items()
+            lists[:0] = [(n, label, getattr(self.agenda, part).size) for n, (part, label) in groups]
         return {
             "filters": filters,
+            "walk": walk_from(self.request, self.route),
             "search": self.search,
             "options": OptionsForm(viewer.conference, options),
-            "is_default": options == specs.about(self.lookup.spec.scope, {}).options,
+            "is_default": is_usual and options == specs.about(self.lookup.spec.scope, {}).options,
             "sizes": sizes,
-            "lists": [
-                (name, SHORTLISTS[name].label, size)
-                for name, size in sizes.items()
-                if size or name == filters.list
-            ],
+            "lists": lists,
             "tracks": policy.visible_tracks(viewer),
             "decisions": queries.decisions_among(policy.ranked_documents(viewer)),
             "choices": DECISION_NAMES,
         }
 
+    @property
+    def route(self) -> str:
+        return str(self.request.resolver_match and self.request.resolver_match.url_name)
+
+    @cached_property
+    def agenda(self) -> Agenda:
+        return listing.Filters.of(self.request.GET).agenda(self.viewer, self.ranking)
+
     @cached_property
     def search(self) -> Search:
-        return Search(self.viewer, self.request.GET.get("q", ""), self.ranking)
+        return Search(self.viewer, self.request.GET.get("q", ""), ranking=self.ranking)
 
     def selection(self) -> Ints:
         filters = listing.Filters.of(self.request.GET)

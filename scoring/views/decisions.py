@@ -1,3 +1,4 @@
+import json
 from uuid import UUID
 
 import numpy as np
@@ -5,6 +6,7 @@ from django.contrib import messages
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from conference import policy as conference_policy
@@ -12,10 +14,13 @@ from conference.models import Member
 from conference.policy import Right
 from conference.views.base import (
     back,
+    first_error,
+    own_address,
     paged,
     refusal_as_message,
     refusal_in,
     right_required,
+    search_of,
     show,
 )
 from fairchair.core.errors import InputError
@@ -23,10 +28,11 @@ from fairchair.core.wording import counted
 from scoring import policy
 from scoring.forms.decisions import WishForm
 from scoring.models import DecisionBatch, Run
-from scoring.reads import history, listing
+from scoring.reads import history, listing, specs
 from scoring.services import decisions, runs, undoing
 
 CHANGES_SHOWN = 500
+PATIENCE_SECONDS = 10  # for a ranking to record the decisions against
 
 
 @require_POST
@@ -49,20 +55,50 @@ def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
                 made = decisions.decide(viewer, run, wish, seen=request.POST.get("seen", ""))
                 _say_what_was_decided(request, viewer, made)
                 return back(request, viewer)
-        return show(
-            request,
-            viewer,
-            "scoring/decide.html",
-            form=form,
-            run=run,
-            wish=wish,
-            packed=form.pack(wish),
-            preview=preview,
-            accepted=decisions.accepted_after(viewer, run, preview),
-            tied=_tied_rows(viewer, run, preview),
-            shown=sorted(preview.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
-        )
+        return _show_preview(request, viewer, form, run, wish, preview)
     return back(request, viewer)
+
+
+@right_required(Right.DECIDE_IN_BULK)
+def decide_selection(request: HttpRequest, viewer: Member) -> HttpResponse:
+    """Preview one decision on what the address selects, against the viewer's usual ranking."""
+    afterwards = own_address(request.GET.get("next", ""), viewer)
+    with refusal_as_message(request):
+        names = search_of(request, viewer).names()
+        run = runs.look_up(specs.asked_by(viewer, {}), PATIENCE_SECONDS).run
+        run = None if run and run.error else run
+        form = WishForm({"decision": request.GET.get("decision", ""), "packed": json.dumps(names)})
+        if not form.is_valid():
+            raise first_error(form)
+        wish = form.wish([])
+        return _show_preview(
+            request, viewer, form, run, wish, decisions.preview_of(viewer, run, wish)
+        )
+    return redirect(afterwards)
+
+
+def _show_preview(
+    request: HttpRequest,
+    viewer: Member,
+    form: WishForm,
+    run: Run | None,
+    wish: decisions.Wish,
+    preview: decisions.Preview,
+) -> HttpResponse:
+    return show(
+        request,
+        viewer,
+        "scoring/decide.html",
+        form=form,
+        run=run,
+        wish=wish,
+        packed=form.pack(wish),
+        preview=preview,
+        accepted=decisions.accepted_after(viewer, run, preview),
+        tied=_tied_rows(viewer, run, preview),
+        shown=sorted(preview.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
+        afterwards=own_address(request.POST.get("next") or request.GET.get("next", ""), viewer),
+    )
 
 
 def _tied_rows(viewer: Member, run: Run | None, preview: decisions.Preview) -> list[listing.Row]:
@@ -104,7 +140,11 @@ def undo(request: HttpRequest, viewer: Member, batch: UUID) -> HttpResponse:
     )
     said = f"{counted(undone, 'decision')} undone.{left}"
     messages.success(request, said if undone or replaced else "That was undone already.")
-    return redirect("decisions", viewer.conference.slug)
+    return (
+        back(request, viewer)
+        if "next" in request.POST
+        else redirect("decisions", viewer.conference.slug)
+    )
 
 
 def _say_what_was_decided(request: HttpRequest, viewer: Member, made: DecisionBatch | None) -> None:
@@ -112,7 +152,8 @@ def _say_what_was_decided(request: HttpRequest, viewer: Member, made: DecisionBa
         messages.info(request, "Those decisions stand already, so nothing has changed.")
         return
     done = counted(made.decisions.count(), "decision")
-    messages.success(request, f"{done} recorded. You can undo this under Decisions.")
+    undo = reverse("undo-decisions", args=[viewer.conference.slug, made.pk])
+    messages.success(request, f"{done} recorded.", extra_tags=undo)
     changed = made.decisions.exclude(before=F("after")).values("document")
     told = conference_policy.managed_releases(viewer).exclude(decision="")
     if told.filter(submission__document__in=changed).exists():

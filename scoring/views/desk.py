@@ -1,22 +1,23 @@
 """The decision desk and the committee meeting."""
 
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from conference import policy
-from conference.views.base import PAGE_SIZE, document_or_404
+from conference.rules.query_language import parts_of
+from conference.views.base import PAGE_SIZE, document_or_404, walk_from
 from fairchair.core.explanation import explain
-from fairchair.core.lists import SHORTLISTS, members_of
 from scoring.reads import listing
 from scoring.views.base import Screen, analysis_page
 from scoring.views.papers import standing_of
 
-# Each band's list, and how many of its papers nearest the cut the overview shows.
-BANDS = {"safe_accept": 5, "borderline": PAGE_SIZE, "safe_reject": 5}
+# How many papers of each of its lists the overview shows, nearest the cut.
+SHOWN = {"rest_above": 5, "agenda": PAGE_SIZE, "rest_below": 5}
 
 
 @analysis_page
@@ -26,25 +27,34 @@ def desk(screen: Screen) -> HttpResponse:
         return screen.show("scoring/no_scores.html")
     if context["filters"].narrow or ranking.options.accept is None:
         context |= screen.page(screen.selection())
-        sections = [{"rows": _explained(screen, context["rows"])}]
+        sections = [{"rows": _explained(screen, context["rows"]), "walk": context["walk"]}]
     else:
-        sections = [_band(screen, name, most) for name, most in BANDS.items()]
-    above = ranking.order[ranking.above_cut[ranking.order]]
+        sections = [_section(screen, name, most) for name, most in SHOWN.items()]
+    shown = [row.position for section in sections for row, _ in section["rows"]]
+    # The line goes before the first paper below the cut that follows one above it.
+    crossing = (a for a, b in pairwise(shown) if ranking.above_cut[a] and not ranking.above_cut[b])
     return screen.show(
         "scoring/desk.html",
         **context,
         sections=sections,
-        last_above=int(above[-1]) if len(above) and not context["filters"].sort else None,
+        agenda=screen.agenda,
+        discuss=context["filters"].discuss or screen.viewer.conference.discuss,
+        last_above=None if context["filters"].sort else next(crossing, None),
     )
 
 
-def _band(screen: Screen, name: str, most: int) -> dict[str, Any]:
-    order = screen.ranking.order
-    members = order[members_of(screen.ranking, name)[order]]
+def _section(screen: Screen, name: str, most: int) -> dict[str, Any]:
+    order, (part, label) = screen.ranking.order, listing.OF_THE_AGENDA[name]
+    members = order[getattr(screen.agenda, part).members[order]]
     cut = int(screen.ranking.above_cut[members].sum())
     start = max(0, min(cut - most // 2, len(members) - most))
-    rows = _explained(screen, screen.rows(members[start : start + most]))
-    return {"name": name, "label": SHORTLISTS[name].label, "size": len(members), "rows": rows}
+    return {
+        "name": name,
+        "label": label,
+        "size": len(members),
+        "rows": _explained(screen, screen.rows(members[start : start + most])),
+        "walk": walk_from(screen.request, "desk", list=name),
+    }
 
 
 def _explained(screen: Screen, rows: list[listing.Row]) -> list[tuple[listing.Row, Any]]:
@@ -56,12 +66,18 @@ def meeting(screen: Screen) -> HttpResponse:
     viewer, ranking, asked = screen.viewer, screen.ranking, screen.request.GET
     filters = listing.Filters.of(asked)
     if not filters.narrow and ranking.options.accept is not None:
-        filters = listing.Filters(list="borderline", sort=filters.sort)
+        filters = replace(filters, list="agenda")
+    tags = [part for part in parts_of(filters.q) if part.startswith("#")]
+    filters = replace(filters, sort=filters.sort or "".join(tags[:1]))  # in the order that it holds
     agenda = [
         ranking.board.documents[i]
         for i in listing.select(viewer, ranking, filters, screen.search).tolist()
     ]
-    context = screen.filters() | {"filters": filters, "length": len(agenda)}
+    context = screen.filters() | {
+        "filters": replace(filters, sort=asked.get("sort", "")),
+        "walk": "",
+        "length": len(agenda),
+    }
     name = asked.get("paper", "")
     if name not in ranking.board.index_of:
         if not agenda:
@@ -69,29 +85,16 @@ def meeting(screen: Screen) -> HttpResponse:
         # With the paper in its address, the page cannot move on by itself when a score arrives.
         return redirect(f"{screen.request.path}?{urlencode(asked.dict() | {'paper': agenda[0]})}")
 
-    before, after = _neighbours(screen, agenda, name)
-    conflicts = policy.visible_conflicts(viewer).select_related("member")
     paper = document_or_404(viewer, name)
+    before, after, number, _ = listing.place_of(viewer, ranking, filters, name, screen.search)
+    conflicts = policy.visible_conflicts(viewer).select_related("member")
     return screen.show(
         "scoring/meeting.html",
         **context | standing_of(viewer, paper, ranking),
         paper=paper,
-        number=agenda.index(name) + 1 if name in agenda else None,
+        number=number,
         before=before,
         after=after,
         leaving=conflicts.filter(document=paper),
         leaving_next=conflicts.filter(document__identifier=after or ""),
     )
-
-
-def _neighbours(screen: Screen, agenda: list[str], name: str) -> tuple[str | None, str | None]:
-    """Return the papers before and after this one on the agenda.
-
-    A paper that a decision has just taken off the agenda still leads on from its place.
-    """
-    if name not in agenda:
-        place, index_of = np.argsort(screen.ranking.order), screen.ranking.board.index_of
-        agenda = sorted([*agenda, name], key=lambda each: place[index_of[each]])
-    padded = [None, *agenda, None]
-    at = padded.index(name)
-    return padded[at - 1], padded[at + 1]

@@ -8,18 +8,22 @@ import numpy as np
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from conference import policy
 from conference.forms.reviews import ReasonForm
 from conference.models import Document, Member, Review
 from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
-from conference.reads import queries, reading
+from conference.reads import paper_list, queries, reading, tagging
+from conference.reads.search import Search
 from conference.rules.review_fields import fields_of
 from conference.services import reviews
 from conference.views.base import (
+    PAGE_SIZE,
     document_or_404,
     member_required,
+    paper_list_of,
     posted,
     refusal_in,
     right_required,
@@ -31,11 +35,12 @@ from fairchair.core.explanation import explain, pivotal_reviews
 from fairchair.core.opinion import Opinion
 from fairchair.core.ranking import RankedReferee, Ranking
 from scoring.charts import paper as charts
-from scoring.reads import history, specs
+from scoring.reads import history, listing, specs
 from scoring.services import runs
 from scoring.views.base import Screen
 
 MOST_SUGGESTIONS = 500
+ENTRIES_SHOWN = 20  # of the log
 
 
 class Line(NamedTuple):
@@ -64,7 +69,29 @@ def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     if context["manages"]:
         context |= _for_chairs(viewer, found)
     own = policy.own_reviews(viewer).filter(document=found).first()
-    return show(request, viewer, "scoring/paper.html", paper=found, own=own, **context)
+    with suppress(InputError):
+        context |= _in_its_list(request, viewer, found, ranking)
+    tags = tagging.on_papers(viewer, [found.pk]).get(found.pk, [])
+    return show(request, viewer, "scoring/paper.html", paper=found, own=own, tags=tags, **context)
+
+
+def _in_its_list(
+    request: HttpRequest, viewer: Member, document: Document, ranking: Ranking | None
+) -> dict[str, Any]:
+    """Return where a paper stands in the list that it was opened from, and the way back."""
+    route, query = request.GET.get("from"), request.GET.copy()
+    if route == "papers":
+        place = paper_list.place_of(paper_list_of(request, viewer), document)
+    elif route in ("ranking", "desk") and ranking and not policy.handlers_scope(viewer, document):
+        filters = listing.Filters.of(query)
+        search = Search(viewer, filters.q, ranking=ranking)
+        place = listing.place_of(viewer, ranking, filters, document.identifier, search)
+    else:
+        return {}
+    del query["from"]
+    if place.number and place.number > PAGE_SIZE:
+        query["page"] = str((place.number - 1) // PAGE_SIZE + 1)
+    return {"place": place, "its_list": reverse(route, args=[viewer.conference.slug], query=query)}
 
 
 def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> dict[str, Any]:
@@ -151,6 +178,10 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
         .filter(submission__document=document)
         .select_related("file"),
         "choices": DECISION_NAMES,
+        "known_tags": policy.visible_tags(viewer),
+        "log": queries.log(viewer, document=document.identifier)[:ENTRIES_SHOWN]
+        if policy.can(viewer, Right.FOLLOW_PROGRESS)
+        else [],
     }
 
 

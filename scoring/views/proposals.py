@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -10,6 +9,7 @@ from conference import policy as conference_policy
 from conference.forms.committee import PairForm
 from conference.models import Member
 from conference.policy import Right
+from conference.reads.search import PeopleSearch
 from conference.views.base import (
     back,
     first_error,
@@ -17,6 +17,7 @@ from conference.views.base import (
     paged,
     refusal_as_message,
     right_required,
+    search_of,
     show,
 )
 from conference.views.operations import follow, latest_of
@@ -36,17 +37,20 @@ def _own(viewer: Member, proposal: UUID) -> Proposal:
 
 @right_required(Right.MATCH_REFEREES)
 def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
+    search = search_of(request, viewer)
     if request.method == "POST":
         with refusal_as_message(request):
             if not (form := ProposalForm(request.POST)).is_valid():
                 raise first_error(form)
-            return redirect(proposals.start(viewer, request.GET, **form.cleaned_data))
+            return redirect(proposals.start(viewer, request.GET, **form.cleaned_data, among=search))
         return back(request, viewer)
     return show(
         request,
         viewer,
         "scoring/proposals.html",
-        proposals=policy.own_proposals(viewer).defer("extra", "outcome")[:20],
+        search=search,
+        count=search.among(search.listed).count(),
+        proposals=policy.own_proposals(viewer).defer("outcome")[:20],
         referees=conference_policy.assignable_members(viewer).count(),
         hidden=len(conference_policy.hidden_identifiers(viewer)),
     )
@@ -58,17 +62,17 @@ def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpRespons
     if found.state == Proposal.State.WORKING:
         return show(request, viewer, "scoring/proposal.html", proposal=found)
     summary, pairs = proposed.summary(viewer, found), proposed.pairs(viewer, found)
-    if search := request.GET.get("q", "").replace("\0", "").strip():
-        pairs = pairs.filter(
-            Q(document__identifier=search)
-            | Q(referee__identifier__icontains=search)
-            | Q(referee__name__icontains=search)
-        )
+    search, people = (
+        search_of(request, viewer),
+        PeopleSearch(viewer, request.GET.get("referee", "")),
+    )
+    pairs = people.among(search.among(pairs, "document"), "referee")
     return show(
         request,
         viewer,
         "scoring/proposal.html",
         proposal=found,
+        search=search,
         summary=summary,
         unfilled=summary.get("unfilled", [])[:ADVICE_SHOWN],
         charts={name: proposed.chart(summary, name) for name in proposed.CHARTS},

@@ -23,6 +23,7 @@ from conference.views.base import (
 )
 from fairchair.core.arrays import Ints
 from fairchair.core.errors import InputError
+from fairchair.core.numbers import whole
 from fairchair.core.ranking import Ranking
 from scoring.charts import named, triangle
 from scoring.downloads import exports
@@ -109,6 +110,8 @@ def save_options(request: HttpRequest, viewer: Member) -> HttpResponse:
         del chosen["accept"]
         with transaction.atomic():
             conferences.update(viewer, ranking_options=chosen)
+            if discuss := request.GET.get("discuss"):
+                conferences.update(viewer, discuss=whole("discuss", discuss, 0))
             if track := policy.visible_tracks(viewer).filter(pk__in=spec.scope.tracks).first():
                 tracks.save(viewer, track, accept=spec.options.accept)
             else:

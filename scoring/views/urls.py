@@ -8,6 +8,7 @@ inside = [
     path("compare/decisions/", analyses.against_decisions, name="evaluation"),
     path("compare/response/", analyses.movement, name="movement"),
     path("decide/", decisions.decide, name="decide"),
+    path("decide/selection/", decisions.decide_selection, name="decide-selection"),
     path("decisions/", decisions.past, name="decisions"),
     path("decisions/<uuid:batch>/undo/", decisions.undo, name="undo-decisions"),
     path("desk/", desk.desk, name="desk"),

@@ -1,14 +1,11 @@
 """Small drawings and labels for the rows of a ranking."""
 
-from typing import Any
-
 from django import template
-from django.template.defaulttags import querystring
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from conference.models import Document
 from conference.rules import staleness
+from fairchair.core.agenda import Group
 from fairchair.core.ranking import Notice, RankedDocument, RankedReferee, Ranking
 from scoring.charts.svg import element
 from scoring.rules import labels
@@ -51,21 +48,6 @@ def offset_bar(row: RankedReferee, reach: float) -> str:
     return _bar(low, high, offset, 0.5)
 
 
-@register.simple_tag(takes_context=True)
-def sortable(context: Any, key: str, label: str, class_: str = "number") -> str:
-    """Write a column's heading, which sorts by it. A second click reverses the order."""
-    current = context["request"].GET.get("sort") or context["default_sort"]
-    order = {key: "ascending", f"-{key}": "descending"}.get(current, "none")
-    link = querystring(context, sort=f"-{key}" if current == key else key, page=None)
-    return format_html(
-        '<th scope="col" class="{}" aria-sort="{}"><a href="{}">{}</a></th>',
-        class_,
-        order,
-        link,
-        label,
-    )
-
-
 @register.filter
 def method_name(order: str) -> str:
     return labels.ORDER_NAMES[order]
@@ -74,6 +56,13 @@ def method_name(order: str) -> str:
 @register.filter
 def method_summary(method: str) -> str:
     return labels.METHOD_SUMMARIES[method]
+
+
+@register.filter
+def misplaced(group: Group) -> str:
+    """Write how many of a group are expected on the wrong side: "3", or "3 to 5"."""
+    ends = dict.fromkeys(f"{round(n):,}" for n in (group.misplaced, group.misplaced_at_worst))
+    return " to ".join(ends)
 
 
 @register.filter

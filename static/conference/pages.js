@@ -7,7 +7,8 @@ document.addEventListener("input", (event) => event.target.form && edited.add(ev
 
 document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
-    if (!menu.firstElementChild.contains(event.target)) menu.open = false;
+    const inside = menu.matches(".panel") ? menu : menu.firstElementChild; // a panel holds a form
+    if (!inside.contains(event.target)) menu.open = false;
   }
   const button = event.target.closest("button");
   if (!button) return;
@@ -108,5 +109,6 @@ if (fault) {
 }
 
 // On a phone the tabs scroll sideways.
-const here = document.querySelector('.tabs [aria-current="page"]');
-if (here) here.parentElement.scrollLeft = here.offsetLeft - window.innerWidth / 3;
+for (const here of document.querySelectorAll('.tabs [aria-current="page"]')) {
+  here.parentElement.scrollLeft = here.offsetLeft - window.innerWidth / 3;
+}

@@ -14,7 +14,7 @@ from django.utils import timezone
 from conference import policy
 from conference.models import Clearance, Job, Review
 from conference.reads import naming
-from conference.reads.search import KEYWORDS, Search
+from conference.reads.search import Search
 from conference.rules import registry
 from conference.rules.scope import Scope
 from conference.services import (
@@ -169,7 +169,21 @@ def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
 
 
 QUERIES = [
-    *("secret", "3", "1-9", "ti:secret", "ab:secret", "au:secret", "au:bob", "topic:looms"),
+    *(
+        "secret",
+        "3",
+        "1-9",
+        "ti:secret",
+        "tag:secret",
+        "tag:open",
+        "tag:secrets",
+        "list:secret",
+        "list:shared",
+        "ab:secret",
+        "au:secret",
+        "au:bob",
+        "topic:looms",
+    ),
     *("track:sys", "track:theory", "re:secret", "re:bob", "re:cy", "re:me", "re:chair"),
     *("reviews:2", "reviews:>2", "dec:accept", "dec:reject", "dec:withdrawn", "dec:none"),
     *("dec:secret", "rec:accept", "rec:none", "score:>6", "rank:<3", "chance:>0.5"),
@@ -196,7 +210,7 @@ def test_no_keyword_of_a_search_tells_of_anything_hidden(world, places, role):
     discussion.write_meta_review(chair, world.document("3"), text="", recommendation="Accept")
     (change_all_that_ada_cannot_see if role == "a referee" else change_paper_3)(world)
     assert results() == before
-    assert {query.partition(":")[0] for query in QUERIES} >= KEYWORDS.keys()
+    assert {query.partition(":")[0] for query in QUERIES} >= Search.keywords.keys()
 
 
 def pass_paper_3_to(world, person, address):

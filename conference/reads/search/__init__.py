@@ -1,6 +1,7 @@
-"""Find papers by a query. A term about something hidden from the searcher matches nothing."""
+"""Find papers or members by a query. A term about something hidden matches nothing."""
 
-from conference.reads.search import keywords  # noqa: F401 (it registers them)
-from conference.reads.search.evaluation import KEYWORDS, Search
+from conference.reads.search import keywords, lists  # noqa: F401 (they register the keywords)
+from conference.reads.search.papers import Search
+from conference.reads.search.people import PeopleSearch
 
-__all__ = ["KEYWORDS", "Search"]
+__all__ = ["PeopleSearch", "Search"]

@@ -1,25 +1,26 @@
-"""Turn a query into a set of documents, term by term."""
+"""Turn a query into a set of rows, term by term."""
 
 import operator
 import re
-from collections.abc import Callable, Collection, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import get_close_matches
 from functools import reduce
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from django.db.models import Func, Q, QuerySet, Value
+from django.db.models import Q, QuerySet
 
-from conference import policy
-from conference.models import Document, Member, SearchText, database
+from conference.models import Member
 from conference.rules import query_language
 from conference.rules.folding import folded
-from conference.rules.query_language import NUMBERS, All, Either, Not, Numbers, Query, Term
+from conference.rules.query_language import All, Either, Not, Numbers, Query, Term
 from fairchair.core.errors import InputError
-from fairchair.core.ranking import Ranking
 from fairchair.core.wording import listed, quoted
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
-Finder = Callable[["Search", str], Iterable[int]]  # is given a folded value, and yields keys
+Keys = Iterable[Any]
+Finder = Callable[[Any, str], Keys]  # is given the search and a folded value
+Offers = Callable[[Member], Iterable[tuple[str, str]]]  # values to suggest, each with its label
 _NUMBER = r"(-?[0-9]*\.?[0-9]+%?)"
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _COMPARISONS |= {"!=": operator.ne, "=": operator.eq, "": operator.eq}
@@ -30,25 +31,14 @@ class Keyword(NamedTuple):
     example: str
     meaning: str
     aliases: tuple[str, ...]
-
-
-KEYWORDS: dict[str, Keyword] = {}
-
-
-def keyword(example: str, meaning: str, *aliases: str) -> Callable[[Finder], Finder]:
-    """Register the keyword that the example begins with. Its finder refuses with InputError."""
-
-    def register(find: Finder) -> Finder:
-        KEYWORDS[example.partition(":")[0]] = Keyword(find, example, meaning, aliases)
-        return find
-
-    return register
+    offers: Offers
+    menu: str  # the name of the filter that lists its offers, if it has one
 
 
 class Found(NamedTuple):
-    """Some documents by their keys, or all but those."""
+    """Some rows by their keys, or all but those."""
 
-    keys: frozenset[int]
+    keys: frozenset[Any]
     is_all_but: bool = False
 
     def negated(self) -> "Found":
@@ -69,43 +59,97 @@ class Found(NamedTuple):
 EVERYTHING, NOTHING = Found(frozenset(), is_all_but=True), Found(frozenset())
 
 
-class Search:
-    """What one viewer's query finds. `hints` says what was not understood, and taken for words.
+class Searching(ABC):
+    """What one viewer's query finds, or else the rows that they have ticked, by identifier.
 
-    Terms about the ranking use `ranking`, or else the viewer's usual one.
+    `hints` says what was not understood.
     """
 
-    def __init__(self, viewer: Member, text: str, ranking: Ranking | None = None) -> None:
-        self.viewer, self.ranking, self.hints = viewer, ranking, list[str]()
-        self.text = text.replace("\0", "").strip()
-        self._found = self._of_the_text() if self.text else EVERYTHING
+    keywords: ClassVar[dict[str, Keyword]]
+    noun: ClassVar[str]
+    ticks: ClassVar[str]  # the parameter that holds ticked rows
 
-    def among(self, rows: Rows, document: str = "pk") -> Rows:
-        """Narrow what the policy has allowed to the rows whose document is found."""
-        if self._found == EVERYTHING:
+    def __init__(self, viewer: Member, text: str = "", ticked: Sequence[str] | None = None) -> None:
+        self.viewer, self.hints = viewer, list[str]()
+        self.text = text.replace("\0", "").strip() if ticked is None else ""
+        self.ticked = ticked and [name.replace("\0", "") for name in dict.fromkeys(ticked)]
+        self.found = self.of_text(self.text) if self.ticked is None else self._named(self.ticked)
+
+    @classmethod
+    def keyword(
+        cls,
+        example: str,
+        meaning: str,
+        *aliases: str,
+        offers: Offers = lambda _: (),
+        menu: str = "",
+    ) -> Callable[[Finder], Finder]:
+        """Register the keyword that the example begins with. Its finder refuses with InputError."""
+
+        def register(find: Finder) -> Finder:
+            name = "tag" if example.startswith("#") else example.partition(":")[0]
+            cls.keywords[name] = Keyword(find, example, meaning, aliases, offers, menu)
+            return find
+
+        return register
+
+    @property
+    @abstractmethod
+    def listed(self) -> QuerySet[Any]:
+        """All that the viewer's list holds, of which this finds some."""
+
+    @abstractmethod
+    def with_words(self, words: str) -> Keys: ...
+
+    @abstractmethod
+    def numbered(self, values: Collection[str]) -> Keys: ...
+
+    def bound(self, keys: Collection[Any]) -> Any:
+        """Return keys as the value of an `__in`."""
+        return keys
+
+    @property
+    def is_narrow(self) -> bool:
+        return bool(self.text) or self.ticked is not None
+
+    @property
+    def parameters(self) -> list[tuple[str, str]]:
+        """The same selection, for an address."""
+        if self.ticked is None:
+            return [("q", self.text)] * bool(self.text)
+        return [("among", "ticked"), *((self.ticks, name) for name in self.ticked)]
+
+    def among(self, rows: Rows, path: str = "pk") -> Rows:
+        """Narrow what the policy has allowed to the rows that lead, by this path, to one found."""
+        if self.found == EVERYTHING:
             return rows
-        is_named = Q(**{f"{document}__in": database.many(self._found.keys)})
-        return rows.filter(~is_named if self._found.is_all_but else is_named)
+        is_named = Q(**{f"{path}__in": self.bound(self.found.keys)})
+        return rows.filter(~is_named if self.found.is_all_but else is_named)
 
-    def checked(self) -> "Search":
-        """Refuse a query that was not wholly understood. This is for one that is acted on."""
+    def names(self) -> list[str]:
+        """Name what is found, to act on it. Refuse a query that was not wholly understood."""
         if self.hints:
-            raise InputError(" ".join(self.hints), option="q")
-        return self
+            raise InputError(" ".join(self.hints), option="q" if self.text else self.ticks)
+        return list(self.ticked or self.among(self.listed).values_list("identifier", flat=True))
 
-    def _of_the_text(self) -> Found:
-        if len(self.text) > query_language.LONGEST:
+    def _named(self, names: Sequence[str]) -> Found:
+        keys = dict(self.listed.filter(identifier__in=names).values_list("identifier", "pk"))
+        if unknown := [quoted(name) for name in names if name not in keys]:
+            self.hints.append(f"There is no {self.noun} {listed(unknown)}.")
+        elif not names:
+            self.hints.append(f"Tick at least one {self.noun}.")
+        return Found(frozenset(keys.values()))
+
+    def of_text(self, text: str) -> Found:
+        if len(text) > query_language.LONGEST:
             self.hints.append(f"A search can have up to {query_language.LONGEST:,} characters.")
             return NOTHING
-        if (query := query_language.parse(self.text)) is None:
+        if not text:
+            return EVERYTHING
+        if (query := query_language.parse(text)) is None:
             self.hints.append("Its brackets, quotes or length make it no query, so it is words.")
-            query = query_language.as_words(self.text)
-        found = self._of(query)
-        if " " not in self.text or query == query_language.as_words(self.text):
-            return found
-        # A pasted title finds its paper, even if it can be read as a query.
-        titled = texts_of(policy.with_known_texts(self.viewer)).filter(title=folded(self.text))
-        return found.either(Found(frozenset(keys_of(titled))))
+            query = query_language.as_words(text)
+        return self._of(query)
 
     def _of(self, query: Query) -> Found:
         match query:
@@ -116,54 +160,35 @@ class Search:
             case Either(parts):
                 return reduce(Found.either, map(self._of, parts), NOTHING)
             case Numbers(values):
-                return Found(frozenset(self._numbered(values)))
+                return Found(frozenset(self.numbered(values)))
             case Term():
                 return Found(frozenset(self._matching(query)))
 
-    def _numbered(self, values: Collection[str]) -> Iterable[int]:
-        ends = (found.groups() for found in map(NUMBERS.fullmatch, values) if found)
-        ranges = [(int(low), int(high)) for low, high in ends if high]
-        papers, wanted = policy.not_in_conflict(self.viewer).order_by(), set(values)
-        papers = papers if ranges else papers.filter(identifier__in=wanted)
-        for key, name in papers.values_list("pk", "identifier"):
-            is_a_number = name.isascii() and name.isdigit()
-            if name in wanted or (is_a_number and any(a <= int(name) <= b for a, b in ranges)):
-                yield key
-
-    def _matching(self, term: Term) -> Iterable[int]:
+    def _matching(self, term: Term) -> Keys:
         if not term.keyword:
-            return self._with_words(term.value)
-        names = {name: key for key, each in KEYWORDS.items() for name in (key, *each.aliases)}
+            return self.with_words(folded(term.value))
+        names = {name: key for key, each in self.keywords.items() for name in (key, *each.aliases)}
         try:
             name = names[chosen(term.keyword.lower(), names, "keyword", suffix=":")]
-            return list(KEYWORDS[name].find(self, folded(term.value)))
+            return list(self.keywords[name].find(self, folded(term.value)))
         except InputError as error:
             self.hints.append(error.cause)
-            return self._with_words(f"{term.keyword}:{term.value}")
-
-    def _with_words(self, words: str) -> set[int]:
-        viewer, wanted = self.viewer, folded(words)
-        is_said = Q(title__contains=wanted) | Q(abstract__contains=wanted)
-        by_authors = Q(authors__contains=wanted)
-        if viewer.is_sitting_chair:  # who knows all three of any paper, so one pass will do
-            found = {
-                *keys_of(texts_of(policy.managed_documents(viewer)).filter(is_said | by_authors))
-            }
-        else:
-            found = {*keys_of(texts_of(policy.with_known_texts(viewer)).filter(is_said))}
-            found |= {*keys_of(texts_of(policy.with_known_authors(viewer)).filter(by_authors))}
-        beyond_digits = Func("identifier", Value("0123456789"), function="LTRIM")
-        coded = policy.not_in_conflict(viewer).alias(rest=beyond_digits).exclude(rest="")
-        names = coded.order_by().values_list("pk", "identifier")
-        return found | {key for key, name in names if wanted in folded(name)}
+            return self.with_words(folded(f"{term.keyword}:{term.value}"))
 
 
-def texts_of(documents: QuerySet[Document]) -> QuerySet[SearchText]:
-    return SearchText.objects.filter(document__in=documents.order_by().values("pk"))
+def meant(words: str, names: Iterable[str]) -> set[str]:
+    """Find the names that are just these words, or if there is none, that contain them."""
+    containing = {name for name in names if words in folded(name)}
+    return {name for name in containing if folded(name) == words} or containing
 
 
-def keys_of(rows: QuerySet[Any], document: str = "pk") -> Iterable[int]:
-    return rows.order_by().values_list(document, flat=True)
+def themselves(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Offer names under their own labels."""
+    return [(name, name) for name in names]
+
+
+def keys_of(rows: QuerySet[Any], path: str = "pk") -> Keys:
+    return rows.order_by().values_list(path, flat=True)
 
 
 def chosen(word: str, known: Collection[str], what: str, suffix: str = "") -> str:

@@ -1,25 +1,21 @@
-"""The keywords of a search, apart from those about the ranking, which `scoring` adds."""
+"""The keywords of a search for papers, apart from `list:` and those about the ranking."""
 
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
 from conference import policy
-from conference.models import Document, Member, Review, Version
+from conference.models import Member, Review, Version
 from conference.models.decisions import DECISION_NAMES
-from conference.reads import progress
-from conference.reads.search.evaluation import (
-    Search,
-    chosen,
-    comparison,
-    keys_of,
-    keyword,
-    texts_of,
-)
+from conference.policy import Right
+from conference.reads import tagging
+from conference.reads.search.evaluation import Keys, chosen, comparison, keys_of, meant, themselves
+from conference.reads.search.papers import Search, keyword, texts_of
 from conference.rules.folding import folded
 from fairchair.core import decisions
+from fairchair.core.errors import InputError
 
-Keys = Iterable[int]
 _OUTCOMES: dict[str, Callable[[str], bool]] = {
     "accept": decisions.is_accepted,
     "reject": decisions.is_rejected,
@@ -46,35 +42,65 @@ def author(search: Search, words: str) -> Keys:
     return keys_of(known.filter(authors__contains=words))
 
 
-def _meant(words: str, names: Iterable[str]) -> set[str]:
-    """Find the names that are just these words, or if there is none, that contain them."""
-    containing = {name for name in names if words in folded(name)}
-    return {name for name in containing if folded(name) == words} or containing
+@keyword(
+    "#discuss",
+    "with this tag",
+    offers=lambda viewer: [(tag.name, str(tag)) for tag in policy.visible_tags(viewer)],
+    menu="Tag",
+)
+def tag(search: Search, name: str) -> Keys:
+    known = tagging.by_name(search.viewer)
+    if found := known.get(name.removeprefix("#")):
+        return keys_of(policy.visible_taggings(search.viewer).filter(tag=found), "document")
+    for near in get_close_matches(name, known, n=1, cutoff=0.8):
+        raise InputError(f"No paper has the tag #{name}. Did you mean #{near}?")
+    return []
 
 
-@keyword("topic:vision", "with this topic")
+@keyword(
+    "topic:vision",
+    "with this topic",
+    offers=lambda viewer: themselves(viewer.conference.topics),
+    menu="Topic",
+)
 def topic(search: Search, words: str) -> Keys:
-    meant = _meant(words, search.viewer.conference.topics)
+    conference = search.viewer.conference
+    wanted = _now(words, conference.topics, conference.former_topics)
     rows = policy.with_known_texts(search.viewer).order_by().values_list("pk", "topics")
-    return (key for key, topics in rows if not meant.isdisjoint(topics))
+    return (key for key, topics in rows if not wanted.isdisjoint(topics))
 
 
-@keyword("track:theory", "in this track")
+def _tracks(viewer: Member) -> list[str]:
+    return list(policy.known_tracks(viewer).values_list("name", flat=True))
+
+
+@keyword("track:theory", "in this track", offers=lambda v: themselves(_tracks(v)), menu="Track")
 def track(search: Search, words: str) -> Keys:
-    papers = policy.visible_documents(search.viewer).order_by()
-    in_use = papers.exclude(track=None).values_list("track__name", flat=True).distinct()
-    return keys_of(papers.filter(track__name__in=_meant(words, in_use)))
+    viewer = search.viewer
+    wanted = _now(words, _tracks(viewer), viewer.conference.former_tracks)
+    return keys_of(policy.visible_documents(viewer).filter(track__name__in=wanted))
 
 
-@keyword("re:ada", "reviewed by, or assigned to; re:me for your own", "referee")
+def _now(words: str, names: list[str], former: dict[str, str]) -> set[str]:
+    """Find the names that words stand for. A saved search may be older than a renaming."""
+    aliases = {old: new for old, new in former.items() if new in names and folded(old) == words}
+    return {aliases.get(name, name) for name in meant(words, [*names, *aliases])}
+
+
+def _referees(viewer: Member) -> Iterable[tuple[str, str]]:
+    people = policy.known_referees(viewer).exclude(pk=viewer.pk).values_list("identifier", "name")
+    return [("me", "My own"), *((identifier, name or identifier) for identifier, name in people)]
+
+
+@keyword("re:ada", "reviewed by, or assigned to; re:me for your own", "referee", offers=_referees)
 def referee(search: Search, words: str) -> Keys:
     viewer = search.viewer
     reviews = policy.with_known_referees(viewer).exclude(state=Review.State.DECLINED)
     if words == "me":
         return keys_of(reviews.filter(referee=viewer), "document")
-    people = viewer.conference.members.order_by().values_list("pk", "identifier", "name")
+    people = policy.known_referees(viewer).order_by().values_list("pk", "identifier", "name")
     # A whole address must not find a longer one too, such as tada@… for ada@….
-    meant = [
+    wanted = [key for key, identifier, _ in people if folded(identifier) == words] or [
         key
         for key, identifier, name in people
         if (
@@ -83,10 +109,17 @@ def referee(search: Search, words: str) -> Keys:
             else words in folded(f"{identifier} {name}")
         )
     ]
-    return keys_of(reviews.filter(referee__in=meant), "document")
+    return keys_of(reviews.filter(referee__in=wanted), "document")
 
 
-@keyword("reviews:<2", "by how many reviews are in")
+def _counts(viewer: Member) -> Iterable[tuple[str, str]]:
+    if not policy.can(viewer, Right.FOLLOW_PROGRESS):
+        return []
+    wanted = viewer.conference.reviews_wanted
+    return [("0", "None"), (f"<{wanted}", f"Under {wanted}"), (f">={wanted}", f"{wanted} or more")]
+
+
+@keyword("reviews:<2", "by how many reviews are in", offers=_counts, menu="Reviews")
 def reviews(search: Search, value: str) -> Keys:
     viewer, holds = search.viewer, comparison(value)
     submitted = policy.visible_reviews(viewer).order_by().values_list("document")
@@ -101,28 +134,42 @@ def _is_decided_as(word: str) -> Callable[[str], bool]:
     return lambda own: word in (folded(own), folded(DECISION_NAMES.get(own, own)))
 
 
-@keyword("dec:accept", "by decision; also reject, waitlist, withdrawn, any and none", "decision")
+_DECISIONS = [("none", "Undecided"), *DECISION_NAMES.items()]
+
+
+@keyword(
+    "dec:accept",
+    "by decision; also reject, waitlist, withdrawn, any and none",
+    "decision",
+    offers=lambda viewer: _DECISIONS * policy.can(viewer, Right.SEE_RANKING),
+    menu="Decision",
+)
 def decision(search: Search, word: str) -> Keys:
     rows = policy.with_known_decisions(search.viewer).order_by().values_list("pk", "decision")
-    meant = set(filter(_is_decided_as(word), {own for _, own in rows}))
-    if not meant and word not in map(folded, DECISION_NAMES.values()):
+    wanted = set(filter(_is_decided_as(word), {own for _, own in rows}))
+    if not wanted and word not in map(folded, DECISION_NAMES.values()):
         chosen(word, dict.fromkeys([*_OUTCOMES, *DECISION_NAMES]), "decision")
-    return (key for key, own in rows if own in meant)
+    return (key for key, own in rows if own in wanted)
 
 
-@keyword("rec:accept", "by the meta-review’s recommendation", "recommendation")
+@keyword(
+    "rec:accept",
+    "by the meta-review’s recommendation",
+    "recommendation",
+    offers=lambda _: [("accept", "Accept"), ("reject", "Reject"), ("none", "None yet")],
+)
 def recommendation(search: Search, word: str) -> Keys:
     viewer, is_meant = search.viewer, _is_decided_as(word)
     given = dict(policy.visible_meta_reviews(viewer).values_list("document", "recommendation"))
-    meant = {
+    wanted = {
         text
         for text in {"", *given.values()}
         if is_meant(decisions.committee_decision(text)) or word == folded(text)
     }
-    return (key for key in keys_of(policy.open_documents(viewer)) if given.get(key, "") in meant)
+    return (key for key in keys_of(policy.open_documents(viewer)) if given.get(key, "") in wanted)
 
 
-def _with_a_final_version(viewer: Member) -> Keys:
+def with_a_final_version(viewer: Member) -> Keys:
     finals = policy.managed_versions(viewer).filter(kind=Version.Kind.FINAL)
     return keys_of(finals, "submission__document")
 
@@ -130,37 +177,26 @@ def _with_a_final_version(viewer: Member) -> Keys:
 _THINGS: dict[str, Callable[[Member], Keys]] = {
     "pdf": lambda viewer: keys_of(policy.visible_documents(viewer).exclude(file=None)),
     "response": lambda viewer: keys_of(policy.visible_responses(viewer), "document"),
-    "final": _with_a_final_version,
+    "final": with_a_final_version,
     "comment": lambda v: keys_of(policy.visible_comments(v).exclude(text=""), "document"),
     "meta": lambda v: keys_of(policy.visible_meta_reviews(v).exclude(text=""), "document"),
 }
 
 
-@keyword("has:pdf", "by what is there; also response, final, comment and meta")
-def has(search: Search, thing: str) -> Keys:
-    return _THINGS[chosen(thing, _THINGS, "such thing as")](search.viewer)
-
-
-def _missing_reviews(search: Search) -> Keys:
-    return keys_of(progress.short_of_reviews(search.viewer))
-
-
-def _without_a_pdf(search: Search) -> Keys:
-    return keys_of(policy.visible_documents(search.viewer).filter(file=None))
-
-
-def _without_a_final_version(search: Search) -> Keys:
-    accepted: QuerySet[Document] = policy.managed_documents(search.viewer).accepted()
-    return {*keys_of(accepted)} - {*_with_a_final_version(search.viewer)}
-
-
-LISTS: dict[str, Callable[[Search], Keys]] = {
-    "missing_reviews": _missing_reviews,
-    "no_pdf": _without_a_pdf,
-    "no_final": _without_a_final_version,
+_THING_NAMES = {
+    "pdf": "A PDF",
+    "response": "The authors’ response",
+    "final": "A final version",
+    "comment": "A comment",
+    "meta": "A meta-review",
 }
 
 
-@keyword("list:missing_reviews", "a ready-made list; also no_pdf, no_final, borderline and more")
-def ready_made(search: Search, name: str) -> Keys:
-    return LISTS[chosen(name.replace(" ", "_").replace("-", "_"), LISTS, "list")](search)
+@keyword(
+    "has:pdf",
+    "by what is there; also response, final, comment and meta",
+    offers=lambda _: _THING_NAMES.items(),
+    menu="Has",
+)
+def has(search: Search, thing: str) -> Keys:
+    return _THINGS[chosen(thing, _THINGS, "such thing as")](search.viewer)

@@ -19,8 +19,11 @@ from conference.services import (
     conferences,
     discussion,
     documents,
+    edits,
     imports,
     members,
+    saved_lists,
+    tags,
 )
 from fairchair.core.scales import Scale
 from fairchair.formats.containers.writing import Cell, csv_chunks
@@ -87,6 +90,7 @@ def _invent(user: User, author: User) -> None:
         scale=Scale(1, 10),
         expertise_scale=Scale(1, 5),
         accept=ACCEPT,
+        discuss=8,
         max_load=16,
         topics=[subject.capitalize() for subject in _SUBJECTS],
         bidding_open=True,
@@ -129,6 +133,18 @@ def _invent(user: User, author: User) -> None:
     authors.play_every_phase(author, chair, naming.named(chair, SIGNED_IN.email), own)
     opening = "The scores are close to the cut. Is anyone prepared to **champion** this one?"
     discussion.comment(chair, documents.named(chair, "7"), opening)
+    _organise(chair)
+
+
+def _organise(chair: Member) -> None:
+    tags.save(chair, name="discuss", colour="yellow", audience="committee")
+    tags.save(chair, name="award", colour="purple")
+    edits.make(chair, {"kind": "tag", "tag": "discuss", "in_order": True}, ["7", "21", "3", "40"])
+    edits.make(chair, {"kind": "tag", "tag": "award"}, ["9", "10"])
+    columns = ["referees", "spread", "tags", "decision"]
+    saved_lists.save(
+        chair, name="Our agenda", query="#discuss", columns=columns, sort="#discuss", is_shared=True
+    )
 
 
 def _phase_for(quality: float, *, is_revisable: bool) -> str:

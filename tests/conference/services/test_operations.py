@@ -30,6 +30,7 @@ from conference.models import (
     Step,
     Submission,
 )
+from conference.reads.recipients import Audience
 from conference.services import (
     audit,
     bids,
@@ -95,7 +96,7 @@ def undoing_of(world, text, kind):
 def reminding(world):
     world.assign("3", world.ada), world.assign("1", world.cy)
     letter = mailings.letter_from(world.chair.member, "reminder")
-    return lambda: mailings.send(world.chair.member, letter, "due")
+    return lambda: mailings.send(world.chair.member, letter, Audience("due"))
 
 
 def applying(world):

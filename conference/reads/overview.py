@@ -1,0 +1,170 @@
+"""Where a conference stands, and what its chair should do next. Each count is that of a list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+
+from conference import policy
+from conference.models import Conference, Member
+from conference.policy import Right
+from conference.reads import progress
+from conference.reads.search import PeopleSearch, Search
+from conference.reads.search.lists import READY_MADE
+from conference.rules import phases
+from fairchair.core.wording import counted
+
+
+@dataclass(frozen=True)
+class Task:
+    text: str
+    route: str  # of the page that lists what it is about, or on which it is done
+    query: dict[str, Any] = field(default_factory=dict)
+    count: int | None = None
+
+    def address_in(self, conference: Conference) -> str:
+        return reverse(self.route, args=[conference.slug], query=self.query)
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    standing: str
+    tasks: list[Task]
+    has_begun: bool
+    deadline: datetime | None = None
+
+
+class Overview:
+    def __init__(self, viewer: Member) -> None:
+        policy.require(viewer, Right.FOLLOW_PROGRESS)
+        self.viewer, self.conference = viewer, viewer.conference
+        self._papers = policy.managed_documents(viewer)
+        self._size = self._papers.count()
+        self._submitted = policy.managed_reviews(viewer).submitted().count()
+        self._due = progress.due_reviews(viewer).count()
+        self._decided = self._papers.running().exclude(decision="").count()
+        self._is_calling = phases.for_a_new_paper(self.conference).is_open
+        self.phases = [
+            self._setting_up(),
+            self._submissions(),
+            self._assignment(),
+            self._reviewing(),
+            self._decisions(),
+            self._final_versions(),
+        ]
+
+    @property
+    def current(self) -> Phase:
+        """The latest phase that has begun."""
+        return [phase for phase in self.phases if phase.has_begun][-1]
+
+    @property
+    def has_scores(self) -> bool:
+        return bool(self._submitted)
+
+    def _can(self, right: Right) -> bool:
+        return policy.can(self.viewer, right)
+
+    def _of_papers(self, query: str, words: str) -> Iterator[Task]:
+        if count := Search(self.viewer, query).among(self._papers).count():
+            ready_made = READY_MADE.get(query.removeprefix("list:"))
+            show = {"show": list(ready_made.columns)} if ready_made else {}
+            yield Task(f"{counted(count, 'paper')} {words}", "papers", {"q": query, **show}, count)
+
+    def _of_people(self, query: str, noun: str, words: str) -> Iterator[Task]:
+        if self._can(Right.MANAGE_COMMITTEE):
+            search = PeopleSearch(self.viewer, query)
+            if count := search.among(search.listed).count():
+                yield Task(f"{counted(count, noun)} {words}", "committee", {"q": query}, count)
+
+    def _setting_up(self) -> Phase:
+        referees = policy.invited_members(self.viewer).filter(is_referee=True).count()
+        tasks = list(self._of_people("is:invited", "invitation", "still unanswered"))
+        if self._can(Right.CONFIGURE):
+            is_empty = not (self._size or self.conference.submissions_open)
+            tasks += [Task("Write the call, and open submissions", "call-settings")] * is_empty
+            tasks += [Task("Or upload scores from another system", "uploads")] * is_empty
+            tasks += [Task("Invite the committee", "committee")] * (
+                not (referees or self._submitted)
+            )
+            tasks += [Task("Say how many papers to accept", "settings")] * (
+                self.conference.accept is None
+            )
+        if self._can(Right.SEND_MAIL) and (stuck := progress.unreached(self.viewer).count()):
+            tasks.append(
+                Task(f"{counted(stuck, 'mail')} not delivered", "outbox", {"failed": ""}, stuck)
+            )
+        return Phase("Set up", counted(referees, "referee"), tasks, has_begun=True)
+
+    def _submissions(self) -> Phase:
+        expects_files = self.conference.submissions_open or self._papers.exclude(file=None).exists()
+        query = "list:no_pdf dec:none"
+        return Phase(
+            "Submissions",
+            counted(self._size, "paper") + " so far" * self._is_calling,
+            list(self._of_papers(query, "with no PDF")) if expects_files else [],
+            self._is_calling or bool(self._size),
+            self.conference.submission_deadline if self._is_calling else None,
+        )
+
+    def _assignment(self) -> Phase:
+        tasks = []
+        if self._can(Right.OVERSEE_CONFLICTS):
+            count = policy.in_need_of_a_handler(self.viewer).filter(handler=None).count()
+            words = f"{counted(count, 'paper')} in conflict with a chair, and with no handler"
+            tasks += [Task(words, "progress", count=count)] * bool(count)
+        if self.conference.bidding_open and not (self._due or self._submitted):
+            tasks += self._of_people("is:joined is:referee bids:0", "referee", "yet to bid")
+        wanted = counted(self.conference.reviews_wanted, "referee")
+        tasks += self._of_papers("list:needs_referees", f"with fewer than {wanted}")
+        standing = counted(self._submitted + self._due, "assignment")
+        has_begun = bool(self._size) and not self._is_calling
+        return Phase("Assignment", standing, tasks, has_begun)
+
+    def _reviewing(self) -> Phase:
+        count = progress.subreviewer_requests(self.viewer).count()
+        words = f"{counted(count, 'subreviewer')} to approve"
+        tasks = [Task(words, "progress", count=count)] * bool(count)
+        if self._due:
+            tasks += self._of_people("is:late", "referee", "running late")
+            tasks += self._of_people("todo:>0", "referee", "with reviews to do")
+            tasks += self._of_papers("list:missing_reviews", "still short of reviews")
+        return Phase(
+            "Reviewing",
+            f"{self._submitted:,} of {counted(self._submitted + self._due, 'review')} in",
+            tasks,
+            bool(self._submitted or self._due),
+            self.conference.review_deadline if self._due else None,
+        )
+
+    def _decisions(self) -> Phase:
+        tasks: list[Task] = []
+        if self._submitted:
+            query = "dec:none -list:missing_reviews"
+            tasks += self._of_papers(query, "fully reviewed, and undecided")
+            tasks += [Task("See at the desk which papers to discuss", "desk")] * bool(tasks)
+        tasks += self._of_papers("list:untold", "whose authors have not been told the decision")
+        running = self._papers.running().count()
+        standing = f"{self._decided:,} of {running:,} decided"
+        has_begun = 2 * self._decided > running or bool(self._submitted and not self._due)
+        return Phase("Decisions", standing, tasks, has_begun)
+
+    def _final_versions(self) -> Phase:
+        accepted = self._papers.accepted()
+        is_told = policy.managed_releases(self.viewer).filter(submission__document__in=accepted)
+        is_asked = is_told.exclude(decision="").exists()
+        tasks = (
+            self._of_papers("list:no_final", "accepted, with no final version") if is_asked else []
+        )
+        deadline = self.conference.final_deadline
+        return Phase(
+            "Final versions",
+            f"{accepted.count():,} accepted",
+            list(tasks),
+            is_asked and not self._papers.filter(decision="").exists(),
+            deadline if is_asked and deadline and deadline > timezone.now() else None,
+        )

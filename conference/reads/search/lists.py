@@ -1,0 +1,108 @@
+"""Searches that have a name: the ready-made lists, and those that people save."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import F
+
+from conference import policy
+from conference.models import Member, SavedList
+from conference.policy import Right
+from conference.reads import news, progress
+from conference.reads.search.evaluation import Keys, chosen, keys_of
+from conference.reads.search.keywords import with_a_final_version
+from conference.reads.search.papers import Search, keyword
+from conference.rules.folding import folded
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+DEEPEST = 10  # saved lists within one search
+
+
+class ReadyMade(NamedTuple):
+    label: str
+    find: Callable[[Search], Keys]
+    right: Right | None = Right.FOLLOW_PROGRESS  # to whom it is offered; None for nobody
+    columns: Sequence[str] = ()
+    sort: str = ""
+
+
+def _needing_referees(search: Search) -> Keys:
+    short, wanted = (
+        progress.short_of_reviews(search.viewer),
+        search.viewer.conference.reviews_wanted,
+    )
+    return keys_of(short.alias(both=F("submitted") + F("pending")).filter(both__lt=wanted))
+
+
+def _without_a_final_version(search: Search) -> Keys:
+    accepted = policy.managed_documents(search.viewer).accepted()
+    return {*keys_of(accepted)} - {*with_a_final_version(search.viewer)}
+
+
+_OF_PROGRESS = ("reviews", "awaited", "referees")
+READY_MADE = {
+    "needs_referees": ReadyMade("Too few referees", _needing_referees, columns=_OF_PROGRESS),
+    "missing_reviews": ReadyMade(
+        "Missing reviews",
+        lambda search: keys_of(progress.short_of_reviews(search.viewer)),
+        columns=_OF_PROGRESS,
+    ),
+    "late_reviews": ReadyMade(
+        "Late reviews",
+        lambda search: keys_of(progress.due_reviews(search.viewer, late=True), "document"),
+        columns=_OF_PROGRESS,
+    ),
+    "no_pdf": ReadyMade(
+        "No PDF",
+        lambda search: keys_of(search.listed.filter(file=None)),
+        columns=("authors", "decision"),
+    ),
+    "untold": ReadyMade(
+        "Authors not told the decision",
+        lambda search: keys_of(news.untold(search.viewer)),
+        columns=("authors", "decision"),
+    ),
+    "no_final": ReadyMade(
+        "Accepted, with no final version", _without_a_final_version, columns=("authors", "decision")
+    ),
+}
+
+
+def key_of(name: str) -> str:
+    """Return a list's name as a search has it."""
+    return folded(name).replace(" ", "_").replace("-", "_")
+
+
+def offered(viewer: Member) -> dict[str, ReadyMade]:
+    return {
+        name: each
+        for name, each in READY_MADE.items()
+        if each.right and policy.can(viewer, each.right)
+    }
+
+
+def _offers(viewer: Member) -> Iterable[tuple[str, str]]:
+    yield from ((name, each.label) for name, each in offered(viewer).items())
+    yield from ((key_of(each.name), each.name) for each in policy.visible_lists(viewer))
+
+
+@keyword("list:missing_reviews", "in a ready-made list, or a saved one", offers=_offers)
+def named(search: Search, name: str) -> Keys:
+    if ready := READY_MADE.get(key := key_of(name)):
+        return ready.find(search)
+    # One's own goes before a shared one.
+    saved = {key_of(each.name): each for each in policy.visible_lists(search.viewer).reverse()}
+    return _in(search, saved[chosen(key, [*saved, *READY_MADE], "list")])
+
+
+def _in(search: Search, saved: SavedList) -> Keys:
+    known = search.of_saved_lists
+    if saved.pk not in known and len(known) < DEEPEST:
+        known[saved.pk] = None
+        known[saved.pk] = search.of_text(saved.query)
+    if (found := known.get(saved.pk)) is None:
+        raise InputError(f"The list {quoted(saved)} rests on itself, or on too many others.")
+    if found.is_all_but:
+        return {*keys_of(policy.not_in_conflict(search.viewer))} - found.keys
+    return found.keys

@@ -1,0 +1,326 @@
+"""The kinds of edit."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any, cast
+from uuid import uuid4
+
+from django.db.models import Max, Q, QuerySet
+from django.utils.functional import cached_property
+
+from conference import policy
+from conference.models import (
+    Audience,
+    Conflict,
+    Document,
+    Edit,
+    Member,
+    Review,
+    Submission,
+    Tag,
+    Tagging,
+    database,
+)
+from conference.policy import Right
+from conference.reads import naming
+from conference.rules import deadlines, names, phases
+from conference.services import assignments, audit, checks, mail, tags, triggers
+from conference.services.edits.aspect import Aspect, Values, Wish
+from fairchair.core.errors import InputError
+from fairchair.core.wording import counted, quoted
+
+Kind, State = Edit.Kind, Review.State
+
+
+class Tagged(Aspect):
+    """A tag on a paper. Its value is the paper's position in the tag's order."""
+
+    right, IN_ORDER = Right.TAG, 1
+
+    @classmethod
+    def edit_for(cls, actor: Member, wish: Wish) -> Edit:
+        value = cls.IN_ORDER if wish.get("in_order") else Tagging.UNORDERED
+        tag = tags.called(actor.conference, wish["tag"])
+        return Edit(tag=tag, value=None if wish.get("remove") else value)
+
+    @property
+    def tag(self) -> Tag:
+        return cast(Tag, self.edit.tag)
+
+    @property
+    def title(self) -> str:
+        if self.edit.value is None:
+            return f"Take {self.tag} off"
+        return f"Tag {self.tag}" + ", in order" * bool(self.edit.value)
+
+    def said(self, value: Any) -> str:
+        return "Not tagged" if value is None else str(self.tag) + ", in order" * bool(value)
+
+    @property
+    def _taggings(self) -> QuerySet[Tagging]:
+        return Tagging.objects.filter(tag=self.tag.pk)
+
+    def read(self, keys: Collection[Any]) -> Values:
+        found = self._taggings.filter(document__in=database.many(keys))
+        return dict(found.values_list("document", "position"))
+
+    def wanted(self, keys: Sequence[Any], now: Values) -> Values:
+        if self.edit.value == self.IN_ORDER:
+            last = self._taggings.aggregate(last=Max("position", default=0))["last"]
+            return {key: position for position, key in enumerate(keys, start=last + 1)}
+        if self.edit.value is None:
+            return dict.fromkeys(keys)
+        return {key: now.get(key, Tagging.UNORDERED) for key in keys}
+
+    def notes(self, changes: Values) -> list[str]:
+        if self.edit.value is None:
+            return []
+        is_open = self.tag.audience == Audience.COMMITTEE
+        notes = [f"Referees see {self.tag} too." if is_open else f"Only chairs see {self.tag}."]
+        return notes + ["They go to the end of its order, as listed here."] * self.edit.value
+
+    def is_moved_by(self, change: audit.Change) -> bool:
+        return change.action.startswith("tag.")
+
+    def prepare(self) -> None:
+        if self.tag._state.adding:
+            self.tag.save(force_insert=True)
+
+    def write(self, values: Values, before: Values) -> None:
+        self._taggings.filter(document__in=list(values)).delete()
+        rows = [
+            (uuid4(), key, position) for key, position in values.items() if position is not None
+        ]
+        database.insert(Tagging, ("id", "document", "position"), rows, {"tag": self.tag.pk})
+        actions = {
+            key: "removed" if now is None else "added" if before[key] is None else "reordered"
+            for key, now in values.items()
+        }
+        for action in sorted({*actions.values()}):
+            entries = [(key, {"tag": self.tag.name}) for key in actions if actions[key] == action]
+            audit.record_each(self.actor, f"tag.{action}", entries)
+
+
+class Assigned(Aspect):
+    """Whether one referee has a paper."""
+
+    right, milliseconds = Right.ASSIGN, 0.5
+
+    @classmethod
+    def edit_for(cls, actor: Member, wish: Wish) -> Edit:
+        referee, is_given = naming.named(actor, wish["referee"]), not wish.get("remove")
+        if referee.is_subreviewer or referee.merged_into_id:
+            raise InputError(f"{referee} is not on the committee.", option="referee")
+        if is_given:
+            assignments.check_is_in(referee)
+        return Edit(referee=referee, value=is_given or None)
+
+    @property
+    def referee(self) -> Member:
+        return cast(Member, self.edit.referee)
+
+    @property
+    def title(self) -> str:
+        return f"Assign {self.referee}" if self.edit.value else f"Take {self.referee} off"
+
+    def said(self, value: Any) -> str:
+        return "Assigned" if value else "Not assigned"
+
+    def _reviews(self, keys: Collection[Any]) -> Any:
+        return Review.objects.filter(referee=self.referee, document__in=database.many(keys))
+
+    def read(self, keys: Collection[Any]) -> Values:
+        held = self._reviews(keys).exclude(state=State.DECLINED)
+        return dict.fromkeys(held.values_list("document", flat=True), True)
+
+    def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
+        given = [key for key, value in values.items() if value]
+        papers = Document.objects.filter(pk__in=database.many(given))
+        conflicts = Conflict.objects.filter(member=self.referee, document__in=papers)
+        is_out = Member.objects.out().filter(pk=self.referee.pk).exists()
+        held = self._reviews(values.keys() - given)
+        is_special = (
+            Q(passed_by__isnull=False) | Q(despite_decision=True) | ~Q(subreviewer_email="")
+        )
+        reasons: list[tuple[QuerySet[Any], str, bool]] = [
+            (papers, "The referee has declined, or was removed", is_out),
+            (papers.exclude(pk__in=papers.running()), "It is out of the running", True),
+            (conflicts, "The referee is in conflict with it", True),
+            (papers.exclude(pk__in=papers.unsettled()), "It is decided", not is_an_undo),
+            (self._reviews(given), "The referee had it before; see its page", not is_an_undo),
+            (held.exclude(state=State.ASSIGNED), "The referee has answered", True),
+            (held.filter(is_special), "This review is a special case; see its page", True),
+            (held.filter(draft__isnull=False), "The referee has begun", is_an_undo),
+        ]
+        return {
+            key: why
+            for rows, why, applies in reversed(reasons)
+            if applies
+            for key in rows.values_list("pk" if rows.model is Document else "document", flat=True)
+        }
+
+    def notes(self, changes: Values) -> list[str]:
+        reviews = policy.visible_assignments(self.actor).filter(referee=self.referee)
+        load = reviews.submitted().count() + reviews.due().count() + len(changes)
+        quota = self.referee.quota
+        quota = self.actor.conference.max_load if quota is None else quota
+        if not (self.edit.value and changes and load > quota):
+            return []
+        return [f"{self.referee} would have {counted(load, 'paper')}, for a quota of {quota:,}."]
+
+    def is_moved_by(self, change: audit.Change) -> bool:
+        return change.actor == self.referee.identifier
+
+    def write(self, values: Values, before: Values) -> None:
+        given = {key for key, value in values.items() if value}
+        closed = self._reviews(given)
+        rows = [(uuid4(), key) for key in given - {*closed.values_list("document", flat=True)}]
+        closed.update(state=State.ASSIGNED, declined_because="")
+        database.insert(Review, ("id", "document"), rows, {"referee": self.referee.pk})
+        assignments.end(self._reviews(taken := values.keys() - given))
+        details = {"referee": self.referee.identifier}
+        for action, keys in (("review.assigned", given), ("review.unassigned", taken)):
+            audit.record_each(self.actor, action, [(key, details) for key in keys])
+
+
+class InTrack(Aspect):
+    right = Right.MANAGE_DOCUMENTS
+
+    @classmethod
+    def edit_for(cls, actor: Member, wish: Wish) -> Edit:
+        name = names.track_now(actor.conference, wish.get("track") or "")
+        track = policy.visible_tracks(actor).filter(name=name).first()
+        if name and not track:
+            raise InputError(f"There is no track {quoted(name)}.", option="track")
+        return Edit(value=track and str(track.pk))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {str(track.pk): track.name for track in self.actor.conference.tracks.all()}
+
+    @property
+    def title(self) -> str:
+        return (
+            f"Move to {self.said(self.edit.value)}" if self.edit.value else "Take out of any track"
+        )
+
+    def said(self, value: Any) -> str:
+        return self._names.get(value, "a track that is gone") if value else "No track"
+
+    def read(self, keys: Collection[Any]) -> Values:
+        papers = Document.objects.filter(pk__in=database.many(keys)).exclude(track=None)
+        return {key: str(track) for key, track in papers.values_list("pk", "track")}
+
+    def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
+        gone = (key for key, track in values.items() if track and track not in self._names)
+        return dict.fromkeys(gone, "Its track is gone")
+
+    def write(self, values: Values, before: Values) -> None:
+        for track in {*values.values()}:
+            moving = [key for key in values if values[key] == track]
+            Document.objects.filter(pk__in=moving).update(track=track)
+        name = self._names.get
+        entries = [
+            (key, {"changes": {"track": {"was": name(before[key], ""), "now": name(track, "")}}})
+            for key, track in values.items()
+        ]
+        audit.record_each(self.actor, "document.changed", entries)
+
+
+class Extended(Aspect):
+    """A paper's own deadline for one of its authors' phases."""
+
+    right, milliseconds = Right.TELL_AUTHORS, 1.5
+
+    @classmethod
+    def edit_for(cls, actor: Member, wish: Wish) -> Edit:
+        until = wish.get("until") and datetime.fromisoformat(wish["until"]).astimezone(UTC)
+        return Edit(phase=wish["phase"], value=until.isoformat() if until else None)
+
+    @property
+    def title(self) -> str:
+        deadline = f"the {phases.NAMES[self.edit.phase].lower()} deadline"
+        if self.edit.value is None:
+            return f"End any extension of {deadline}"
+        return f"Extend {deadline} to {self.said(self.edit.value)}"
+
+    def said(self, value: Any) -> str:
+        if value is None:
+            return "No extension"
+        return deadlines.written(datetime.fromisoformat(value), self.actor.conference)
+
+    def _submissions(self, keys: Collection[Any]) -> QuerySet[Submission]:
+        return Submission.objects.filter(document__in=database.many(keys))
+
+    def read(self, keys: Collection[Any]) -> Values:
+        rows = self._submissions(keys).values_list("document", f"{self.edit.phase}_extension")
+        return {key: until.isoformat() for key, until in rows if until}
+
+    def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
+        with_authors = {*self._submissions(values).values_list("document", flat=True)}
+        return dict.fromkeys(values.keys() - with_authors, "It has no authors here")
+
+    def notes(self, changes: Values) -> list[str]:
+        conference = self.actor.conference
+        usual = getattr(conference, f"{self.edit.phase}_deadline")
+        is_mailed = mail.can_send() and conference.mail_changes
+        notes = ["Their authors get a mail." if is_mailed else "Tell their authors yourself."]
+        if usual and self.edit.value and datetime.fromisoformat(self.edit.value) <= usual:
+            notes.append(f"Everyone has until {deadlines.written(usual, conference)} anyway.")
+        return notes
+
+    def write(self, values: Values, before: Values) -> None:
+        phase, entries = self.edit.phase, []
+        for submission in self._submissions(values).select_related("conference", "document"):
+            key, details = submission.document_id, {"paper": str(submission), "phase": phase}
+            triggers.update_authors(phase, submission)
+            entries.append((key, details | {"until": values[key]}))
+        for until in {*values.values()}:
+            extended = self._submissions([key for key in values if values[key] == until])
+            extended.update(**{f"{phase}_extension": until})
+        audit.record_each(self.actor, "submission.extended", entries)
+
+
+class Quota(Aspect):
+    right, target, noun, milliseconds = Right.MANAGE_COMMITTEE, "member", "member", 1
+
+    @classmethod
+    def edit_for(cls, actor: Member, wish: Wish) -> Edit:
+        checks.validate(Member(quota=wish.get("quota")), apart_from=["conference", "identifier"])
+        return Edit(value=wish.get("quota"))
+
+    @property
+    def title(self) -> str:
+        return f"Set the quota to {self.said(self.edit.value).lower()}"
+
+    def said(self, value: Any) -> str:
+        return "The conference’s" if value is None else counted(value, "paper")
+
+    @property
+    def known(self) -> QuerySet[Member]:
+        return policy.visible_members(self.actor)
+
+    allowed = known
+
+    def read(self, keys: Collection[Any]) -> Values:
+        return dict(Member.objects.filter(pk__in=list(keys)).values_list("pk", "quota"))
+
+    def write(self, values: Values, before: Values) -> None:
+        for member in Member.objects.filter(pk__in=list(values)):
+            changes = {"quota": {"was": member.quota, "now": values[member.pk]}}
+            Member.objects.filter(pk=member.pk).update(quota=values[member.pk])
+            details = {"member": member.identifier, "changes": changes}
+            audit.record_about(member, self.actor, "member.changed", **details)
+
+
+ASPECTS: dict[str, type[Aspect]] = {
+    Kind.TAG: Tagged,
+    Kind.ASSIGNMENT: Assigned,
+    Kind.TRACK: InTrack,
+    Kind.EXTENSION: Extended,
+    Kind.QUOTA: Quota,
+}
+
+
+def aspect_of(actor: Member, edit: Edit) -> Aspect:
+    return ASPECTS[edit.kind](actor, edit)

@@ -1,0 +1,135 @@
+"""A conference's pages, grouped by phase, and the tabs that lead to them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from conference.policy import Right
+
+register = template.Library()
+
+
+class Page(NamedTuple):
+    label: str
+    route: str
+    right: Right | None = None
+    within: Sequence[str] = ()  # the routes of the pages that are reached from it
+    ranks: bool = False  # so that it takes the ranking options of the page before along
+    kinds: Sequence[str] = ()  # of mail; its address has the first
+
+
+_ANALYSE, _CONFIGURE, _FOLLOW = Right.ANALYSE, Right.CONFIGURE, Right.FOLLOW_PROGRESS
+_OF_A_PAPER = ("paper", "edit-paper", "leave-out", "comment", "edit-comment", "meta-review")
+_PAPERS = Page("Papers", "papers", within=(*_OF_A_PAPER, "edit", "decide-selection"))
+_MY_REVIEWS = Page("My reviews", "my-reviews", within=("review", "offline", "own-leniency"))
+_RANKING = Page("Ranking", "ranking", Right.SEE_RANKING, ("export", "chart"), ranks=True)
+_COMPARE = Page("Compare", "compare", Right.SEE_RANKING, ("evaluation", "movement"), ranks=True)
+_BID = Page("Bid", "bidding", Right.BID, ("profile",))
+
+FOR_REFEREES = [_MY_REVIEWS, _BID, _PAPERS, _RANKING, _COMPARE]
+PHASES = {
+    "Overview": [
+        Page("What is next", "overview", _FOLLOW),
+        Page("Write", "compose", Right.SEND_MAIL, kinds=("message", "authors", "referees")),
+        Page("Outbox", "outbox", Right.SEND_MAIL, ("mail",)),
+        Page("Log", "log", _FOLLOW),
+    ],
+    "Papers": [
+        _PAPERS._replace(label="List"),
+        Page("Tags", "tags", _FOLLOW, ("tag",)),
+        Page("Bulk changes", "edits", Right.TAG),
+    ],
+    "Set up": [
+        Page("Settings", "settings", _CONFIGURE),
+        Page(
+            "Committee", "committee", Right.MANAGE_COMMITTEE, ("member", "invite", "merge-members")
+        ),
+        Page("Call", "call-settings", _CONFIGURE),
+        Page("Review form", "form", _CONFIGURE, ("question",)),
+        Page("Tracks", "tracks", _CONFIGURE, ("track",)),
+        Page("Mail templates", "mail-template", _CONFIGURE, kinds=("invitation",)),
+        Page("Upload", "uploads", Right.IMPORT_SCORES, ("upload",)),
+    ],
+    "Submissions": [
+        Page("From authors", "received", _FOLLOW),
+        Page("Add a paper", "add-paper", Right.MANAGE_DOCUMENTS),
+        Page("Add many", "upload-papers", Right.MANAGE_DOCUMENTS),
+    ],
+    "Assignment": [
+        Page("Proposals", "proposals", Right.MATCH_REFEREES, ("proposal",)),
+        Page("Bids", "bids", Right.MATCH_REFEREES),
+        Page("Likely conflicts", "suggestions", Right.MATCH_REFEREES),
+        Page("Who has what", "assignment", Right.MATCH_REFEREES),
+        _BID._replace(label="My bids"),
+    ],
+    "Reviewing": [
+        Page("Progress", "progress", _FOLLOW),
+        Page("Remind", "compose", Right.SEND_MAIL, kinds=("reminder",)),
+        Page("Referees", "referees", _ANALYSE, ranks=True),
+        Page("Plan", "plan", _ANALYSE, ranks=True),
+        _MY_REVIEWS,
+    ],
+    "Decisions": [
+        _RANKING,
+        Page("Desk", "desk", _ANALYSE, ("decide",), ranks=True),
+        Page("Meeting", "meeting", _ANALYSE, ranks=True),
+        _COMPARE,
+        Page("Decided", "decisions", _ANALYSE),
+        Page("Report", "report", _ANALYSE, ("kept-report",), ranks=True),
+        Page("Tell authors", "release", _FOLLOW, ("preview",)),
+    ],
+    "Final versions": [Page("Accepted", "accepted", _FOLLOW)],
+}
+
+
+class Tab(NamedTuple):
+    label: str
+    address: str
+    is_here: bool
+
+
+def _tab(context: Any, page: Page, label: str = "", is_here: bool | None = None) -> Tab:
+    address = reverse(page.route, args=[context["conference"].slug, *page.kinds[:1]])
+    address += context.get("carried", "") if page.ranks else ""
+    return Tab(
+        label or page.label, address, _is_here(context, page) if is_here is None else is_here
+    )
+
+
+def _is_here(context: Any, page: Page) -> bool:
+    match = context["request"].resolver_match
+    is_of_its_kind = page.route != "compose" or match.kwargs.get("kind") in page.kinds
+    return match.url_name in (page.route, *page.within) and is_of_its_kind
+
+
+@register.simple_tag(takes_context=True)
+def navigation(context: Any) -> dict[str, list[Tab]]:
+    """Return the `tabs` for the viewer and, for a chair, the `pages` of the phase that is open."""
+    can, tabs, pages = context["can"], [], []
+
+    def allowed(among: list[Page]) -> list[Page]:
+        return [page for page in among if page.right is None or can[page.right]]
+
+    if not can[_FOLLOW]:
+        return {"tabs": [_tab(context, page) for page in allowed(FOR_REFEREES)]}
+    for label, phase in PHASES.items():
+        own = [p for p in allowed(phase) if p is not _MY_REVIEWS or context["has_reviews"]]
+        if is_here := any(_is_here(context, page) for page in own):
+            pages = [_tab(context, page) for page in own]
+        tabs += [_tab(context, page, label, is_here) for page in own[:1]]
+    return {"tabs": tabs, "pages": pages if len(pages) > 1 else []}
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, label: str, route: str) -> str:
+    """Write a link that leads to another page of the same ranking."""
+    return link(_tab(context, Page(label, route, ranks=True)))
+
+
+@register.filter
+def link(to: Tab) -> str:
+    current = "page" if to.is_here else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', to.address, current, to.label)
