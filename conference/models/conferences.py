@@ -61,14 +61,6 @@ class Conference(models.Model):
         ),
         reranks=True,
     )
-    discuss = setting(
-        models.PositiveSmallIntegerField(
-            "papers to discuss",
-            help_text="How many the meeting has time for.",
-            default=30,
-            validators=between(0, 10_000),
-        )
-    )
 
     contact = setting(
         models.EmailField(
@@ -137,6 +129,16 @@ class Conference(models.Model):
             null=True,
             blank=True,
             validators=between(0, 24 * 60),
+        ),
+        Section.REVIEWING,
+        narrow=True,
+    )
+    discuss = setting(
+        models.PositiveSmallIntegerField(
+            "papers to discuss",
+            help_text="How many the meeting has time for.",
+            default=30,
+            validators=between(0, 10_000),
         ),
         Section.REVIEWING,
         narrow=True,

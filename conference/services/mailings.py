@@ -71,10 +71,10 @@ class Mailing:
         )
 
     @property
-    def excuses(self) -> list[str]:
+    def excuses(self) -> list[tuple[str, str]]:
         """Who gets no mail, and why."""
         return [
-            f"{'Paper ' * isinstance(who, Document)}{who} {why}"
+            (f"paper {who}" if isinstance(who, Document) else str(who), why)
             for who, why in self.skipped.items()
         ]
 

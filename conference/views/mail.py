@@ -55,8 +55,8 @@ def compose(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
             if "send" in request.POST:
                 sent = mailings.send(viewer, letter, audience, request.POST.get("seen", ""))
                 messages.success(request, f"{counted(len(sent.recipients), 'mail')} on the way.")
-                if sent.skipped:
-                    messages.warning(request, f"No mail went where {listed(sent.excuses, 10)}.")
+                if skipped := [f"{who} ({why})" for who, why in sent.excuses]:
+                    messages.warning(request, f"Not sent to {listed(skipped, 10)}.")
                 return redirect("outbox", viewer.conference.slug)
     readers = Paginator(list(mailing.recipients if mailing else ()), COPIES_SHOWN)
     page = readers.get_page(request.POST.get("page"))

@@ -1,6 +1,8 @@
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
+from conference.web.navigation import PHASES
+
 PASSWORD = "a long, odd phrase"
 # Each page is given axe as a function, which costs next to nothing until it is called.
 DEFINE_AXE = f"window.loadAxe = function () {{ {AXE_SCRIPT}\n }}"
@@ -44,7 +46,17 @@ def follow(page, name):
 
 
 def tab(page, name):
-    page.get_by_role("navigation", name="Conference").get_by_role("link", name=name).click()
+    """Go to a page by its tab, and first by that of its phase if it is in another."""
+    phases, pages = (
+        page.get_by_role("navigation", name=n) for n in ("Conference", "In this phase")
+    )
+    page.wait_for_load_state()
+    if phases.get_by_role("link", name=name, exact=True).count():
+        return phases.get_by_role("link", name=name, exact=True).click()
+    phase = next(phase for phase, own in PHASES.items() if name in (each.label for each in own))
+    if not pages.get_by_role("link", name=name, exact=True).count():
+        phases.get_by_role("link", name=phase).click()
+    return pages.get_by_role("link", name=name, exact=True).click()
 
 
 def assert_usable(page):

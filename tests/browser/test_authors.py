@@ -74,8 +74,7 @@ def submit(author, site):
 
 
 def release(chair, what):
-    tab(chair, "Papers")
-    follow(chair, "Tell authors")
+    tab(chair, "Tell authors")
     chair.get_by_label("What to release").select_option(what)
     press(chair, "Preview")
     follow(chair, "What they get")

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.site import SERIOUS_FINDINGS, assert_usable, follow, press, tab
+from tests.browser.site import SERIOUS_FINDINGS, assert_usable, fill, follow, press, tab
 
 PAGES = [
     "ranking/",
@@ -11,8 +11,9 @@ PAGES = [
     "meeting/",
     "plan/",
     "compare/",
-    "papers/",
-    "papers/7/",
+    "overview/",
+    "papers/?show=referees&show=tags&show=topics&show=chance",
+    "papers/7/?from=papers",
     "referees/",
     "committee/",
     "uploads/",
@@ -37,7 +38,7 @@ def sign_in(demo, open_page):
         press(page, "Sign in")
         expect(
             page.get_by_role(
-                "heading", name="Ranking" if role == "chair" else "My reviews", exact=True
+                "heading", name="What needs doing" if role == "chair" else "My reviews", exact=True
             )
         ).to_be_visible()
         return page
@@ -72,6 +73,7 @@ def test_the_demo_has_visibly_harsh_and_kind_referees(sign_in):
 
 def test_the_triangle_and_the_table_are_linked_by_hover_click_and_keyboard(sign_in):
     page = sign_in()
+    tab(page, "Decisions")
     row, readout = page.locator("tr[data-dots]").first, page.locator(".readout")
     name = row.locator(".id").inner_text()
     row.hover()
@@ -99,7 +101,7 @@ def test_the_cut_moves_and_the_top_is_accepted_and_undone(sign_in):
     assert_usable(page)
     press(page, "Confirm")
     expect(page.get_by_text("19 decisions recorded")).to_be_visible()
-    follow(page, "Decisions")
+    tab(page, "Decided")
     press(page, "Undo")
     expect(page.get_by_text("19 decisions undone")).to_be_visible()
 
@@ -114,6 +116,38 @@ def test_the_meeting_runs_by_keyboard_and_hides_a_paper_until_the_room_is_clear(
     page.keyboard.press("s")
     page.keyboard.press("w")
     expect(page.get_by_role("heading", name="Waiting list")).to_be_visible()
+
+
+def test_a_chair_asks_a_question_and_acts_on_the_answer(sign_in):
+    page = sign_in()
+    tab(page, "Papers")
+    page.get_by_role("searchbox").press_sequentially("re:han")
+    expect(page.get_by_role("option", name="Hanna Harsh")).to_be_visible()
+    for key in ("ArrowDown", "Enter", "Enter"):
+        page.keyboard.press(key)
+    page.wait_for_url("**?q=re*")
+    page.locator("summary", has_text="Decision").click()
+    follow(page, "Undecided")
+    expect(page.get_by_role("searchbox")).to_have_value("re:hanna@example.org dec:none")
+
+    page.wait_for_load_state()
+    boxes = page.get_by_label("Tick paper")
+    boxes.nth(1).click()
+    boxes.nth(3).click(modifiers=["Shift"])
+    press(page, "Tag")
+    fill(page, "Preview", Tag="second look")
+    assert_usable(page)
+    press(page, "Confirm for 3 papers")
+    page.get_by_role("link", name="#second-look").first.click()
+    expect(boxes).to_have_count(3)
+
+    page.locator("a.paper").first.click()
+    page.wait_for_url("**from=papers")
+    page.keyboard.press("j")
+    expect(page.get_by_text("2 of 3")).to_be_visible()
+    tab(page, "Bulk changes")
+    press(page, "Undo")
+    expect(page.get_by_text("undone for 3 papers")).to_be_visible()
 
 
 def test_on_a_phone_a_forms_error_is_on_the_screen(demo, sign_in):

@@ -19,12 +19,15 @@ from conference.models import (
     Comment,
     Conference,
     Conflict,
+    Edit,
     Mail,
     Review,
+    SavedList,
     Submission,
     Upload,
 )
 from conference.reads import editions
+from conference.reads.recipients import GROUPS_OF, Audience
 from conference.services import (
     access,
     accounts,
@@ -35,6 +38,7 @@ from conference.services import (
     conferences,
     discussion,
     documents,
+    edits,
     erasure,
     extensions,
     imports,
@@ -47,8 +51,10 @@ from conference.services import (
     releases,
     responses,
     reviews,
+    saved_lists,
     submissions,
     subreviews,
+    tags,
     tokens,
     tracks,
 )
@@ -534,11 +540,57 @@ def release(s):
 
 @action(idempotent=False)
 def write_mail(s):
-    chair, audience = s.chair(), s.any(mailings.AUDIENCES)
-    letter = mailings.letter_from(chair, s.any(["reminder", "message"]))
+    chair, kind = s.chair(), s.any(GROUPS_OF)
+    papers = s.any([None, [s.paper().identifier]])
+    letter, audience = mailings.letter_from(chair, kind), Audience(s.any(GROUPS_OF[kind]), papers)
     seen = mailings.preview(chair, letter, audience).seen
-    requests = [partial(mailings.send, chair, letter, audience, seen)]
+    requests = [partial(mailings.send, chair, letter, audience, seen)] * 2
+    requests += [
+        partial(mailings.send_test, chair, letter, audience),
+        partial(mailings.stop, chair),
+    ]
     requests += [partial(mailings.retry_failed, chair)]
     with suppress(NothingToActOnError, InputError):
         requests.append(partial(mailings.retry, chair, s.any(Mail.objects.all())))
+    return s.any(requests)
+
+
+# Many at once
+
+
+@action(8)
+def edit_many(s):
+    chair, until = s.chair(), s.any(MOMENTS)
+    wish = s.any(
+        [
+            {"kind": "tag", "tag": s.any(WORDS), "remove": s.maybe(0.2), "in_order": s.maybe(0.3)},
+            {"kind": "assignment", "referee": s.member().identifier, "remove": s.maybe(0.3)},
+            {"kind": "track", "track": s.any(["", *map(str, s.conference.tracks.all())])},
+            {"kind": "extension", "phase": "final", "until": until and until.isoformat()},
+            {"kind": "quota", "quota": s.any([None, 3, 20])},
+        ]
+    )
+    among = s.conference.members if wish["kind"] == "quota" else s.conference.documents
+    names = s.some(among.values_list("identifier", flat=True), 4)
+    seen = edits.preview_of(chair, wish, names).seen
+    return undone_by(
+        partial(edits.make, chair, wish, names, seen),
+        lambda made: made.changes and edits.undo(chair, made.aspect.edit),
+    )
+
+
+@action(4)
+def undo_an_edit(s):
+    return partial(edits.undo, s.chair(), s.any(Edit.objects.all()))
+
+
+@action(2, idempotent=False)
+def change_tags_or_lists(s):
+    chair, member, tag = s.chair(), s.someone(), s.any([None, *s.conference.tags.all()])
+    requests = [
+        partial(tags.save, chair, tag, name=s.any(WORDS), audience=s.any(["chairs", "committee"])),
+        partial(saved_lists.save, member, name=s.any(WORDS), query="#looms", is_shared=s.maybe()),
+        *([partial(tags.forget, chair, tag)] if tag else []),
+        *(partial(saved_lists.remove, member, each) for each in SavedList.objects.all()[:1]),
+    ]
     return s.any(requests)

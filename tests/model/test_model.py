@@ -25,7 +25,17 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from conference.models import Bid, Conference, Conflict, Job, Mail, Release, Review, Submission
+from conference.models import (
+    Bid,
+    Conference,
+    Conflict,
+    Job,
+    Mail,
+    Release,
+    Review,
+    Submission,
+    Tagging,
+)
 from conference.rules.staleness import StaleVersionError
 from conference.services import accounts, locks
 from fairchair.core.errors import InputError
@@ -52,7 +62,13 @@ def state_of(conference):
         ),
         Conflict.objects.filter(**within): ("document__identifier", "member__identifier"),
         Bid.objects.filter(**within): ("document__identifier", "member__identifier", "wish"),
-        Submission.objects.filter(**within): ("document__identifier", "response", "withdrawn_at"),
+        Tagging.objects.filter(**within): ("document__identifier", "tag__name"),
+        Submission.objects.filter(**within): (
+            "document__identifier",
+            "response",
+            "withdrawn_at",
+            "final_extension",
+        ),
         Release.objects.filter(submission__conference=conference): ("decision", "reviews", "at"),
     }
     return {

@@ -24,6 +24,8 @@ LISTINGS = [
     {"format": "zip", "all": "true", "kind": "reviews"},
     {"paper": "1", "document": "1", "budget": 3, "track": "Theory", "download": ""},
     {"other": "cy@example.org"},
+    {"among": "ticked", "documents": "3", "tag": "secret", "how": "add", "preview": ""},
+    {"from": "papers"},
 ]
 WRITES = [
     {"document": "3", "referee": "bob@example.org"},
@@ -35,6 +37,7 @@ WRITES = [
     {"email": "bob@example.org"},
     {"title": "Another", "text": "An answer"},
     {"dry_run": True},
+    {"tag": "secret", "q": "", "in_order": True, "dry_run": True},
     {"other": "cy@example.org", "dry_run": True},
 ]
 METHODS = ["get", "post", "put", "patch", "delete"]

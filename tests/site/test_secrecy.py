@@ -14,7 +14,9 @@ from django.utils import timezone
 from conference import policy
 from conference.models import Clearance, Job, Review
 from conference.reads import naming
-from conference.reads.search import Search
+from conference.reads.paper_list import PaperList
+from conference.reads.search import PeopleSearch, Search, teaching
+from conference.reads.search.lists import READY_MADE
 from conference.rules import registry
 from conference.rules.scope import Scope
 from conference.services import (
@@ -22,12 +24,15 @@ from conference.services import (
     bids,
     discussion,
     documents,
+    edits,
     extensions,
     invitations,
     members,
     merging,
     reviews,
+    saved_lists,
     subreviews,
+    tags,
     tracks,
 )
 from conference.services import questions as form
@@ -71,6 +76,9 @@ def places(world, calling, settings):
     discussion.comment(world.bob.member, world.document("1"), "An open remark")
     discussion.comment(world.bob.member, world.document("3"), "A remark on paper three")
     decide(world, top=2, reject_rest=True)
+    tags.save(chair, name="open", audience="committee")
+    edits.make(chair, {"kind": "tag", "tag": "open", "in_order": True}, ["1", "4"])
+    saved_lists.save(chair, name="Shared", query="#open OR #secret OR re:cy", is_shared=True)
     proposals.start(world.cochair.member, {}, purpose="fill")
     run_jobs()
     return addresses(world)
@@ -80,6 +88,9 @@ def change_paper_3(world):
     chair, paper = world.chair.member, world.document("3")
     secrets = {"text": "Secret", "confidential": "Secret", "texts": {"Ethics": "Secret"}}
     world.score("3", world.bob, 10, expertise=5, **secrets)
+    for name in ("secret", "open"):
+        edits.make(chair, {"kind": "tag", "tag": name, "in_order": True}, ["3"])
+    saved_lists.save(chair, name="Secret", query="3")
     world.upload("paper,referee,score\n3,secret-name,10\n3,another-secret-name,1\n")
     reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
     documents.update(
@@ -124,6 +135,7 @@ def change_all_that_ada_cannot_see(world):
     reviews.submit(bob, world.review("1", world.bob), {"texts": {"Ethics": "Secret, for chairs"}})
     reviews.save_draft(bob, world.review("1", world.bob), {"text": "Secret draft"})
     reviews.leave_out(chair, world.review("1", world.bob), "Secret reason")
+    edits.make(chair, {"kind": "tag", "tag": "secrets"}, ["1"])
     documents.update(chair, world.document("1"), authors="Secret, in a double-blind conference")
     decide(world, decision="reject", documents=["1"])
     members.update(chair, bob, name="Secret name")
@@ -188,16 +200,27 @@ QUERIES = [
     *("reviews:2", "reviews:>2", "dec:accept", "dec:reject", "dec:withdrawn", "dec:none"),
     *("dec:secret", "rec:accept", "rec:none", "score:>6", "rank:<3", "chance:>0.5"),
     *(f"has:{thing}" for thing in ("pdf", "response", "final", "comment", "meta")),
-    *(f"list:{name}" for name in ("missing_reviews", "no_pdf", "no_final", "withdrawn")),
+    *(f"list:{name}" for name in READY_MADE),
 ]
+OF_PEOPLE = ["secret", "is:listed", "is:subreviewer", "is:late", "todo:0", "done:3", "bids:0"]
+OF_PEOPLE += ["quota:12", "topic:looms", "track:sys"]
 
 
 @pytest.mark.parametrize("role", ["in conflict", "a referee", "a bidder", "a track's chair"])
-def test_no_keyword_of_a_search_tells_of_anything_hidden(world, places, role):
+def test_no_keyword_column_or_order_tells_of_anything_hidden(world, places, role):
     def results():
         # Among all the papers, as any list may be narrowed by it.
-        searches = (Search(person.member, query) for query in QUERIES)
-        return {s.text: ([*s.among(world.conference.documents.all())], s.hints) for s in searches}
+        viewer, conference = person.member, world.conference
+        searches = (Search(viewer, query) for query in QUERIES)
+        found = {s.text: ([*s.among(conference.documents.all())], s.hints) for s in searches}
+        for name in (whole := PaperList(Search(viewer))).offered:
+            papers = PaperList(whole.search, [name], name)
+            found["column", name] = list(papers.values(papers.ordered()).items())
+        for name in ("tag", "re", "list"):
+            found["completing", name] = teaching.completions(viewer, Search, f"{name}:")
+        for search in (PeopleSearch(viewer, query) for query in OF_PEOPLE):
+            found["people", search.text] = [*search.among(search.listed)]
+        return found
 
     person = world.cochair if role == "in conflict" else world.ada
     if role == "a bidder":
@@ -211,6 +234,7 @@ def test_no_keyword_of_a_search_tells_of_anything_hidden(world, places, role):
     (change_all_that_ada_cannot_see if role == "a referee" else change_paper_3)(world)
     assert results() == before
     assert {query.partition(":")[0] for query in QUERIES} >= Search.keywords.keys()
+    assert {query.partition(":")[0] for query in OF_PEOPLE} >= PeopleSearch.keywords.keys()
 
 
 def pass_paper_3_to(world, person, address):

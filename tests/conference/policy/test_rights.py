@@ -7,8 +7,8 @@ from conference.policy.rights import GRANTS
 from conference.services import assignments, tracks
 from tests.support.paths import ROOT
 
-ON_A_PAPER = {"assign", "edit_document", "moderate_reviews", "decide", "tell_authors"}
-IN_A_TRACK = {"follow_progress", "analyse", "decide_in_bulk", "see_ranking"}
+ON_A_PAPER = {"assign", "edit_document", "moderate_reviews", "decide", "tell_authors", "tag"}
+IN_A_TRACK = {"follow_progress", "analyse", "decide_in_bulk", "see_ranking", "share_lists"}
 # Beside the policy, only the code that gives and shows the role may read it.
 READ_THE_ROLE = {
     "conference/services/merging/preview.py",

@@ -106,7 +106,7 @@ def test_a_mailing_goes_to_the_audience_that_was_previewed_or_not_at_all(mailing
         "compose", "reminder", audience="due", subject="S", body="B", send="", seen=seen
     )
     assert "New: the mail to bob@example.org." in refused.json()["detail"]
-    assertContains(page, "To 2 people")
+    assertContains(page, "Send to 2<")
     assert not Mail.objects.exists()
 
 

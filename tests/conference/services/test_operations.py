@@ -36,6 +36,7 @@ from conference.services import (
     bids,
     conferences,
     documents,
+    edits,
     erasure,
     files,
     imports,
@@ -119,6 +120,17 @@ def undeciding(world):
     return lambda: undoing.undo(world.chair.member, DecisionBatch.objects.latest("at"))
 
 
+def assigning(world):
+    return edits.make(
+        world.chair.member, {"kind": "assignment", "referee": world.cy.email}, [*"146"]
+    )
+
+
+def unassigning(world):
+    made = assigning(world).aspect.edit
+    return lambda: edits.undo(world.chair.member, made)
+
+
 # Each prepares its work, and returns the call that does it.
 WORK = {
     "release": lambda w: lambda: releases.release(w.chair.member, "decisions"),
@@ -131,6 +143,8 @@ WORK = {
     "people": lambda w: lambda: w.upload(PEOPLE, kind="people", invite=True),
     "undo people": lambda w: undoing_of(w, PEOPLE, "people"),
     "invitations": lambda w: lambda: invitations.invite(w.chair.member, "ann@example.org, z@z.org"),
+    "assign": lambda w: lambda: assigning(w),
+    "unassign": unassigning,
     "reminders": reminding,
     "apply": applying,
     "unapply": unapplying,

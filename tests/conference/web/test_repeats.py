@@ -62,7 +62,7 @@ def test_a_preview_is_worked_out_again(mailing):
     asked = {"audience": "due", "subject": "S", "body": "{papers}", "form_key": "k"}
     mailing.chair.post("compose", "reminder", **asked)
     mailing.assign("2", mailing.bob)
-    assertContains(mailing.chair.post("compose", "reminder", **asked), "To 2 people")
+    assertContains(mailing.chair.post("compose", "reminder", **asked), "Send to 2<")
 
 
 def test_a_repeat_signs_its_sender_in_although_the_link_is_spent(world):

@@ -126,13 +126,14 @@ def test_leaving_a_review_out_does_what_its_preview_said(world):
     assert world.chair.ranking(q="Title-3")["documents"][0]["mean"] == 8
 
 
-def test_the_desk_has_three_bands_and_its_cut_moves(world):
-    page = world.chair.page("desk", accept=4)
-    assert [band["name"] for band in page.context["sections"]] == [
-        "safe_accept",
-        "borderline",
-        "safe_reject",
-    ]
+def test_the_desk_fills_the_meetings_time_and_its_cut_moves(world):
+    page = world.chair.page("desk", accept=4, discuss=1)
+    assert {band["name"]: band["size"] for band in page.context["sections"]} in (
+        {"rest_above": above, "agenda": 1, "rest_below": 4 - above} for above in (3, 4)
+    )
+    assert world.chair.page("meeting", accept=4, discuss=1).context["length"] == 1
+    world.chair.browser.post(url("save-options") + "?discuss=7")
+    assert world.conference.discuss == 7
     assertContains(page, "Accept the top 4")
     assertContains(page, "Its mean of 8.50")
     sizes = world.chair.rest("get", "desk/?accept=4").json()["lists"]

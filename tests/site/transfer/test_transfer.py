@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from conference.models import Conference, PaperFile, Review
 from conference.rules.registry import Export
-from conference.services import documents, reviews
+from conference.services import documents, edits, reviews, saved_lists, tags
 from fairchair.core.errors import InputError
 from fairchair.formats.containers import limits
 from fairchair.site import transfer
@@ -49,6 +49,9 @@ def exported(world, calling):
     world.ann.submit(title="Private draft", draft=True, file=pdf_file("Private draft"))
     world.release()
     world.ann.rest("put", "submissions/1/final/", {"file": pdf_file("Final")})
+    tags.save(world.chair.member, name="talk", colour="green", audience="committee")
+    edits.make(world.chair.member, {"kind": "tag", "tag": "talk", "in_order": True}, ["4", "2"])
+    saved_lists.save(world.cochair.member, name="Talks", query="#talk", is_shared=True)
     rows.fill_empty_tables(
         world.document("1"), world.bob.member, lambda each: isinstance(each.export, Export)
     )
@@ -186,7 +189,7 @@ def test_an_export_loads_without_every_column_that_has_a_default(world, exported
             "reviews, row 1: The export",
         ),
         (lambda data: data["documents"].clear(), "conflicts, row 1: The export is damaged"),
-        (lambda data: data.update(tags=[]), "c.zip: It has “tags”, which a newer version"),
+        (lambda data: data.update(votes=[]), "c.zip: It has “votes”, which a newer version"),
         (lambda data: data["bids"][0].update(why=""), "c.zip, bids: It has “why”, which a newer"),
     ],
     ids=["one-row", "no-default", "linked-table", "newer-table", "newer-column"],
