@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from django.core.cache import caches
+from django.db.backends.signals import connection_created
 
 from scoring.services import runs
 from tests.support.prepared import Prepared
@@ -60,6 +61,20 @@ def prepared(tmp_path_factory, request):
     own = tmp_path_factory.getbasetemp()
     is_a_worker = hasattr(request.config, "workerinput")
     return Prepared(tmp_path_factory, shared=own.parent if is_a_worker else own)
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings, prepared, request):
+    """Have parallel workers share one run of the migrations."""
+
+    def fill(connection, **kwargs):
+        if connection.vendor == "sqlite":
+            connection_created.disconnect(fill)
+            prepared.fill(connection.connection)
+            connection.connection.execute("DELETE FROM conference_accesslink")
+
+    if hasattr(request.config, "workerinput"):
+        connection_created.connect(fill, weak=False)
 
 
 def pytest_addoption(parser):

@@ -198,24 +198,27 @@ def attempt(change, world):
 
 @pytest.mark.parametrize("kind", WORK)
 def test_whatever_comes_between_its_steps_comes_after_it(busy, kind):
+    def endings():
+        for name, change in MEANWHILE.items():
+            if (kind, name) == ("undo bids", "a first review"):
+                continue  # Ada has no form to send until the step has given her the paper back
+            if kind.startswith("undo") and name == "a new paper":
+                continue  # it does not get the number of one that is about to be deleted
+            with rolled_back():
+                attempt(change, busy)
+                locks.catch_up(busy.conference.pk)
+                yield name, state()
+
     work = WORK[kind](busy)
-    for name, change in MEANWHILE.items():
-        if (kind, name) == ("undo bids", "a first review"):
-            continue  # Ada has no form to send until the step has given her the paper back
-        if kind.startswith("undo") and name == "a new paper":
-            continue  # it does not get the number of one that is about to be deleted
-        with rolled_back(), patch.object(steps, "STEP_MILLISECONDS", float("inf")):
-            work()
-            attempt(change, busy)
-            one_after_the_other = state()
-        with rolled_back():
-            with dying_once_begun():
-                work()
-            assert Step.objects.count() > 1
-            attempt(change, busy)
-            locks.catch_up(busy.conference.pk)
-            assert state() == one_after_the_other, name
-            assert (breaches(busy.conference), Step.objects.count()) == ([], 0), name
+    with rolled_back(), patch.object(steps, "STEP_MILLISECONDS", float("inf")):
+        work()
+        one_after_the_other = dict(endings())
+    with dying_once_begun():
+        work()
+    assert Step.objects.count() > 1
+    for name, ending in endings():
+        assert ending == one_after_the_other[name], name
+        assert (breaches(busy.conference), Step.objects.count()) == ([], 0), name
 
 
 def test_a_save_takes_only_its_own_papers_step_and_a_chairs_change_takes_all(busy):
