@@ -195,12 +195,11 @@ register(
         models.Tagging,
         export=Export("taggings", policy.visible_taggings, computed={"position": tagging.PLACE}),
         erase=NAMES_NOBODY,
-        is_work=False,
     ),
     Registration(
         models.SavedList,
         export=Export("saved_lists", policy.visible_lists),
-        erase=[deleted("member")],
+        erase=[deleted("member"), renamed("query", conference="member__conference")],
         personal=Personal("saved_lists", Member, personal.saved_lists),
         route_parameters=["saved_list"],
     ),

@@ -13,7 +13,7 @@ from conference.api.base import ConferenceView, SelectionSerializer, Strict, sel
 from conference.models import Mail
 from conference.policy import Right
 from conference.reads import progress
-from conference.reads.recipients import GROUPS, GROUPS_OF, Audience
+from conference.reads.recipients import GROUPS, GROUPS_OF, Target
 from conference.reads.search import PeopleSearch, Search
 from conference.services import mailings
 
@@ -26,7 +26,9 @@ class TemplateSerializer(Strict):
 class MailingSerializer(SelectionSerializer):
     kind = serializers.ChoiceField(list(GROUPS_OF))
     audience = serializers.ChoiceField(list(GROUPS), required=False)
-    people = serializers.CharField(required=False, help_text="A search for members, to narrow it.")
+    people = serializers.CharField(
+        required=False, allow_blank=True, help_text="A search for members, to narrow it."
+    )
     members = serializers.ListField(child=serializers.CharField(), required=False)
     test = serializers.BooleanField(default=False, help_text="Send the caller the first copy.")
     subject = serializers.CharField(
@@ -91,7 +93,9 @@ class Outbox(ConferenceView):
             selected(self.viewer, given, PeopleSearch, key="people"),
         )
         group = given.get("audience") or GROUPS_OF[given["kind"]][0]
-        audience = Audience(group, *(each.names() if each else None for each in chosen))
+        audience = Target(
+            group, *(each.names() if each and each.is_narrow else None for each in chosen)
+        )
         if given["test"] and not given["dry_run"]:
             copy = mailings.send_test(self.viewer, letter, audience)
             return Response(MailedSerializer({"count": 1, "preview": [copy]}).data, 201)

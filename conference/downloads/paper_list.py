@@ -6,6 +6,7 @@ from typing import Any
 from django.http import StreamingHttpResponse
 
 from conference.downloads.responses import csv_download
+from conference.reads.columns import Column
 from conference.reads.paper_list import PaperList
 from fairchair.core.wording import number
 from fairchair.formats.containers.writing import Cell
@@ -22,8 +23,12 @@ def list_download(papers: PaperList) -> StreamingHttpResponse:
             for document, values in papers.rows(keys[start : start + BATCH]):
                 yield [document.identifier, document.title, *map(_cell, values.values())]
 
-    header = ["paper", "title", *(column.label for column in papers.columns.values())]
+    header = ["paper", "title", *map(_heading, papers.columns.values())]
     return csv_download(f"{papers.viewer.conference.slug}-papers.csv", header, rows())
+
+
+def _heading(column: Column) -> str:
+    return column.label + " by the model (high ones are too high)" * (column.look == "chance")
 
 
 def _cell(value: Any) -> Cell:

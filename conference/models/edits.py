@@ -42,6 +42,7 @@ class EditedValue(Opaque):
     member = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, related_name="+")
     before = models.JSONField(null=True, blank=True)
     after = models.JSONField(null=True, blank=True)
+    is_a_change = models.BooleanField(default=True)  # as it was made; an undo may alter `before`
     is_undone = models.BooleanField(default=False)
 
     def __str__(self) -> str:

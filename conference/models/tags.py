@@ -26,7 +26,9 @@ class Tag(Opaque):
 
     conference = models.ForeignKey(Conference, models.CASCADE, related_name="tags", db_index=False)
     name = models.CharField(max_length=40)  # folded, and without its #
-    former_names = models.JSONField(default=list, blank=True)  # which old searches still use
+    former_names = models.JSONField(
+        default=list, blank=True
+    )  # for old addresses, until they are reused
     colour = models.CharField(max_length=10, choices=Colour, default=Colour.GREY)
     audience = models.CharField(
         "who sees it", max_length=10, choices=AUDIENCES, default=Audience.CHAIRS
@@ -51,6 +53,8 @@ class Tagging(Opaque):
     document = models.ForeignKey(Document, models.CASCADE, related_name="taggings")
     # It is never shown, as a gap would tell of a hidden paper.
     position = models.PositiveIntegerField(default=UNORDERED)
+    # From referees, as the chair who opened the tag to them could not see this paper.
+    is_withheld = models.BooleanField(default=False)
 
     class Meta:
         constraints = [

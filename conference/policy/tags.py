@@ -14,7 +14,7 @@ def visible_taggings(viewer: Member) -> QuerySet[Tagging]:
     if viewer.is_sitting_chair or not viewer.is_on_committee:
         return Tagging.objects.filter(is_managed(viewer))
     readable = with_known_texts(viewer).order_by().values("pk")
-    opened = Q(tag__audience=Audience.COMMITTEE, document__in=readable)
+    opened = Q(tag__audience=Audience.COMMITTEE, is_withheld=False, document__in=readable)
     return Tagging.objects.filter(is_managed(viewer) | opened)
 
 
@@ -49,6 +49,6 @@ def visible_edited_values(viewer: Member) -> QuerySet[EditedValue]:
 
 
 def visible_edits(viewer: Member) -> QuerySet[Edit]:
-    """Return the edits of which the viewer sees some part."""
-    parts = visible_edited_values(viewer).filter(edit=OuterRef("pk"))
+    """Return the edits that changed something which the viewer sees."""
+    parts = visible_edited_values(viewer).filter(edit=OuterRef("pk"), is_a_change=True)
     return Edit.objects.filter(Exists(parts), actor__conference=viewer.conference_id)

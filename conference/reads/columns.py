@@ -202,7 +202,7 @@ def _of_reviews(viewer: Member) -> dict[str, Column]:
 
 
 def _of_tags(viewer: Member) -> dict[str, Column]:
-    ordered = tagging.with_counts(viewer).filter(ordered__gt=0)  # type: ignore[misc]
+    ordered = tagging.with_an_order(viewer)
     return {
         str(tag): Column(f"Order in {tag}", partial(_places, tag), "count", int) for tag in ordered
     }

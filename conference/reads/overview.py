@@ -82,7 +82,7 @@ class Overview:
                 yield Task(f"{counted(count, noun)} {words}", "committee", {"q": query}, count)
 
     def _setting_up(self) -> Phase:
-        referees = policy.invited_members(self.viewer).filter(is_referee=True).count()
+        referees = policy.visible_members(self.viewer).filter(is_referee=True).count()
         tasks = list(self._of_people("is:invited", "invitation", "still unanswered"))
         if self._can(Right.CONFIGURE):
             is_empty = not (self._size or self.conference.submissions_open)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from conference import policy
 from conference.models import Document, Member
@@ -30,12 +31,11 @@ class PaperList:
 
     def __init__(self, search: Search, show: Sequence[str] | None = None, sort: str = "") -> None:
         self.search, self.viewer = search, search.viewer
-        self.offered = columns_for(self.viewer)
         self.sort, self.is_reversed = self._now(sort.removeprefix("-")), sort.startswith("-")
         asked = [self._now(name) for name in show or () if name]
         # A tag without an order leaves the papers as they are.
-        unknown = {*asked, self.sort} - {*self.offered, BY_NUMBER, ""}
-        unknown = {name for name in unknown if not name.startswith("#")}
+        named = {name for name in (*asked, self.sort) if name not in ("", BY_NUMBER)}
+        unknown = {name for name in named if name not in self.offered and name[0] != "#"}
         self.hints = [f"There is no column {listed([*map(quoted, sorted(unknown))])}."] * bool(
             unknown
         )
@@ -44,6 +44,10 @@ class PaperList:
             for name in (_usual(self.viewer) if show is None else asked)
             if name in self.offered
         }
+
+    @cached_property
+    def offered(self) -> dict[str, Column]:
+        return columns_for(self.viewer)
 
     def checked(self) -> Self:
         """Refuse a column that the viewer does not have, where a page would only say so."""
@@ -62,7 +66,7 @@ class PaperList:
         if also:
             found |= self.search.listed.filter(pk=also.pk)
         keys = found.values_list("pk", flat=True)
-        if (column := self.offered.get(self.sort)) is None:
+        if not (self.sort and (column := self.offered.get(self.sort))):
             return keys.reverse() if self.is_reversed and self.sort == BY_NUMBER else keys
         values = column.read(Papers(self.search, list(keys) if also else None))
         known = [key for key in keys if key in values]

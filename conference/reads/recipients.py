@@ -32,7 +32,7 @@ GROUPS_OF: dict[str, Sequence[str]] = {
 
 
 @dataclass(frozen=True)
-class Audience:
+class Target:
     """One of `GROUPS`, narrowed to the papers and the members of these names. None is all."""
 
     group: str
@@ -46,7 +46,7 @@ class Recipients:
     skipped: dict[Member | Document, str] = field(default_factory=dict)  # with the reason
 
 
-def of(viewer: Member, kind: str, audience: Audience) -> Recipients:
+def of(viewer: Member, kind: str, audience: Target) -> Recipients:
     policy.require(viewer, Right.SEND_MAIL)
     if audience.group not in GROUPS_OF[kind]:
         known = listed(GROUPS_OF[kind])
@@ -74,9 +74,7 @@ def _authors(viewer: Member, papers: QuerySet[Document]) -> Recipients:
     return found
 
 
-def _members(
-    viewer: Member, kind: str, audience: Audience, papers: QuerySet[Document]
-) -> Recipients:
+def _members(viewer: Member, kind: str, audience: Target, papers: QuerySet[Document]) -> Recipients:
     if audience.group == "referees":
         reviews = policy.managed_reviews(viewer).exclude(state=Review.State.DECLINED)
         reviews = reviews.outside_conflicts().filter(referee__merged_into=None)

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from uuid import UUID
 
-from django.db.models import Case, Q, QuerySet, When, Window
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When, Window
 from django.db.models.functions import Rank
 
 from conference import policy
@@ -33,6 +34,11 @@ def with_counts(viewer: Member) -> QuerySet[Tag]:
     )
 
 
+def with_an_order(viewer: Member) -> QuerySet[Tag]:
+    placed = policy.visible_taggings(viewer).exclude(position=Tagging.UNORDERED)
+    return viewer.conference.tags.filter(Exists(placed.filter(tag=OuterRef("pk"))))
+
+
 def on(taggings: QuerySet[Tagging]) -> dict[int, list[Tag]]:
     """Gather taggings by their document's key."""
     pairs = list(taggings.order_by().values_list("document", "tag"))
@@ -46,7 +52,7 @@ def on_papers(viewer: Member, keys: Iterable[int]) -> dict[int, list[Tag]]:
     return on(policy.visible_taggings(viewer).filter(document__in=database.many(keys)))
 
 
-def order_of(viewer: Member, tag: Tag) -> QuerySet[Tagging]:
+def order_of(viewer: Member, tag: Tag | UUID) -> QuerySet[Tagging]:
     """Return those of a tag's taggings that have a place in its order, first to last."""
     placed = policy.visible_taggings(viewer).filter(tag=tag).exclude(position=Tagging.UNORDERED)
     return placed.order_by("position", "document__sort_key")

@@ -18,6 +18,7 @@ from conference.models import (
     PaperFile,
     Review,
     Submission,
+    Tagging,
     Track,
     Version,
 )
@@ -204,7 +205,7 @@ def remove_bare(actor: Member, documents: QuerySet[Document]) -> int:
     ]
     bare = registry.without_work(
         documents.filter(*(~Exists(rows) for rows in written), decided_here=False),
-        apart_from=[Bid, Conflict, Review, Submission],
+        apart_from=[Bid, Conflict, Review, Submission, Tagging],
     )
     names = dict(bare.values_list("pk", "identifier"))
     Review.objects.filter(document__in=names).delete()

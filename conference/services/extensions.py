@@ -1,6 +1,7 @@
 """Extend the authors' deadline for one paper."""
 
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 
@@ -22,7 +23,13 @@ def extend(actor: Member, document: str, phase: str, until: datetime | None) -> 
         found = policy.extendable_drafts(actor).filter(code=name).first()
     if found is None:
         raise InputError(f"There is no submission {quoted(name)}.", option="document")
-    Submission.objects.filter(pk=found.pk).update(**{f"{phase}_extension": until})
-    audit.record(actor, "submission.extended", found.document, paper=name, phase=phase, until=until)
-    triggers.update_authors(phase, found)
+    set_until(actor, found, phase, until)
     return found
+
+
+def set_until(actor: Member, submission: Submission, phase: str, until: datetime | None) -> None:
+    """Store an extension, log it, and have its authors told. For other services."""
+    Submission.objects.filter(pk=submission.pk).update(**{f"{phase}_extension": until})
+    details: dict[str, Any] = {"paper": str(submission), "phase": phase, "until": until}
+    audit.record(actor, "submission.extended", submission.document, **details)
+    triggers.update_authors(phase, submission)

@@ -18,7 +18,7 @@ from conference.models import (
 )
 from conference.policy import Right
 from conference.reads import progress, recipients
-from conference.reads.recipients import Audience
+from conference.reads.recipients import Target
 from conference.rules import limits, staleness
 from conference.services import audit, checks, mail, operations
 from conference.services.locks import lock
@@ -95,7 +95,7 @@ class Mailing:
         return staleness.mark(self.facts)
 
 
-def preview(actor: Member, letter: MailTemplate, audience: Audience) -> Mailing:
+def preview(actor: Member, letter: MailTemplate, audience: Target) -> Mailing:
     found = recipients.of(actor, letter.kind, audience)
     return Mailing(letter, found.about, found.skipped)
 
@@ -106,7 +106,7 @@ def _check_can_send() -> None:
 
 
 @transaction.atomic
-def send_test(actor: Member, letter: MailTemplate, audience: Audience) -> letters.Rendered:
+def send_test(actor: Member, letter: MailTemplate, audience: Target) -> letters.Rendered:
     """Mail the first recipient's copy to the actor, and return that copy.
 
     It is finished text, so it stays out of the outbox, which chairs with other conflicts read.
@@ -122,7 +122,7 @@ def send_test(actor: Member, letter: MailTemplate, audience: Audience) -> letter
     raise InputError("Nobody would get this mail, so there is no copy to test.")
 
 
-def send(actor: Member, letter: MailTemplate, audience: Audience, seen: str = "") -> Mailing:
+def send(actor: Member, letter: MailTemplate, audience: Target, seen: str = "") -> Mailing:
     """Queue a reminder or a message, if its audience is as it was `seen`."""
     done = operations.carry_out(actor, Sending, letter=letter, audience=audience, seen=seen)
     return done.procedure.found
@@ -131,9 +131,7 @@ def send(actor: Member, letter: MailTemplate, audience: Audience, seen: str = ""
 class Sending(Procedure):
     kind, title, right, is_by_paper = "mail", "Queueing mail", Right.SEND_MAIL, False
 
-    def __init__(
-        self, actor: Member, *, letter: MailTemplate, audience: Audience, seen: str
-    ) -> None:
+    def __init__(self, actor: Member, *, letter: MailTemplate, audience: Target, seen: str) -> None:
         _check_can_send()
         self.found, self._audience = preview(actor, letter, audience), audience
         staleness.check(seen, self.found.facts)

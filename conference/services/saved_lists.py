@@ -6,14 +6,17 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from conference import policy
-from conference.models import Member, SavedList
+from conference.models import Member, SavedList, Tag
 from conference.policy import Right
 from conference.reads.search.lists import READY_MADE, key_of
 from conference.rules import limits
+from conference.rules.folding import folded
 from conference.services import audit, checks
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
+
+_TAG = re.compile(r'(?<![^\s(-])(?:#|tag:)([^\s()"]+)')
 
 
 @transaction.atomic
@@ -63,3 +66,17 @@ def remove(actor: Member, saved: SavedList) -> None:
     if saved.is_shared:
         audit.record(actor, "list.removed", name=saved.name, query=saved.query)
     saved.delete()
+
+
+def follow_tag(tag: Tag, former: str) -> None:
+    """Write a tag's new name into the lists of those who may know it. For other services."""
+
+    def renamed(text: str) -> str:
+        return _TAG.sub(lambda found: str(tag) if folded(found[1]) == former else found[0], text)
+
+    for saved in SavedList.objects.filter(member__conference=tag.conference_id):
+        now = renamed(saved.query), [*map(renamed, saved.columns)], renamed(saved.sort)
+        is_affected = now != (saved.query, saved.columns, saved.sort)
+        if is_affected and policy.visible_tags(saved.member).filter(pk=tag.pk).exists():
+            saved.query, saved.columns, saved.sort = now
+            saved.save()

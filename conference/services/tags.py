@@ -9,7 +9,7 @@ from conference import policy
 from conference.models import Conference, Edit, Member, Tag
 from conference.policy import Right
 from conference.rules.folding import folded
-from conference.services import audit, checks
+from conference.services import audit, checks, saved_lists
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -32,14 +32,12 @@ def name_in(text: str, option: str = "tag") -> str:
 
 
 def called(conference: Conference, text: str) -> Tag:
-    """Return the tag that has or had this name, or else a new one, unsaved. For other services.
+    """Return the tag of this name, or else a new one, unsaved. For other services.
 
     It may be hidden from the actor. Such a tag has the look of a new one, so it tells nothing.
     """
-    name, tags = name_in(text), conference.tags.all()
-    renamed = (tag for tag in tags.exclude(former_names=[]) if name in tag.former_names)
-    found = tags.filter(name=name).first() or next(renamed, None)
-    return found or Tag(conference=conference, name=name)
+    name = name_in(text)
+    return conference.tags.filter(name=name).first() or Tag(conference=conference, name=name)
 
 
 @transaction.atomic
@@ -58,6 +56,10 @@ def save(actor: Member, tag: Tag | None = None, **details: Any) -> Tag:
     if tag.name != before["name"]:
         _take_the_name(tag, before["name"])
     tag.save()
+    seen = policy.visible_taggings(actor).filter(tag=tag)
+    seen.update(is_withheld=False)
+    if tag.audience != before["audience"]:
+        tag.taggings.exclude(pk__in=seen).update(is_withheld=True)
     changes = audit.changes(before, {name: getattr(tag, name) for name in _DETAILS})
     audit.record(actor, "tag.saved", tag=tag.name, changes=changes)
     return tag
@@ -67,15 +69,14 @@ def _take_the_name(tag: Tag, former: str) -> None:
     """Give a tag its new name, with the papers of any hidden tag that has it."""
     others = tag.conference.tags.exclude(pk=tag.pk)
     tag.former_names = sorted({*tag.former_names, former} - {tag.name, ""})
-    for other in others.exclude(former_names=[]):
-        if tag.name in other.former_names:
-            other.former_names.remove(tag.name)
-            other.save()
+    if former:
+        saved_lists.follow_tag(tag, former)
     if hidden := others.filter(name=tag.name).first():
         hidden.name = hidden.pk.hex
         hidden.save()
         tag.save()
-        hidden.taggings.exclude(document__in=tag.taggings.values("document")).update(tag=tag)
+        theirs = hidden.taggings.exclude(document__in=tag.taggings.values("document"))
+        theirs.update(tag=tag, is_withheld=True)
         Edit.objects.filter(tag=hidden).update(tag=tag)
         hidden.delete()
 

@@ -11,7 +11,7 @@ from conference.forms.mail import MailingForm, TemplateForm
 from conference.models import Mail, Member
 from conference.policy import Right
 from conference.reads import news, progress
-from conference.reads.recipients import GROUPS_OF, Audience
+from conference.reads.recipients import GROUPS_OF, Target
 from conference.services import mailings
 from conference.views.base import (
     in_turn,
@@ -46,7 +46,7 @@ def compose(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
         with refusal_in(form):
             names = search.names() if search.is_narrow else None
             group = form.cleaned_data.pop("audience")
-            audience = Audience(group, people=names) if is_of_people else Audience(group, names)
+            audience = Target(group, people=names) if is_of_people else Target(group, names)
             letter = mailings.letter_from(viewer, kind, **form.cleaned_data)
             mailing = mailings.preview(viewer, letter, audience)
             if "test" in request.POST:
@@ -104,7 +104,7 @@ def template(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
 def outbox(request: HttpRequest, viewer: Member) -> HttpResponse:
     if "stop" in request.POST:
         stopped = counted(mailings.stop(viewer), "mail")
-        messages.success(request, f"{stopped} stopped. What has gone cannot be taken back.")
+        messages.success(request, f"{stopped} stopped. One that was just going may still arrive.")
         return redirect(request.path)
     if request.method == "POST":
         messages.success(

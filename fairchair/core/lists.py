@@ -12,6 +12,7 @@ from fairchair.core.ranking import BANDS, Ranking
 
 ENOUGH_REVIEWS = 3
 CHAMPION_CLASSES = ("AA", "AB", "AC", "AD", "BB", "BC", "BD", "CC", "CD", "DD")
+_QUARTERS = {"A": "top", "B": "second", "C": "third", "D": "bottom"}  # of the scale
 
 
 class Shortlist(NamedTuple):
@@ -41,6 +42,13 @@ def _in_class(name: str) -> Callable[[Ranking], Mask]:
     return lambda ranking: ranking.board.champion_classes == name
 
 
+def _class_label(name: str) -> str:
+    best, worst = (_QUARTERS[letter] for letter in name)
+    if best == worst:
+        return f"All scores in the {best} quarter"
+    return f"Scores from the {best} quarter to the {worst}"
+
+
 SHORTLISTS = {
     "safe_accept": Shortlist("Likely accept", _in_band("safe_accept")),
     "borderline": Shortlist("Near the cut", _in_band("discuss")),
@@ -55,8 +63,7 @@ SHORTLISTS = {
     "overcorrected": Shortlist("Overcorrected", _flagged(Flag.OVERCORRECTED)),
     "withdrawn": Shortlist("Withdrawn", _flagged(Flag.WITHDRAWN)),
     **{
-        f"class_{name}": Shortlist(f"Best score {name[0]}, worst {name[1]}", _in_class(name))
-        for name in CHAMPION_CLASSES
+        f"class_{name}": Shortlist(_class_label(name), _in_class(name)) for name in CHAMPION_CLASSES
     },
 }
 

@@ -1,5 +1,6 @@
 """What the ranking adds to searches and to the list of papers. It may have to be asked for."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -74,7 +75,13 @@ def _chance(ranking: Ranking) -> Floats:
 
 keyword("score:>=8", "by the ranking’s score")(partial(_by_number, _score))
 keyword("rank:<=20", "by place in the ranking")(partial(_by_number, _rank))
-keyword("chance:0.2..0.8", "by the chance of belonging above the cut")(partial(_by_number, _chance))
+
+
+@keyword("chance:0.2..0.8", "by the model’s chance, before a high one is lowered to a floor")
+def chance(search: Search, value: str) -> Iterable[int]:
+    if "%" not in value and re.search(r"(?<![.0-9])0*(?:[2-9]|[1-9][0-9])", value):
+        raise InputError("A chance lies between 0 and 1. Write 0.9, or 90%.")
+    return _by_number(_chance, search, value)
 
 
 def _on_the_agenda(search: Search) -> Iterable[int]:

@@ -12,6 +12,8 @@ from django.views.decorators.http import require_POST
 from conference import policy as conference_policy
 from conference.models import Member
 from conference.policy import Right
+from conference.reads.search import Search
+from conference.rules.staleness import StalePreviewError
 from conference.views.base import (
     back,
     first_error,
@@ -24,7 +26,7 @@ from conference.views.base import (
     show,
 )
 from fairchair.core.errors import InputError
-from fairchair.core.wording import counted
+from fairchair.core.wording import counted, listed
 from scoring import policy
 from scoring.forms.decisions import WishForm
 from scoring.models import DecisionBatch, Run
@@ -51,6 +53,8 @@ def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
         is_grave = preview.overrides or preview.reinstated
         is_plain = len(wish.documents) == 1 and not is_grave and "at_once" in request.POST
         if "confirm" in request.POST or is_plain:
+            if (again := _if_found_others(request, viewer, wish)) is not None:
+                return again
             with refusal_in(form):
                 made = decisions.decide(viewer, run, wish, seen=request.POST.get("seen", ""))
                 _say_what_was_decided(request, viewer, made)
@@ -64,17 +68,29 @@ def decide_selection(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Preview one decision on what the address selects, against the viewer's usual ranking."""
     afterwards = own_address(request.GET.get("next", ""), viewer)
     with refusal_as_message(request):
-        names = search_of(request, viewer).names()
+        names = (search := search_of(request, viewer)).names()
         run = runs.look_up(specs.asked_by(viewer, {}), PATIENCE_SECONDS).run
         run = None if run and run.error else run
         form = WishForm({"decision": request.GET.get("decision", ""), "packed": json.dumps(names)})
         if not form.is_valid():
             raise first_error(form)
         wish = form.wish([])
-        return _show_preview(
-            request, viewer, form, run, wish, decisions.preview_of(viewer, run, wish)
-        )
+        preview = decisions.preview_of(viewer, run, wish)
+        return _show_preview(request, viewer, form, run, wish, preview, search.text)
     return redirect(afterwards)
+
+
+def _if_found_others(
+    request: HttpRequest, viewer: Member, wish: decisions.Wish
+) -> HttpResponse | None:
+    """Preview again if the search that chose the papers now finds other ones."""
+    if not (query := request.POST.get("found_by")):
+        return None
+    if not (moved := sorted({*Search(viewer, query).names()} ^ {*wish.documents})):
+        return None
+    messages.error(request, str(StalePreviewError(f"The search differs on {listed(moved)}.")))
+    asked = {"q": query, "decision": wish.decision, "next": request.POST.get("next", "")}
+    return redirect(reverse("decide-selection", args=[viewer.conference.slug], query=asked))
 
 
 def _show_preview(
@@ -84,6 +100,7 @@ def _show_preview(
     run: Run | None,
     wish: decisions.Wish,
     preview: decisions.Preview,
+    query: str = "",
 ) -> HttpResponse:
     return show(
         request,
@@ -97,6 +114,7 @@ def _show_preview(
         accepted=decisions.accepted_after(viewer, run, preview),
         tied=_tied_rows(viewer, run, preview),
         shown=sorted(preview.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
+        found_by=request.POST.get("found_by", query),
         afterwards=own_address(request.POST.get("next") or request.GET.get("next", ""), viewer),
     )
 

@@ -60,9 +60,11 @@ def method_summary(method: str) -> str:
 
 @register.filter
 def misplaced(group: Group) -> str:
-    """Write how many of a group are expected on the wrong side: "3", or "3 to 5"."""
+    """Write how many of a group are expected on the wrong side: "about 3", or "3 to 5"."""
     ends = dict.fromkeys(f"{round(n):,}" for n in (group.misplaced, group.misplaced_at_worst))
-    return " to ".join(ends)
+    if len(ends) > 1:
+        return " to ".join(ends)
+    return "hardly any" if "0" in ends else f"about {next(iter(ends))}"
 
 
 @register.filter

@@ -33,3 +33,11 @@ document.addEventListener("keydown", (event) => {
     control.click();
   }
 });
+
+// One key leaves a paper's page, so a comment that is being written must not go unasked.
+let sending = null;
+document.addEventListener("submit", ({ target }) => (sending = target));
+window.addEventListener("beforeunload", (event) => {
+  const isUnsent = (box) => box.value !== box.defaultValue && box.form !== sending;
+  if ([...document.querySelectorAll("#live textarea")].some(isUnsent)) event.preventDefault();
+});

@@ -134,6 +134,8 @@ def test_a_chair_asks_a_question_and_acts_on_the_answer(sign_in):
     boxes = page.get_by_label("Tick paper")
     boxes.nth(1).click()
     boxes.nth(3).click(modifiers=["Shift"])
+    follow(page, "Scores")  # which sorts, and keeps the ticks
+    page.wait_for_url("**sort=scores")
     press(page, "Tag")
     fill(page, "Preview", Tag="second look")
     assert_usable(page)
@@ -143,7 +145,10 @@ def test_a_chair_asks_a_question_and_acts_on_the_answer(sign_in):
 
     page.locator("a.paper").first.click()
     page.wait_for_url("**from=papers")
-    page.keyboard.press("j")
+    page.get_by_label("Add a comment").fill("Half a thought")
+    page.get_by_role("heading", level=1).click()
+    with page.expect_event("dialog"):  # which asks before the comment is lost
+        page.keyboard.press("j")
     expect(page.get_by_text("2 of 3")).to_be_visible()
     tab(page, "Bulk changes")
     press(page, "Undo")

@@ -27,7 +27,7 @@ from conference.models import (
     Upload,
 )
 from conference.reads import editions
-from conference.reads.recipients import GROUPS_OF, Audience
+from conference.reads.recipients import GROUPS_OF, Target
 from conference.services import (
     access,
     accounts,
@@ -542,7 +542,7 @@ def release(s):
 def write_mail(s):
     chair, kind = s.chair(), s.any(GROUPS_OF)
     papers = s.any([None, [s.paper().identifier]])
-    letter, audience = mailings.letter_from(chair, kind), Audience(s.any(GROUPS_OF[kind]), papers)
+    letter, audience = mailings.letter_from(chair, kind), Target(s.any(GROUPS_OF[kind]), papers)
     seen = mailings.preview(chair, letter, audience).seen
     requests = [partial(mailings.send, chair, letter, audience, seen)] * 2
     requests += [

@@ -21,7 +21,7 @@ Rows = TypeVar("Rows", bound=QuerySet[Any])
 Keys = Iterable[Any]
 Finder = Callable[[Any, str], Keys]  # is given the search and a folded value
 Offers = Callable[[Member], Iterable[tuple[str, str]]]  # values to suggest, each with its label
-_NUMBER = r"(-?[0-9]*\.?[0-9]+%?)"
+_NUMBER = r"(-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)%?)"
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _COMPARISONS |= {"!=": operator.ne, "=": operator.eq, "": operator.eq}
 
@@ -195,10 +195,22 @@ def chosen(word: str, known: Collection[str], what: str, suffix: str = "") -> st
     """Return a word if it is known, or else refuse it and suggest another."""
     if word in known:
         return word
-    advice = f"There are {listed(list(known), most=40)}."
-    if near := get_close_matches(word, known, n=1, cutoff=0.5):
-        advice = f"Did you mean {quoted(near[0] + suffix)}?"
-    raise InputError(f"There is no {what} {quoted(word + suffix)}. {advice}")
+    raise unknown(word, known, what, suffix)
+
+
+def unknown(word: str, known: Collection[str], what: str, suffix: str = "") -> InputError:
+    advice = f" There are {listed(list(known), most=40)}." * bool(known)
+    by_folded = {folded(name): name for name in known}
+    if near := get_close_matches(word, by_folded, n=1, cutoff=0.5):
+        advice = f" Did you mean {quoted(by_folded[near[0]] + suffix)}?"
+    return InputError(f"There is no {what} {quoted(word + suffix)}.{advice}")
+
+
+def matching(words: str, names: Collection[str], what: str) -> set[str]:
+    """Find the names that are `meant`, or else refuse the words and suggest one."""
+    if found := meant(words, names):
+        return found
+    raise unknown(words, names, what)
 
 
 def comparison(value: str) -> Callable[[Any], Any]:

@@ -2,19 +2,29 @@
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from conference import policy
 from conference.models import Member, Review, Version
 from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
 from conference.reads import tagging
-from conference.reads.search.evaluation import Keys, chosen, comparison, keys_of, meant, themselves
+from conference.reads.search.evaluation import (
+    Keys,
+    chosen,
+    comparison,
+    keys_of,
+    meant,
+    themselves,
+    unknown,
+)
 from conference.reads.search.papers import Search, keyword, texts_of
 from conference.rules.folding import folded
 from fairchair.core import decisions
 from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
 
 _OUTCOMES: dict[str, Callable[[str], bool]] = {
     "accept": decisions.is_accepted,
@@ -52,9 +62,8 @@ def tag(search: Search, name: str) -> Keys:
     known = tagging.by_name(search.viewer)
     if found := known.get(name.removeprefix("#")):
         return keys_of(policy.visible_taggings(search.viewer).filter(tag=found), "document")
-    for near in get_close_matches(name, known, n=1, cutoff=0.8):
-        raise InputError(f"No paper has the tag #{name}. Did you mean #{near}?")
-    return []
+    advice = [f"Did you mean #{near}?" for near in get_close_matches(name, known, n=1)]
+    raise InputError(" ".join([f"No paper has the tag #{name}.", *advice]))
 
 
 @keyword(
@@ -65,7 +74,7 @@ def tag(search: Search, name: str) -> Keys:
 )
 def topic(search: Search, words: str) -> Keys:
     conference = search.viewer.conference
-    wanted = _now(words, conference.topics, conference.former_topics)
+    wanted = _now(words, "topic", conference.topics, conference.former_topics)
     rows = policy.with_known_texts(search.viewer).order_by().values_list("pk", "topics")
     return (key for key, topics in rows if not wanted.isdisjoint(topics))
 
@@ -77,14 +86,18 @@ def _tracks(viewer: Member) -> list[str]:
 @keyword("track:theory", "in this track", offers=lambda v: themselves(_tracks(v)), menu="Track")
 def track(search: Search, words: str) -> Keys:
     viewer = search.viewer
-    wanted = _now(words, _tracks(viewer), viewer.conference.former_tracks)
+    wanted = _now(words, "track", _tracks(viewer), viewer.conference.former_tracks)
     return keys_of(policy.visible_documents(viewer).filter(track__name__in=wanted))
 
 
-def _now(words: str, names: list[str], former: dict[str, str]) -> set[str]:
+def _now(words: str, what: str, names: list[str], former: dict[str, str]) -> set[str]:
     """Find the names that words stand for. A saved search may be older than a renaming."""
-    aliases = {old: new for old, new in former.items() if new in names and folded(old) == words}
-    return {aliases.get(name, name) for name in meant(words, [*names, *aliases])}
+    aliases = {old: new for old, new in former.items() if new in names}
+    exact = [old for old in aliases if folded(old) == words]
+    found = meant(words, [*names, *exact]) or meant(words, aliases)
+    if not found:
+        raise unknown(words, names, what)
+    return {aliases.get(name, name) for name in found}
 
 
 def _referees(viewer: Member) -> Iterable[tuple[str, str]]:
@@ -98,9 +111,16 @@ def referee(search: Search, words: str) -> Keys:
     reviews = policy.with_known_referees(viewer).exclude(state=Review.State.DECLINED)
     if words == "me":
         return keys_of(reviews.filter(referee=viewer), "document")
-    people = policy.known_referees(viewer).order_by().values_list("pk", "identifier", "name")
+    wanted = _called(words, policy.known_referees(viewer))
+    if not (wanted or _called(words, policy.visible_members(viewer))):
+        raise InputError(f"You know of no referee {quoted(words)}.")
+    return keys_of(reviews.filter(referee__in=wanted), "document")
+
+
+def _called(words: str, members: QuerySet[Member]) -> list[Any]:
+    people = members.order_by().values_list("pk", "identifier", "name")
     # A whole address must not find a longer one too, such as tada@… for ada@….
-    wanted = [key for key, identifier, _ in people if folded(identifier) == words] or [
+    return [key for key, identifier, _ in people if folded(identifier) == words] or [
         key
         for key, identifier, name in people
         if (
@@ -109,7 +129,6 @@ def referee(search: Search, words: str) -> Keys:
             else words in folded(f"{identifier} {name}")
         )
     ]
-    return keys_of(reviews.filter(referee__in=wanted), "document")
 
 
 def _counts(viewer: Member) -> Iterable[tuple[str, str]]:

@@ -14,7 +14,7 @@ from conference.reads.search.evaluation import (
     chosen,
     comparison,
     keys_of,
-    meant,
+    matching,
     themselves,
 )
 from conference.rules.folding import folded
@@ -106,7 +106,7 @@ def quota(search: PeopleSearch, value: str) -> Keys:
     menu="Topic",
 )
 def topic(search: PeopleSearch, words: str) -> Keys:
-    wanted = meant(words, search.viewer.conference.topics)
+    wanted = matching(words, search.viewer.conference.topics, "topic")
     people = search.listed.order_by().values_list("pk", "topics")
     return [key for key, topics in people if not wanted.isdisjoint(topics)]
 
@@ -123,6 +123,8 @@ def _tracks(viewer: Member) -> list[str]:
 )
 def track(search: PeopleSearch, words: str) -> Keys:
     viewer = search.viewer
-    tracks = policy.visible_tracks(viewer).filter(name__in=meant(words, _tracks(viewer)))
+    tracks = policy.visible_tracks(viewer).filter(
+        name__in=matching(words, _tracks(viewer), "track")
+    )
     roles = (Track.chairs.through.objects, Track.referees.through.objects)
     return {key for role in roles for key in keys_of(role.filter(track__in=tracks), "member")}

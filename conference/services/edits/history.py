@@ -15,7 +15,7 @@ def described(viewer: Member, edits: Iterable[Edit]) -> list[dict[str, Any]]:
     found = []
     for edit in edits:
         aspect = aspect_of(viewer, edit)
-        own = policy.visible_edited_values(viewer).filter(edit=edit)
+        own = policy.visible_edited_values(viewer).filter(edit=edit, is_a_change=True)
         order = "document__sort_key" if aspect.target == "document" else "member__identifier"
         names = own.order_by(order).values_list(f"{aspect.target}__identifier", flat=True)
         found.append(

@@ -11,6 +11,7 @@ from django.utils.functional import cached_property
 from conference import policy
 from conference.models import (
     Audience,
+    AuditEntry,
     Conflict,
     Document,
     Edit,
@@ -22,9 +23,9 @@ from conference.models import (
     database,
 )
 from conference.policy import Right
-from conference.reads import naming
+from conference.reads import naming, tagging
 from conference.rules import deadlines, names, phases
-from conference.services import assignments, audit, checks, mail, tags, triggers
+from conference.services import assignments, audit, checks, extensions, mail, tags
 from conference.services.edits.aspect import Aspect, Values, Wish
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted, quoted
@@ -66,6 +67,9 @@ class Tagged(Aspect):
 
     def wanted(self, keys: Sequence[Any], now: Values) -> Values:
         if self.edit.value == self.IN_ORDER:
+            order = tagging.order_of(self.actor, self.tag.pk).values_list("document", flat=True)
+            if list(order)[-len(keys) :] == list(keys):
+                return now
             last = self._taggings.aggregate(last=Max("position", default=0))["last"]
             return {key: position for position, key in enumerate(keys, start=last + 1)}
         if self.edit.value is None:
@@ -77,7 +81,10 @@ class Tagged(Aspect):
             return []
         is_open = self.tag.audience == Audience.COMMITTEE
         notes = [f"Referees see {self.tag} too." if is_open else f"Only chairs see {self.tag}."]
-        return notes + ["They go to the end of its order, as listed here."] * self.edit.value
+        if self.edit.value == self.IN_ORDER:
+            new = counted(len(changes.keys() - self.read(changes).keys()), "paper")
+            notes.append(f"They go to the end of its order, as listed here. It is new on {new}.")
+        return notes
 
     def is_moved_by(self, change: audit.Change) -> bool:
         return change.action.startswith("tag.")
@@ -142,12 +149,16 @@ class Assigned(Aspect):
         is_special = (
             Q(passed_by__isnull=False) | Q(despite_decision=True) | ~Q(subreviewer_email="")
         )
+        given_back = AuditEntry.objects.filter(
+            document__in=papers, action="review.declined", actor=self.referee, at__gt=self.edit.at
+        )
         reasons: list[tuple[QuerySet[Any], str, bool]] = [
             (papers, "The referee has declined, or was removed", is_out),
             (papers.exclude(pk__in=papers.running()), "It is out of the running", True),
             (conflicts, "The referee is in conflict with it", True),
             (papers.exclude(pk__in=papers.unsettled()), "It is decided", not is_an_undo),
             (self._reviews(given), "The referee had it before; see its page", not is_an_undo),
+            (given_back, "The referee has given it back since", is_an_undo),
             (held.exclude(state=State.ASSIGNED), "The referee has answered", True),
             (held.filter(is_special), "This review is a special case; see its page", True),
             (held.filter(draft__isnull=False), "The referee has begun", is_an_undo),
@@ -230,7 +241,7 @@ class InTrack(Aspect):
 class Extended(Aspect):
     """A paper's own deadline for one of its authors' phases."""
 
-    right, milliseconds = Right.TELL_AUTHORS, 1.5
+    right, milliseconds = Right.TELL_AUTHORS, 3
 
     @classmethod
     def edit_for(cls, actor: Member, wish: Wish) -> Edit:
@@ -257,28 +268,26 @@ class Extended(Aspect):
         return {key: until.isoformat() for key, until in rows if until}
 
     def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
-        with_authors = {*self._submissions(values).values_list("document", flat=True)}
-        return dict.fromkeys(values.keys() - with_authors, "It has no authors here")
+        conference, phase = self.actor.conference, self.edit.phase
+        usual = getattr(conference, f"{phase}_deadline")
+        reopens = phase == phases.SUBMISSION and not conference.submissions_open
+        until = self.edit.value and datetime.fromisoformat(self.edit.value)
+        is_idle = until and usual and until <= usual and not (is_an_undo or reopens)
+        without_authors = values.keys() - {
+            *self._submissions(values).values_list("document", flat=True)
+        }
+        reasons = dict.fromkeys(values if is_idle else (), "The usual deadline is no earlier")
+        return reasons | dict.fromkeys(without_authors, "It has no authors here")
 
     def notes(self, changes: Values) -> list[str]:
-        conference = self.actor.conference
-        usual = getattr(conference, f"{self.edit.phase}_deadline")
-        is_mailed = mail.can_send() and conference.mail_changes
-        notes = ["Their authors get a mail." if is_mailed else "Tell their authors yourself."]
-        if usual and self.edit.value and datetime.fromisoformat(self.edit.value) <= usual:
-            notes.append(f"Everyone has until {deadlines.written(usual, conference)} anyway.")
-        return notes
+        is_mailed = mail.can_send() and self.actor.conference.mail_changes
+        return ["Their authors get a mail." if is_mailed else "Tell their authors yourself."]
 
     def write(self, values: Values, before: Values) -> None:
-        phase, entries = self.edit.phase, []
         for submission in self._submissions(values).select_related("conference", "document"):
-            key, details = submission.document_id, {"paper": str(submission), "phase": phase}
-            triggers.update_authors(phase, submission)
-            entries.append((key, details | {"until": values[key]}))
-        for until in {*values.values()}:
-            extended = self._submissions([key for key in values if values[key] == until])
-            extended.update(**{f"{phase}_extension": until})
-        audit.record_each(self.actor, "submission.extended", entries)
+            until = values[submission.document_id]
+            until = until and datetime.fromisoformat(until)
+            extensions.set_until(self.actor, submission, self.edit.phase, until)
 
 
 class Quota(Aspect):

@@ -64,7 +64,11 @@ class Preview:
         """Give each of some rows its paper or member, and its values in words."""
         rows, said = list(rows), self.aspect.said
         targets = self.aspect.known.in_bulk([row.key for row in rows])
-        return [(r, targets.get(r.key), said(r.before), said(r.after)) for r in rows]
+        places = {name: f": {place:,}" for place, name in enumerate(self._order, start=1)}
+        return [
+            (r, targets.get(r.key), said(r.before), said(r.after) + places.get(r.name, ""))
+            for r in rows
+        ]
 
     @cached_property
     def facts(self) -> staleness.Facts:
@@ -93,7 +97,7 @@ def preview_of(actor: Member, wish: Wish, names: Sequence[str]) -> Preview:
     known = dict(aspect.known.filter(identifier__in=names).values_list("identifier", "pk"))
     if unknown := [quoted(name) for name in names if name not in known]:
         raise InputError(f"There is no {kind.noun} {listed(unknown)}.")
-    allowed = {*aspect.allowed.order_by().values_list("pk", flat=True)}
+    allowed = {*aspect.allowed.filter(identifier__in=names).values_list("pk", flat=True)}
     keys = [known[name] for name in names if known[name] in allowed]
     now = aspect.read(keys)
     wanted = aspect.wanted(keys, now)
@@ -116,7 +120,7 @@ class Editing(Procedure):
         self.is_by_paper = aspect.target == "document"
         # Those that are so already are recorded too, to hold if an earlier edit is undone.
         rows = [row for row in preview.rows if not row.obstacle] if preview.changes else []
-        self.items = {row.name: [row.before, row.after] for row in rows}
+        self.items = {row.name: [row.before, row.after, row.is_a_change] for row in rows}
         self.outcome = {"edit": str(aspect.edit.pk) if rows else None, "said": _said(preview)}
 
     @classmethod
@@ -142,10 +146,10 @@ class Editing(Procedure):
         aspect = aspect_of(actor, Edit.objects.get(pk=outcome["edit"]))
         keys = aspect.allowed.filter(identifier__in=items).values_list("identifier", "pk")
         rows = [(uuid4(), key, *items[name]) for name, key in keys]
-        columns = ("id", aspect.target, "before", "after")
+        columns = ("id", aspect.target, "before", "after", "is_a_change")
         database.insert(EditedValue, columns, rows, {"edit": aspect.edit.pk})
-        before = {key: was for _, key, was, after in rows if was != after}
-        aspect.write({key: after for _, key, _, after in rows if key in before}, before)
+        before = {key: was for _, key, was, _, is_a_change in rows if is_a_change}
+        aspect.write({key: after for _, key, _, after, _ in rows if key in before}, before)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:

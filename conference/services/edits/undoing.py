@@ -33,7 +33,7 @@ class Unediting(Procedure):
             .values_list(f"{target}__identifier", flat=True)
         )
         self.items, self.is_by_paper = dict.fromkeys(own), target == "document"
-        self.outcome = {"edit": edit, "undone": 0, "stayed": {}}
+        self.outcome = {"edit": edit, "stood": bool(self.items), "undone": 0, "stayed": {}}
 
     def milliseconds(self, item: Any) -> float:
         return self._aspect.milliseconds + 0.2
@@ -53,7 +53,7 @@ class Unediting(Procedure):
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
         aspect = aspect_of(actor, Edit.objects.get(pk=outcome["edit"]))
-        if not (outcome["undone"] or outcome["stayed"]):
+        if not outcome["stood"]:
             return "That was undone already."
         said = f"{aspect.title}: undone for {counted(outcome['undone'], aspect.noun)}."
         if outcome["stayed"]:
@@ -71,8 +71,11 @@ def _undo(aspect: Aspect, keys: list[Any]) -> tuple[int, dict[Any, str]]:
     standing = EditedValue.objects.filter(is_undone=False, **{f"{aspect.target}__in": keys})
     own = standing.filter(edit=edit)
     alike = {f"edit__{name}": getattr(edit, name) for name in Edit.SUBJECT}
-    later = standing.filter(edit__at__gt=edit.at, **alike).order_by("-edit__at")
-    heirs = {getattr(each, column): each for each in later}
+    # An edit that changed only hidden papers must not show in what becomes of the others.
+    later = standing.filter(
+        edit__in=policy.visible_edits(aspect.actor).filter(at__gt=edit.at), **alike
+    )
+    heirs = {getattr(each, column): each for each in later.order_by("-edit__at")}
     now, earlier, stayed, handed = aspect.read(keys), {}, {}, []
     for key, before, after in own.values_list(aspect.target, "before", "after"):
         if (heir := heirs.get(key)) and heir.before == after:

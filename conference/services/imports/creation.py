@@ -103,7 +103,7 @@ def remove_unused_people(actor: Member, record: Mapping[str, Any]) -> int:
     """
     listed = actor.conference.members.filter(
         status=Member.Status.LISTED, has_joined=False, subreviewing="", is_on_a_list=False
-    )
+    ).filter(quota=None)
     authors = Author.objects.filter(submission__conference=actor.conference)
     for batch in batches(record.get("new_members", [])):
         idle = registry.without_work(listed.filter(identifier__in=batch), apart_from=[Conflict])

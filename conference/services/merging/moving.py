@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
 
 from conference import policy
-from conference.models import Bid, Member, Release, Review
+from conference.models import Bid, EditedValue, Member, Release, Review
 from conference.rules import registry
 from conference.services import assignments, audit, digests, second_entries
 from conference.services.merging import standing
@@ -43,6 +43,7 @@ def merge(
         Review.objects.filter(pk=review.pk).update(referee=entry)
         if review.document.conflicts.filter(member=review.referee_id).exists():
             entry.conflicts.create(document=review.document)
+    _end_undoing(kept, other)
     _settle_twins(kept, other, choices, second_entry)
     certain = other.conflicts.filter(by_authors=False).values("document")
     kept.conflicts.filter(document__in=certain).update(by_authors=False)
@@ -59,6 +60,13 @@ def merge(
     assignments.bar_authors(kept.conference, member=kept)
     digests.refresh_reviewed_by(kept, kept.conference)
     return kept
+
+
+def _end_undoing(kept: Member, other: Member) -> None:
+    """Forget the edits whose undo would, once the two are one, take what was the other's."""
+    shared = kept.reviews.filter(document__in=other.reviews.values("document")).values("document")
+    of_both = Q(edit__referee__in=[kept, other], document__in=shared)
+    EditedValue.objects.filter(of_both | Q(member=other)).delete()
 
 
 def _settle_twins(

@@ -188,3 +188,24 @@ def test_ticked_papers_are_decided_released_and_proposed_for(reviewed):
     assert [(str(pair.document), pair.referee.identifier) for pair in pairs] == [
         ("4", reviewed.cy.email)
     ]
+
+
+def test_a_decision_on_a_search_is_previewed_again_if_that_finds_other_papers(world):
+    sent = {"decision": "reject", "packed": '["4", "5"]', "found_by": "score:<5", "confirm": ""}
+    world.score("4", world.cy, 10)
+    assertContains(world.chair.post("decide", **sent), "The search differs on 4.")
+    assert world.decisions() == {}
+
+
+@pytest.mark.parametrize(
+    ("query", "hint"),
+    [
+        ("-topic:lomos", "There is no topic “lomos”. Did you mean “Looms”?"),
+        ("-track:any", "There is no track “any”."),
+        ("-re:nobdy", "You know of no referee “nobdy”."),
+        ("chance:>90", "A chance lies between 0 and 1. Write 0.9, or 90%."),
+        ("-re:cochair chance:0.25..1", None),
+    ],
+)
+def test_a_mistyped_value_gets_a_hint(calling, query, hint):
+    assert Search(calling.chair.member, query).hints == [hint] * bool(hint)

@@ -188,3 +188,8 @@ def test_the_ranking_answers_304_until_its_page_changes(world):
 
 def test_a_filter_that_a_list_lacks_is_refused(world):
     assert world.chair.rest("get", "bids/?state=assigned").status_code == 400
+
+
+def test_a_long_number_that_is_none_is_refused_and_does_not_hang(world):
+    digits = "1" * 2400
+    assert "is no number" in Search(world.chair.member, f"reviews:{digits}..{digits}x").hints[0]

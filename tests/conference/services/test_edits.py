@@ -11,7 +11,16 @@ from pytest_django.asserts import assertContains
 from conference.models import AuditEntry, Edit, Review, Submission
 from conference.reads import tagging
 from conference.rules.staleness import StalePreviewError
-from conference.services import documents, edits, members, operations, reviews, tracks
+from conference.services import (
+    documents,
+    edits,
+    imports,
+    members,
+    merging,
+    operations,
+    reviews,
+    tracks,
+)
 from fairchair.core.errors import InputError
 from tests.support.world import run_jobs, url
 
@@ -142,6 +151,8 @@ def test_extensions_reach_the_authors_and_are_undone(reviewed, mailing, mailoutb
     assert [row.name for row in made.skipped] == ["1"]
     assert sorted(sent.to[0] for sent in mailoutbox) == [reviewed.ann.email, reviewed.ben.email]
     undo(reviewed, made)
+    early = edit(reviewed, "7", kind="extension", phase="submission", until="2019-01-01T00:00Z")
+    assert early.skipped[0].obstacle == "The usual deadline is no earlier"
     assert Submission.objects.get().submission_extension is None
 
 
@@ -240,3 +251,43 @@ def test_rest_tags_by_search_and_undoes(world):
         ("Tag #discuss", True),
     ]
     assert found(world, "#discuss") == ""
+
+
+def test_an_edit_that_changed_only_a_hidden_paper_shows_in_nothing(world):
+    world.conflict("6", world.cochair)
+    first = edit(world, "1", kind="tag", tag="x")
+    edit(world, "16", kind="tag", tag="x")
+    edit(world, "356", kind="assignment", referee=world.ada.email, remove=True)
+    past = world.cochair.rest("get", "edits/").json()["results"]
+    assert [(each["title"], each["names"]) for each in past] == [("Tag #x", ["1"])]
+    assert undo(world, first, world.cochair) == "Tag #x: undone for 1 paper."
+
+
+def test_an_undo_does_not_ask_again_one_who_has_declined_since(world):
+    taken = edit(world, "6", kind="assignment", referee=world.ada.email, remove=True)
+    reviews.decline(world.ada.member, world.assign("6", world.ada), "I know them")
+    assert "has given it back since" in undo(world, taken)
+    assert world.review("6", world.ada).declined_because == "I know them"
+
+
+def test_after_a_merge_an_undo_takes_only_what_the_edit_gave(world):
+    members.add(world.chair.member, email="twin@example.org")
+    given = edit(world, "36", kind="assignment", referee="twin@example.org")
+    merging.merge_members(world.chair.member, world.ada.member, "twin@example.org", {})
+    undo(world, given)
+    assert found(world, "re:ada") == "1246"
+
+
+def test_putting_papers_in_the_order_that_they_have_changes_nothing(world):
+    changed = [
+        edit(world, names, kind="tag", tag="t", in_order=True) for names in ("312", "12", "1")
+    ]
+    assert [len(each.changes) for each in changed] == [3, 0, 1]
+
+
+def test_undoing_an_import_spares_what_was_edited_since(world):
+    upload = world.upload("paper,referee,bid\n8,kim,yes\n9,sam,yes", kind="bids")
+    edit(world, "8", kind="tag", tag="x"), edit(world, ["kim"], kind="quota", quota=9)
+    imports.undo(world.chair.member, upload)
+    left = world.conference.members.filter(identifier__in=["kim", "sam"])
+    assert (found(world, "8 9"), [member.quota for member in left]) == ("8", [9])

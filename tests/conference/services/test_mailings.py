@@ -66,3 +66,7 @@ def test_an_audience_that_has_changed_is_refused_and_unsent_mail_can_be_stopped(
     write(reviewed, kind="referees", q="6")
     assert reviewed.chair.rest("post", "mail/stop/").json() == {"count": 2}
     assert (sent(), Mail.objects.filter(state="dropped").count()) == ({}, 2)
+
+
+def test_an_empty_search_narrows_nothing(mailing):
+    assert write(mailing, kind="message", q="", people="").json() == {"count": 5}

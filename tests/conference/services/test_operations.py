@@ -30,7 +30,7 @@ from conference.models import (
     Step,
     Submission,
 )
-from conference.reads.recipients import Audience
+from conference.reads.recipients import Target
 from conference.services import (
     audit,
     bids,
@@ -97,7 +97,7 @@ def undoing_of(world, text, kind):
 def reminding(world):
     world.assign("3", world.ada), world.assign("1", world.cy)
     letter = mailings.letter_from(world.chair.member, "reminder")
-    return lambda: mailings.send(world.chair.member, letter, Audience("due"))
+    return lambda: mailings.send(world.chair.member, letter, Target("due"))
 
 
 def applying(world):

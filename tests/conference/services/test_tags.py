@@ -9,7 +9,7 @@ from django.http import Http404
 from conference import policy
 from conference.models import Tag
 from conference.reads.search import Search
-from conference.services import edits, saved_lists, tags, tracks
+from conference.services import edits, erasure, saved_lists, tags, tracks
 from fairchair.core.errors import InputError
 from tests.support.world import body_of
 
@@ -20,7 +20,8 @@ def tag(world, name, papers, by=None):
 
 
 def found(person, query):
-    return "".join(Search(person.member, query).names())
+    search = Search(person.member, query)
+    return "".join(map(str, search.among(search.listed)))
 
 
 def test_a_tag_is_for_chairs_until_they_open_it(world):
@@ -53,8 +54,9 @@ def test_renaming_a_tag_or_a_track_breaks_no_saved_list(world):
     tags.save(chair, made, name="discuss"), tracks.save(chair, track, name="Foundations")
 
     assert found(world.chair, "list:mine") == "2"
-    tag(world, "talk", "3")  # from a page that is older than the renaming
-    assert found(world.chair, "#discuss") == "123"
+    assert (found(world.chair, "#talk"), found(world.chair, "track:theo")) == ("12", "23")
+    tag(world, "talk", "3")
+    assert [found(world.chair, q) for q in ("#talk", "#discuss", "list:mine")] == ["3", "12", "2"]
 
 
 def test_a_mistyped_tag_gets_a_suggestion_and_one_in_use_is_not_deleted(world):
@@ -106,3 +108,24 @@ def test_a_hidden_paper_leaves_no_gap_in_a_tags_order(world):
     exported = json.loads(body_of(world.cochair.rest("get", "export/")))["taggings"]
     assert [row["columns"]["#t"] for row in listed] == [2, 1]
     assert sorted(row["position"] for row in exported) == [1, 2]
+
+
+def test_a_chair_in_conflict_opens_a_tag_only_on_the_papers_that_they_see(world):
+    world.conflict("1", world.cochair)
+    made = tag(world, "plagiarism", "12")
+    tags.save(world.cochair.member, made, audience="committee")
+    assert found(world.ada, "#plagiarism") == "2"
+    tags.save(world.chair.member, made, audience="committee")
+    assert found(world.ada, "#plagiarism") == "12"
+
+
+def test_nothing_is_done_to_all_papers_but_those_of_a_tag_that_is_not_there(world):
+    with pytest.raises(InputError, match="No paper has the tag #spare"):
+        Search(world.chair.member, "-#spare").names()
+
+
+def test_an_erased_address_leaves_other_peoples_lists(world):
+    saved_lists.save(world.chair.member, name="Hers", query=f"re:{world.ada.email} -1")
+    erasure.delete_account(world.ada.user, world.ada.email)
+    assert "ada@" not in policy.visible_lists(world.chair.member).get().query
+    assert found(world.chair, "list:hers") == "24"
