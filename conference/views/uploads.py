@@ -26,7 +26,7 @@ Kind, SAVING = Upload.Kind, Operation.State.SAVING
 
 ROWS_SHOWN = 100
 _AFTERWARDS: dict[str, str] = {
-    Kind.SCORES: "conference",
+    Kind.SCORES: "ranking",
     Kind.PAPERS: "papers",
     Kind.PEOPLE: "committee",
     Kind.ASSIGNMENTS: "assignment",

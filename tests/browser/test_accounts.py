@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.site import PASSWORD, assert_usable, fill, follow, press
+from tests.browser.site import PASSWORD, assert_usable, fill, follow, press, tab
 
 
 def test_a_person_merges_their_accounts_and_a_chair_their_places(fresh_site, open_page):
@@ -38,7 +38,7 @@ def test_a_person_merges_their_accounts_and_a_chair_their_places(fresh_site, ope
         fresh_site.run("link", "chair@example.org", "--port", fresh_site.url.split(":")[-1]).stdout
     )
     press(chair, "Sign in")
-    follow(chair, "Committee")
+    tab(chair, "Committee")
     follow(chair, "Ada King")
     chair.get_by_label("Their other address").fill("A. King")
     fill(chair, "Preview a merge")

@@ -80,7 +80,7 @@ def release(chair, what):
     follow(chair, "What they get")
     expect(chair.get_by_text("Dear Ann Lee")).to_contain_text("Needs a proof")
     assert_usable(chair)
-    follow(chair, "Tell authors")
+    chair.get_by_role("main").get_by_role("link", name="Tell authors").click()
     press(chair, "Release to the authors of 1 paper")
     expect(chair.get_by_text("can now see it")).to_be_visible()
 

@@ -164,7 +164,7 @@ def test_two_papers_scored_7_1_and_1_7_are_flagged_as_overcorrected():
     ranking = solved(reviews, (1, 7))
     assert {row.document for row in ranking.documents[:2]} == {"x", "y"}
     assert flagged(ranking, "overcorrected") == {"x", "y"}
-    assert "smaller α" in warnings_of(ranking)["overcorrected"]
+    assert "weaker correction" in warnings_of(ranking)["overcorrected"]
     assert not flagged(solved(reviews, (1, 7), alpha=0.2), "overcorrected")
 
 
