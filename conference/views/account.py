@@ -5,6 +5,7 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
 
 from conference.downloads import personal_data
 from conference.forms.accounts import DeletionForm, NameForm
@@ -35,11 +36,13 @@ def addresses(request: HttpRequest) -> HttpResponse:
     return redirect("account_email")
 
 
+@require_safe
 @login_required
 def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "conference/my_data.html")
 
 
+@require_safe
 @login_required
 def download(request: HttpRequest) -> StreamingHttpResponse:
     return personal_data.download(user_of(request))

@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.downloads.log import log_download
@@ -28,6 +28,7 @@ from conference.views.base import (
 from conference.views.operations import latest_of
 
 
+@require_safe
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     places = [
@@ -88,6 +89,7 @@ def delete(request: HttpRequest, viewer: Member) -> HttpResponse:
     return redirect("settings", viewer.conference.slug)
 
 
+@require_safe
 @right_required(Right.FOLLOW_PROGRESS)
 def log(request: HttpRequest, viewer: Member) -> HttpResponseBase:
     form = LogFilterForm(request.GET)

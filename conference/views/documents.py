@@ -1,7 +1,7 @@
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.downloads import pdfs
@@ -23,16 +23,19 @@ from conference.views.base import (
 )
 
 
+@require_safe
 @member_required
 def pdf(request: HttpRequest, viewer: Member, document: str) -> FileResponse:
     return pdfs.for_referees(document_or_404(viewer, document))
 
 
+@require_safe
 @member_required
 def pdf_zip(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
     return pdfs.zip_for(viewer, search_of(request, viewer), own="all" not in request.GET)
 
 
+@require_safe
 @member_required
 def reviews_csv(request: HttpRequest, viewer: Member) -> StreamingHttpResponse:
     return reviews_download(

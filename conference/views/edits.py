@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.forms.edits import FORMS
@@ -89,6 +89,7 @@ def tag_one(request: HttpRequest, viewer: Member) -> HttpResponse:
     return back(request, viewer)
 
 
+@require_safe
 @right_required(Right.TAG)
 def past(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paged(

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.downloads.paper_list import list_download
@@ -32,6 +32,7 @@ from conference.web.addresses import list_address
 from fairchair.core.errors import InputError
 
 
+@require_safe
 @member_required
 def papers(request: HttpRequest, viewer: Member) -> HttpResponseBase:
     found = paper_list_of(request, viewer)
@@ -111,6 +112,7 @@ def remove(request: HttpRequest, viewer: Member, saved_list: UUID) -> HttpRespon
     return redirect(list_address(viewer.conference, saved.query, saved.columns, saved.sort))
 
 
+@require_safe
 @member_required
 def completions(request: HttpRequest, viewer: Member) -> JsonResponse:
     kind: Any = Search

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.models import Member
@@ -23,6 +23,7 @@ from conference.views.committee import show_links
 from fairchair.core.wording import listed
 
 
+@require_safe
 @right_required(Right.FOLLOW_PROGRESS)
 def what_is_next(request: HttpRequest, viewer: Member) -> HttpResponse:
     found = Overview(viewer)
@@ -35,6 +36,7 @@ def what_is_next(request: HttpRequest, viewer: Member) -> HttpResponse:
     return show(request, viewer, "conference/overview.html", overview=found, tasks=tasks, own=own)
 
 
+@require_safe
 @right_required(Right.FOLLOW_PROGRESS)
 def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
     debts = progress.debts(viewer)

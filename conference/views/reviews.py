@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.downloads.responses import forms_download
@@ -45,6 +45,7 @@ ACTIONS = {
 }
 
 
+@require_safe
 @member_required
 def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
     own = policy.own_reviews(viewer).select_related(

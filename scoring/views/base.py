@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.functional import cached_property
+from django.views.decorators.http import require_safe
 
 from conference import policy
 from conference.models import Member
@@ -168,8 +169,8 @@ def _with_run(view: View) -> View:
 
 
 def ranking_page(view: View) -> View:
-    return member_required(_with_run(view))
+    return require_safe(member_required(_with_run(view)))
 
 
 def analysis_page(view: View) -> View:
-    return right_required(Right.ANALYSE)(_with_run(view))
+    return require_safe(right_required(Right.ANALYSE)(_with_run(view)))

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy as conference_policy
 from conference.models import Member
@@ -140,6 +140,7 @@ def _whole_list(request: HttpRequest, viewer: Member, run: Run | None) -> list[s
     return [ranking.board.documents[index] for index in chosen.tolist()]
 
 
+@require_safe
 @right_required(Right.DECIDE)
 def past(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paged(request, history.batches(viewer), 20)

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference.models import Member
 from conference.policy import Right
@@ -9,6 +9,7 @@ from scoring import policy
 from scoring.services import leniency
 
 
+@require_safe
 @member_required
 def own(request: HttpRequest, viewer: Member) -> HttpResponse:
     return show(request, viewer, "scoring/own_leniency.html", own=policy.own_leniency(viewer))

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 
 from conference import policy
 from conference.forms.reviews import ReasonForm
@@ -54,6 +55,7 @@ class Line(NamedTuple):
     pivotal: bool = False
 
 
+@require_safe
 @member_required
 def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     found, context, ranking = document_or_404(viewer, document), {}, None

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy as conference_policy
 from conference.forms.committee import PairForm
@@ -56,6 +56,7 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
     )
 
 
+@require_safe
 @right_required(Right.MATCH_REFEREES)
 def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
     found = _own(viewer, proposal)
@@ -98,6 +99,7 @@ def act(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
     return back(request, viewer)
 
 
+@require_safe
 @right_required(Right.MATCH_REFEREES)
 def download(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpResponse:
     found = _own(viewer, proposal)

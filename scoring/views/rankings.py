@@ -6,7 +6,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.downloads.responses import attachment
@@ -130,6 +130,7 @@ def report(screen: Screen) -> HttpResponse:
     return _report(request, viewer, run, chosen)
 
 
+@require_safe
 @right_required(Right.ANALYSE)
 def kept_report(request: HttpRequest, viewer: Member, run: UUID) -> HttpResponse:
     found = runs.open_run(viewer, run)
@@ -156,5 +157,6 @@ def _report(request: HttpRequest, viewer: Member, run: Run, chosen: Ints) -> Htt
     )
 
 
+@require_safe
 def methods(request: HttpRequest) -> HttpResponse:
     return render(request, "scoring/methods.html")

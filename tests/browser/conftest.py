@@ -6,11 +6,12 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.browser.site import DEFINE_AXE
 from tests.support.installation import Installation
 
 # The headless shell is Chromium without its windows, and needs a quarter less time.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+# Chromium would set up a new renderer for each page of the same site, which takes a third longer.
+ONE_RENDERER = "--disable-features=RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding"
 SIZES = {"desktop": {"width": 1440, "height": 900}, "phone": {"width": 390, "height": 844}}
 
 
@@ -20,7 +21,7 @@ def chromium():
     with sync_playwright() as playwright:
         path = next(filter(None, map(shutil.which, BROWSERS)), None)
         try:
-            browser = playwright.chromium.launch(executable_path=path)
+            browser = playwright.chromium.launch(executable_path=path, args=[ONE_RENDERER])
         except Error:
             if os.environ.get("CI"):
                 raise
@@ -39,7 +40,6 @@ def open_page(chromium):
 
     def opened(size="desktop", **options):
         contexts.append(chromium.new_context(viewport=SIZES[size], **options))
-        contexts[-1].add_init_script(DEFINE_AXE)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.message))
         page.on(

@@ -4,12 +4,10 @@ from playwright.sync_api import expect
 from conference.web.navigation import PHASES
 
 PASSWORD = "a long, odd phrase"
-# Each page is given axe as a function, which costs next to nothing until it is called.
-DEFINE_AXE = f"window.loadAxe = function () {{ {AXE_SCRIPT}\n }}"
+LOAD_AXE = f"() => {{ if (!window.axe) {{ {AXE_SCRIPT}\n }} }}"
 # A finding has the impact of its rule, so the milder rules need not run. Contrast is the slowest
 # to check, and is checked for one of each set of texts that look alike, as in a table's rows.
 SERIOUS_FINDINGS = """async () => {
-    if (!window.axe) loadAxe();
     const looks = new Map([[null, ""]]), checked = new Set();
     for (const element of document.querySelectorAll("*")) {
         const {color, background, opacity, fontSize, fontWeight} = getComputedStyle(element);
@@ -63,5 +61,6 @@ def assert_usable(page):
     """No serious finding by axe, and nothing wider than the screen."""
     page.wait_for_load_state()
     expect(page.get_by_text("Working out the ranking")).to_have_count(0)
+    page.evaluate(LOAD_AXE)
     assert page.evaluate(SERIOUS_FINDINGS) == [], page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

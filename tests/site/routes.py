@@ -145,7 +145,15 @@ def _anew(request, ask):
 
 def _read(person, address, query):
     with _parameters_read() as read:
-        return _seen(_client(person, address).get(address, query)), read
+        response = _client(person, address).get(address, query)
+        status, headers, text = _seen(response)
+    return (status, headers, text + "".join(_told(person, response))), read
+
+
+def _told(person, response):
+    """Take the messages that wait for the next page, so that no answer depends on another."""
+    person.browser.cookies.pop("messages", None)
+    return [str(message) for message in getattr(response.wsgi_request, "_messages", [])]
 
 
 @contextmanager
@@ -197,7 +205,6 @@ def _write(person, method, address, data):
         send = getattr(_client(person, address), method)
         response = send(address, data, **({"format": "json"} if is_api else {}))
         transaction.set_rollback(True)
-    person.browser.cookies.pop("messages", None)
-    told = [str(m) for m in getattr(response.wsgi_request, "_messages", [])]
+    told = _told(person, response)
     is_telling = response.status_code >= 400 or data.get("dry_run")
     return (response.status_code, body_of(response) if is_api and is_telling else "", told), taken

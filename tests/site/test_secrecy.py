@@ -501,3 +501,15 @@ def test_a_recalled_answer_is_the_one_that_asking_again_gives(world, places):
     afresh = read_all(world.chair, about_3)
 
     assert read_all(world.chair, about_3, recall=recall) == afresh != before
+
+
+def test_an_answer_that_tells_of_the_fingerprint_is_not_recalled(world):
+    def answers():
+        asked = {"name": lambda: world.conference.name, "sum": lambda: world.conference.fingerprint}
+        return [recall.answer(key, lambda ask=ask: [ask()]) for key, ask in asked.items()]
+
+    recall = Recall()
+    name, fingerprint = answers()
+    world.score("3", world.bob, 10)
+    assert answers()[0] is name
+    assert answers()[1] != fingerprint
