@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from django.core.cache import caches
+from django.db import connections
 from django.db.backends.signals import connection_created
 
 from scoring.services import runs
@@ -68,12 +69,12 @@ def django_db_modify_db_settings(django_db_modify_db_settings, prepared, request
     """Have parallel workers share one run of the migrations."""
 
     def fill(connection, **kwargs):
-        if connection.vendor == "sqlite":
+        if connection is connections["default"]:  # and not one that a test has made for itself
             connection_created.disconnect(fill)
             prepared.fill(connection.connection)
             connection.connection.execute("DELETE FROM conference_accesslink")
 
-    if hasattr(request.config, "workerinput"):
+    if hasattr(request.config, "workerinput") and connections["default"].vendor == "sqlite":
         connection_created.connect(fill, weak=False)
 
 

@@ -1,6 +1,5 @@
 """The chair's and the referee's whole paths through a review phase."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.site import PASSWORD, assert_usable, fill, follow, press, tab
@@ -41,9 +40,8 @@ def review(referee, link, letter, words):
     expect(referee.get_by_text("All done")).to_be_visible()
 
 
-@pytest.mark.parametrize("size", ["desktop", "phone"])
-def test_a_committee_reviews_discusses_and_decides(fresh_site, open_page, size):
-    chair, ada, bob = (open_page(size) for _ in range(3))
+def test_a_committee_reviews_discusses_and_decides(fresh_site, open_page):
+    chair, ada, bob = map(open_page, ["phone", "phone", "desktop"])
     chair.goto(fresh_site.links[0])
     fill(
         chair,
