@@ -104,9 +104,16 @@ register(
     ),
     Registration(
         models.Question,
-        export=Export("questions", lambda viewer: viewer.conference.questions.all()),
+        export=Export(
+            "questions", lambda viewer: viewer.conference.questions.all(), settle=arrivals.question
+        ),
         erase=NAMES_NOBODY,
         route_parameters=["question"],
+    ),
+    Registration(
+        models.DecisionKind,
+        export=Export("decision_kinds", lambda viewer: viewer.conference.decision_kinds.all()),
+        erase=NAMES_NOBODY,
     ),
     Registration(
         models.MailTemplate,
@@ -251,6 +258,12 @@ register(
         ),
         erase=WITH_THE_PAPER,
         personal=Personal("versions", Submission, personal.versions),
+    ),
+    Registration(
+        models.PaperAnswer,
+        export=Export("answers", policy.managed_answers, settle=arrivals.answer),
+        erase=WITH_THE_PAPER,
+        personal=Personal("answers", Submission, personal.answers),
     ),
     Registration(
         models.Release,

@@ -15,7 +15,9 @@ from conference import policy
 from conference.api.base import PDF, View
 from conference.api.submission_shapes import (
     CallSerializer,
+    ConfirmationSerializer,
     FinalSerializer,
+    ListedPaperSerializer,
     NamedMemberSerializer,
     ResponseSerializer,
     SavingSerializer,
@@ -23,7 +25,8 @@ from conference.api.submission_shapes import (
 )
 from conference.downloads import pdfs
 from conference.models import Conference, Submission
-from conference.reads import authoring
+from conference.reads import authoring, programme
+from conference.reads.paging import pageable
 from conference.services import coauthors, responses, submissions
 
 
@@ -35,6 +38,21 @@ class Call(View):
         """Return the call for papers. If it is public, this needs no token."""
         known = policy.known_conferences(self.user if request.auth else None)
         return self.one(get_object_or_404(known, slug=slug))
+
+
+class Programme(View):
+    serializer_class = ListedPaperSerializer
+    permission_classes = [AllowAny]
+
+    @extend_schema(responses=ListedPaperSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """List the accepted papers, if the chairs have made that list public. It needs no token."""
+        conference = get_object_or_404(policy.with_a_public_list(), slug=slug)
+        page = self.paginate_queryset(pageable(programme.submissions(conference))) or []
+        entries = [each.to_dict() for each in programme.entries(conference, page)]
+        response = self.get_paginated_response(entries)
+        response["Access-Control-Allow-Origin"] = "*"  # for the event's own web site
+        return response
 
 
 class AuthorView(View):
@@ -101,6 +119,15 @@ class Final(AuthorView):
         return self.one(submissions.save_final(self.user, found, **self.given(FinalSerializer)))
 
 
+class Confirmation(AuthorView):
+    @extend_schema(request=ConfirmationSerializer)
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Confirm or decline an accepted paper's place, if the conference asks for that."""
+        found, given = self.submission, self.given(ConfirmationSerializer)
+        answer = {"is_coming": given["confirmed"], "seen": given["decision"]}
+        return self.one(submissions.confirm(self.user, found, **answer))
+
+
 class Respond(AuthorView):
     @extend_schema(request=ResponseSerializer)
     def put(self, request: Request, slug: str, document: str) -> Response:
@@ -119,5 +146,5 @@ class CoauthorLinks(AuthorView):
 class File(AuthorView):
     @extend_schema(responses=PDF)
     def get(self, request: Request, slug: str, file_id: UUID) -> FileResponse:
-        """Download any version's PDF. Only its authors and its chairs may."""
+        """Download any version's file, as its author or chair, or one in a field that you read."""
         return pdfs.by_key(self.user, self.conference, file_id)

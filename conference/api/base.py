@@ -22,6 +22,7 @@ from conference.reads.paging import pageable
 from conference.reads.search import Search
 from conference.reads.search.evaluation import Searching
 from conference.services.locks import after_operations
+from fairchair.core.decisions import key_of
 from fairchair.core.errors import InputError
 
 S = TypeVar("S", bound=Searching)
@@ -37,11 +38,14 @@ IF_MATCH = OpenApiParameter("If-Match", location="header", description="A stale 
 class Strict(serializers.Serializer[Any]):
     def to_internal_value(self, data: Any) -> Any:
         """Refuse an unknown field: a misspelt setting must not pass for saved."""
-        if isinstance(data, Mapping) and (unknown := data.keys() - self.fields.keys()):
+        if isinstance(data, Mapping) and (unknown := [n for n in data if not self.is_known(n)]):
             raise serializers.ValidationError(
                 {name: ["There is no such field."] for name in unknown}
             )
         return super().to_internal_value(data)
+
+    def is_known(self, name: str) -> bool:
+        return name in self.fields
 
 
 class Moment(serializers.DateTimeField):
@@ -51,6 +55,13 @@ class Moment(serializers.DateTimeField):
         if value.tzinfo is None or not 2000 <= value.year < 3000:
             raise serializers.ValidationError("Write it with its offset: 2030-05-01T23:59-12:00.")
         return super().enforce_timezone(value)
+
+
+class DecisionKey(serializers.CharField):
+    """A decision, given by its key."""
+
+    def to_representation(self, value: Any) -> str:
+        return key_of(value)
 
 
 class SelectionSerializer(Strict):
@@ -102,7 +113,7 @@ class View(GenericAPIView[Any]):
     def tagged(self, instance: Any, edition: str) -> Response:
         return Response(self.get_serializer(instance).data, headers={"ETag": quote_etag(edition)})
 
-    def page_of(self, rows: QuerySet[Any]) -> Response:
+    def page_of(self, rows: QuerySet[Any] | list[Any]) -> Response:
         page = self.paginate_queryset(pageable(rows))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 

@@ -13,8 +13,8 @@ from conference.api.settings import WithSettings
 from conference.models import Conference, Member
 from conference.models.settings import settings_of
 from conference.policy import Right
-from conference.reads import editions
-from conference.services import conferences
+from conference.reads import editions, queries
+from conference.services import conferences, invitations, starting
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import plain
 from fairchair.core.options import Options
@@ -89,6 +89,18 @@ def _settings(given: Mapping[str, Any], current: Conference) -> dict[str, Any]:
     return settings
 
 
+class NewConferenceSerializer(ConferenceSerializer):
+    starting_point = serializers.ChoiceField(list(starting.POINTS), required=False, write_only=True)
+    copy_of = serializers.SlugField(
+        required=False,
+        write_only=True,
+        help_text="One that the caller chairs: its settings, forms, decisions and letters.",
+    )
+    with_committee = serializers.BooleanField(
+        required=False, write_only=True, help_text="With `copy_of`: invite its committee at once."
+    )
+
+
 class ConferenceList(View):
     serializer_class = ConferenceSerializer
 
@@ -97,13 +109,24 @@ class ConferenceList(View):
         """List the conferences that the caller is a member of."""
         return self.page_of(policy.memberships(self.user).order_by("conference__slug"))
 
-    @extend_schema(responses={201: ConferenceSerializer})
+    @extend_schema(request=NewConferenceSerializer, responses={201: ConferenceSerializer})
     def post(self, request: Request) -> Response:
         """Create a conference, with the caller as its chair."""
-        given = {
-            k: v for k, v in self.given().items() if k not in ("reinterpret", "renamed_topics")
-        }
-        return self.one(conferences.create(self.user, **_settings(given, Conference())), 201)
+        given = self.given(NewConferenceSerializer)
+        given = {k: v for k, v in given.items() if k not in ("reinterpret", "renamed_topics")}
+        start, invites = self._start_in(given), given.pop("with_committee", False)
+        people = queries.committee_list(start) if invites and isinstance(start, Member) else ""
+        chair = starting.create(self.user, start, **_settings(given, Conference()))
+        if people:
+            invitations.invite(chair, people)
+        return self.one(chair, 201)
+
+    def _start_in(self, given: dict[str, Any]) -> Member | str:
+        point, slug = given.pop("starting_point", ""), given.pop("copy_of", "")
+        earlier = policy.chaired_by(self.user).filter(conference__slug=slug).first()
+        if slug and (point or earlier is None):
+            raise InputError("Name a conference that you chair, or a point.", option="copy_of")
+        return earlier or str(point)
 
 
 class ConferenceDetail(ConferenceView):

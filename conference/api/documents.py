@@ -7,17 +7,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import IF_MATCH, PAGING, PDF, SEARCH, ZIP, ConferenceView, Strict
+from conference.api.answers import WithAnswers
+from conference.api.base import IF_MATCH, PAGING, PDF, SEARCH, ZIP, ConferenceView
 from conference.api.reviews import ReviewSerializer
 from conference.downloads import pdfs
 from conference.models import Document
-from conference.reads import authoring, editions, queries, tagging
+from conference.reads import authoring, editions, paper_answers, queries, tagging
 from conference.reads.paging import pageable
 from conference.reads.paper_list import PaperList
 from conference.services import documents
+from fairchair.core.decisions import key_of
 
 
-class DocumentSerializer(Strict):
+class DocumentSerializer(WithAnswers):
     document = serializers.CharField(
         source="identifier", required=False, max_length=200, help_text="Default: the next number."
     )
@@ -40,7 +42,7 @@ class DocumentSerializer(Strict):
         return name or ""
 
     def get_decision(self, document: Document) -> str | None:
-        return policy.decision_on(self.context["viewer"], document) or None
+        return key_of(policy.decision_on(self.context["viewer"], document)) or None
 
     def get_tags(self, document: Document) -> list[str]:
         found = self.context.get("tags")  # which a list reads for all its rows at once
@@ -49,8 +51,12 @@ class DocumentSerializer(Strict):
         return [tag.name for tag in found.get(document.pk, ())]
 
     def to_representation(self, document: Document) -> dict[str, Any]:
-        authors = policy.authors_of(self.context["viewer"], document)
-        return super().to_representation(document) | {"authors": authors}
+        viewer, answers = self.context["viewer"], self.context.get("answers")
+        answers = paper_answers.of_papers(viewer, [document.pk]) if answers is None else answers
+        return super().to_representation(document) | {
+            "authors": policy.authors_of(viewer, document),
+            "fields": paper_answers.as_json(answers.get(document.pk, ())),
+        }
 
 
 class DocumentWithReviews(DocumentSerializer):
@@ -95,6 +101,7 @@ class DocumentList(ConferenceView):
             if key in by_key:
                 vars(by_key[key])["columns"] = values
         context = self.get_serializer_context() | {"tags": tagging.on_papers(self.viewer, keys)}
+        context["answers"] = paper_answers.of_papers(self.viewer, self.search.bound(keys))
         rows = [by_key[key] for key in keys if key in by_key]
         return self.get_paginated_response(
             ListedDocumentSerializer(rows, many=True, context=context).data

@@ -130,13 +130,20 @@ class OwnReviewView(ConferenceView):
 class OwnReview(OwnReviewView):
     serializer_class, is_about_one_paper = OwnReviewSerializer, True
 
+    @cached_property
+    def review(self) -> Review:
+        return policy.review_to_write(self.viewer, self.kwargs["document"])
+
     def get(self, request: Request, slug: str, document: str) -> Response:
         """Return the caller's own review, as last saved. The answer has an ETag."""
         return self._tagged(self.review)
 
     @extend_schema(parameters=[IF_MATCH])
     def put(self, request: Request, slug: str, document: str) -> Response:
-        """Submit the caller's review, save a draft of it, or abstain."""
+        """Submit the caller's review, save a draft of it, or abstain.
+
+        With `open_reviewing`, it needs no assignment.
+        """
         review, answers = self.review, dict(_FORM.run_validation(request.data))
         save = reviews.save_draft if answers.pop("draft") else reviews.submit
         if answers.pop("abstain"):

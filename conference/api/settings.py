@@ -18,7 +18,7 @@ def field_for(setting: Setting) -> "serializers.Field[Any, Any, Any, Any]":
         return Moment(**options)
     if isinstance(declared, models.JSONField):
         described: dict[str, Any] = {"required": False, "help_text": declared.help_text}
-        if declared.default is list:
+        if isinstance(declared.get_default(), list):
             return serializers.ListField(child=serializers.CharField(), **described)
         return serializers.DictField(**described)
     return kind(**options)

@@ -8,7 +8,9 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 from rest_framework.utils.html import is_html_input
 
+from conference.api.answers import ABOUT_FIELDS, Answers, ShownAnswers, WithAnswers
 from conference.api.base import Strict
+from conference.api.form import SubmissionFieldSerializer
 from conference.api.settings import WithSettings
 from conference.models import Conference, Release, Submission, Version
 from conference.models.settings import settings_of
@@ -25,6 +27,13 @@ class CallSerializer(WithSettings):
 
     slug = serializers.CharField()
     tracks = serializers.ListField(child=serializers.CharField(), source="tracks.all")
+
+    submission_fields = SubmissionFieldSerializer(many=True, source="asked_fields")
+
+    def to_representation(self, conference: Conference) -> dict[str, Any]:
+        asked = conference.questions.of_papers().filter(retired=False).select_related("track")
+        vars(conference)["asked_fields"] = asked
+        return super().to_representation(conference)
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()
@@ -63,7 +72,7 @@ class People(serializers.ListField):
         return [Person(**person) for person in super().to_internal_value(data)]
 
 
-class FinalSerializer(Strict):
+class FinalSerializer(WithAnswers):
     version = serializers.IntegerField(required=False, help_text="If stale, the answer is 412.")
     title = serializers.CharField(required=False, allow_blank=True)
     abstract = serializers.CharField(required=False, allow_blank=True)
@@ -102,6 +111,11 @@ class ContentSerializer(serializers.Serializer[Any]):
     topics = _texts()
     file = ReceiptSerializer(allow_null=True)
 
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            "fields": ShownAnswers(source="shown", help_text=ABOUT_FIELDS)
+        }
+
 
 class VersionSerializer(ContentSerializer):
     kind = serializers.ChoiceField(Version.Kind.choices)
@@ -131,7 +145,7 @@ class ReleasedSerializer(serializers.Serializer[Any]):
 
 def released(submission: Submission, release: Release | None) -> dict[str, Any]:
     release = release or Release()
-    shown = {"decision": release.decision or None, "summary": release.summary}
+    shown = {"decision": release.decision_key or None, "summary": release.summary}
     return shown | {"document": str(submission), "reviews": release.reviews}
 
 
@@ -142,28 +156,58 @@ class WindowSerializer(serializers.Serializer[Any]):
 
 class SubmissionSerializer(ReleasedSerializer, ContentSerializer):
     state = serializers.ChoiceField(["draft", "submitted", "withdrawn"])
+    is_confirmed = serializers.BooleanField(help_text="Its authors have taken their place.")
     track = serializers.CharField(allow_null=True)
     conflicts = NamedMemberSerializer(many=True)
     warnings = _texts()
     phases = serializers.DictField(
-        child=WindowSerializer(), help_text="Those of submission, response and final that apply."
+        child=WindowSerializer(),
+        help_text="Those of submission, response, confirmation and final that apply.",
     )
     response = serializers.CharField()
     response_version = serializers.IntegerField()
     versions = VersionSerializer(many=True)
 
     def to_representation(self, submission: Submission) -> dict[str, Any]:
-        own = ("state", "track", "conflicts", "response", "response_version")
-        windows = authoring.windows(submission)
+        own = ("state", "is_confirmed", "track", "conflicts", "response", "response_version")
+        page = authoring.page_of(submission, submission.versions.all())
+        latest, windows = submission.latest, page["windows"].items()
         return super().to_representation(
             {
                 **{name: getattr(submission, name) for name in own},
                 **released(submission, submission.release),
-                **submission.latest.content,
-                "number": submission.latest.number,
-                "warnings": authoring.warnings(submission.latest)
-                + authoring.unsent_mail(submission),
-                "phases": {phase: window for phase, window in windows.items() if window.applies},
-                "versions": submission.versions.select_related("file"),
+                **latest.content,
+                "number": latest.number,
+                "shown": latest.shown,
+                "warnings": page["warnings"] + authoring.unsent_mail(submission),
+                "phases": {phase: window for phase, window in windows if window.applies},
+                "versions": page["versions"],
             }
         )
+
+
+class ConfirmationSerializer(Strict):
+    confirmed = serializers.BooleanField(help_text="False declines, which withdraws the paper.")
+    decision = serializers.CharField(default="", help_text="The one that this answers, if checked.")
+
+
+class ListedAuthorSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    affiliation = serializers.CharField()
+
+
+class ListedPaperSerializer(serializers.Serializer[Any]):
+    """A paper on the public list. Beside its title, it has what the chairs have chosen."""
+
+    document = serializers.CharField()
+    title = serializers.CharField()
+    authors = ListedAuthorSerializer(many=True, required=False)
+    abstract = serializers.CharField(required=False)
+    decision = serializers.CharField(required=False)
+    decision_label = serializers.CharField(required=False)
+    track = serializers.CharField(required=False, allow_null=True)
+    topics = _texts(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        about = "By key. One about each author is a list of `author` and `value`."
+        return super().get_fields() | {"fields": Answers(help_text=about)}

@@ -18,9 +18,11 @@ from conference.api.submission_shapes import ReleasedSerializer, VersionSerializ
 from conference.downloads import accepted
 from conference.models import Release, Submission
 from conference.policy import Right
-from conference.reads import authoring, queries
+from conference.reads import authoring, paper_answers, queries
+from conference.reads.paging import pageable
 from conference.reads.search import Search
 from conference.rules import phases
+from conference.rules.paper_fields import questions_of
 from conference.services import bulk_papers, coauthors, extensions, mail, releases
 
 
@@ -28,6 +30,7 @@ class ReceivedSerializer(serializers.Serializer[Submission]):
     document = serializers.CharField()
     state = serializers.CharField()
     versions = VersionSerializer(many=True)
+    is_confirmed = serializers.BooleanField()
     response = serializers.CharField()
     links = serializers.SerializerMethodField(
         help_text="By address, to pass on if there is no mail. A read-only token gets none."
@@ -35,6 +38,7 @@ class ReceivedSerializer(serializers.Serializer[Submission]):
     released = serializers.SerializerMethodField(help_text="What the authors see now.")
     submission_extension = serializers.DateTimeField(allow_null=True)
     response_extension = serializers.DateTimeField(allow_null=True)
+    confirmation_extension = serializers.DateTimeField(allow_null=True)
     final_extension = serializers.DateTimeField(allow_null=True)
 
     def get_links(self, submission: Submission) -> dict[str, str]:
@@ -55,7 +59,10 @@ class Received(ConferenceView):
         """List the submissions of the documents that the caller manages, with every version."""
         policy.require(self.viewer, Right.TELL_AUTHORS)
         documents = self.search.among(queries.documents(self.viewer))
-        return self.page_of(authoring.listed(self.viewer, documents))
+        page = self.paginate_queryset(pageable(authoring.listed(self.viewer, documents))) or []
+        versions = (version for each in page for version in each.versions.all())
+        paper_answers.attach(versions, questions_of(self.viewer.conference).values())
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
 class ExtensionSerializer(Strict):

@@ -6,6 +6,7 @@ from conference.api import (
     authors,
     bids,
     conferences,
+    decision_kinds,
     discussion,
     documents,
     edits,
@@ -70,6 +71,12 @@ inside = [
     path(
         "documents/<paper:document>/subreviewer/", refereeing.PassOn.as_view(), name="api-pass-on"
     ),
+    path("decision-kinds/", decision_kinds.DecisionKinds.as_view(), name="api-decision-kinds"),
+    path(
+        "decision-kinds/<slug:key>/",
+        decision_kinds.DecisionKindDetail.as_view(),
+        name="api-decision-kind",
+    ),
     path("documents.zip", documents.DocumentZip.as_view(), name="api-documents-zip"),
     path(
         "documents/<paper:document>/file/",
@@ -113,6 +120,7 @@ inside = [
     ),
     path("overview/", lists.WhatIsNext.as_view(), name="api-overview"),
     path("paper-uploads/", submissions.BulkPapers.as_view(), name="api-paper-uploads"),
+    path("programme/", authors.Programme.as_view(), name="api-programme"),
     path("progress/", progress.Progress.as_view(), name="api-progress"),
     path("received/", submissions.Received.as_view(), name="api-received"),
     path("releases/", submissions.Releases.as_view(), name="api-releases"),
@@ -121,6 +129,13 @@ inside = [
     path("reviews/<uuid:review>/exclusion/", reviews.Exclusion.as_view(), name="api-exclusion"),
     path("reviews/<uuid:review>/history/", refereeing.History.as_view(), name="api-history"),
     path("reviews/<uuid:review>/reopening/", reviews.Reopening.as_view(), name="api-reopening"),
+    path("submission-fields/", form.SubmissionFields.as_view(), name="api-submission-fields"),
+    path(
+        "submission-fields/<slug:key>/", form.SubmissionField.as_view(), name="api-submission-field"
+    ),
+    path(
+        "confirmations/<paper:document>/", authors.Confirmation.as_view(), name="api-confirmation"
+    ),
     path("submissions/", authors.SubmissionList.as_view(), name="api-submissions"),
     path("submissions/<paper:document>/final/", authors.Final.as_view(), name="api-final"),
     path("submissions/<paper:document>/response/", authors.Respond.as_view(), name="api-response"),

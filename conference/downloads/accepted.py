@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from django.http import StreamingHttpResponse
 
@@ -10,28 +10,47 @@ from conference.downloads import pdfs
 from conference.downloads.responses import attachment, csv_download
 from conference.models import Member, database
 from conference.reads.proceedings import Accepted, described, documents
+from conference.rules.paper_fields import questions_of
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed
 from fairchair.formats import bibtex
 from fairchair.formats.containers.writing import csv_chunks
 
 FORMATS = ("json", "csv", "bib", "zip")
+BATCH = 500
 
-
-HEADER = ("paper", "title", "authors", "track", "topics", "abstract", "final", "file", "pages")
+HEADER = (
+    "paper",
+    "title",
+    "authors",
+    "track",
+    "topics",
+    "abstract",
+    "final",
+    "file",
+    "pages",
+    "decision",
+    "confirmed",
+)
 
 
 def accepted_download(viewer: Member, form: str) -> StreamingHttpResponse:
     found, name = documents(viewer), f"{viewer.conference.slug}-accepted.{form}"
 
-    def papers() -> Iterator[Accepted]:
-        return map(described, database.streamed(found, 500))
+    fields = questions_of(viewer.conference)
+    header = [*HEADER, *(question.label for question in fields.values())]
 
+    def papers() -> Iterator[Accepted]:
+        streamed = iter(database.streamed(found, BATCH))
+        while batch := list(islice(streamed, BATCH)):
+            yield from described(viewer, batch)
+
+    rows = (paper.cells(fields) for paper in papers())
     if form == "csv":
-        return csv_download(name, HEADER, map(Accepted.cells, papers()))
+        return csv_download(name, header, rows)
     if form == "zip":
-        table = csv_chunks(HEADER, map(Accepted.cells, papers()), excel=True)
-        files = ((paper.path, paper.file.chunks()) for paper in papers() if paper.file)
+        table = csv_chunks(header, rows, excel=True)
+        files = ((path, file.chunks()) for paper in papers() for path, file in paper.files)
         return pdfs.zipped(name, chain([("accepted.csv", map(str.encode, table))], files))
     if form == "bib":
         chunks, kind = _bibtex(viewer, papers()), "application/x-bibtex; charset=utf-8"

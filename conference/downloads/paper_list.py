@@ -32,6 +32,8 @@ def _heading(column: Column) -> str:
 
 
 def _cell(value: Any) -> Cell:
+    if value is True:  # a ticked box
+        return "yes"
     return "; ".join(map(_words, value)) if isinstance(value, list) else value
 
 

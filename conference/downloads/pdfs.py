@@ -1,23 +1,26 @@
-"""Sending PDFs, one at a time or as a zip."""
+"""Sending papers' files, one at a time or as a zip."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import FileResponse, Http404, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 
 from conference import policy
 from conference.downloads.responses import attachment
 from conference.models import Conference, Document, Member, PaperFile, User, database
+from conference.reads import paper_answers
 from conference.reads.search import Search
 from conference.rules.file_names import neutral_name
 from fairchair.formats.containers.archives import zip_chunks
 
 
-def pdf(file: PaperFile, name: str) -> FileResponse:
-    """Send a PDF, always as a download, with nothing in it allowed to run."""
-    name = name if name.lower().endswith(".pdf") else f"{name}.pdf"
-    response = FileResponse(file.content.open("rb"), content_type="application/pdf")
+def sent(file: PaperFile, name: str) -> FileResponse:
+    """Send a file, always as a download, with nothing in it allowed to run."""
+    kind = "application/pdf" if file.pages else "application/octet-stream"
+    name += ".pdf" * bool(file.pages and not name.lower().endswith(".pdf"))
+    response = FileResponse(file.content.open("rb"), content_type=kind)
     response["Content-Security-Policy"] = "sandbox; default-src 'none'"
     return attachment(response, name)
 
@@ -25,16 +28,26 @@ def pdf(file: PaperFile, name: str) -> FileResponse:
 def for_referees(document: Document) -> FileResponse:
     if document.file is None:
         raise Http404
-    return pdf(document.file, neutral_name(document.conference, document))
+    return sent(document.file, neutral_name(document.conference, document))
 
 
 def by_key(user: User, conference: Conference, key: UUID) -> FileResponse:
-    """Send any version's PDF, found by its key, to its authors or its chairs."""
+    """Send any version's file to its authors or its chairs, and a field's file to its readers."""
     allowed = policy.own_files(user)
     if viewer := policy.memberships(user).filter(conference=conference).first():
         allowed |= policy.managed_files(viewer)
-    file = get_object_or_404(allowed, pk=key, submission__conference=conference)
-    return pdf(file, file.name)
+    if file := allowed.filter(pk=key, submission__conference=conference).first():
+        return sent(file, file.name)
+    for name, file in _attached(viewer, Q(file=key)) if viewer else ():
+        return sent(file, name)
+    raise Http404
+
+
+def _attached(viewer: Member, which: Q) -> Iterator[tuple[str, PaperFile]]:
+    """Yield the files in the fields that the viewer may read, under their neutral names."""
+    answers = policy.visible_answers(viewer).filter(which).exclude(file=None)
+    for own in paper_answers.among(viewer, answers).values():
+        yield from ((each.value, each.file) for each in own if each.file)
 
 
 def zipped(name: str, files: Iterable[tuple[str, Iterable[bytes]]]) -> StreamingHttpResponse:
@@ -44,7 +57,7 @@ def zipped(name: str, files: Iterable[tuple[str, Iterable[bytes]]]) -> Streaming
 
 
 def zip_for(viewer: Member, search: Search, *, own: bool) -> StreamingHttpResponse:
-    """Send a zip of the PDFs that the viewer reviews or, unless `own`, of all that they see."""
+    """Zip the files of the papers that the viewer reviews or, unless `own`, of all they see."""
     documents = (
         search.among(policy.visible_documents(viewer))
         .select_related("file")
@@ -57,4 +70,6 @@ def zip_for(viewer: Member, search: Search, *, own: bool) -> StreamingHttpRespon
         for d in database.streamed(documents, 500)
         if d.file
     )
-    return zipped(f"{viewer.conference.slug}-papers.zip", files)
+    theirs = Q(**{f"{policy.ANSWERS_PAPER}__in": documents.order_by().values("pk")})
+    attached = ((name, file.chunks()) for name, file in _attached(viewer, theirs))
+    return zipped(f"{viewer.conference.slug}-papers.zip", chain(files, attached))

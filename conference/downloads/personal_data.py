@@ -20,7 +20,7 @@ def download(user: User) -> StreamingHttpResponse:
         text = json.dumps(_data(user), cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
         yield "data.json", [text.encode()]
         for file in policy.own_files(user).order_by("pk"):
-            yield f"files/{file.pk}.pdf", file.chunks()
+            yield f"files/{file.pk}{'.pdf' * bool(file.pages)}", file.chunks()
 
     return pdfs.zipped("fairchair-my-data.zip", files())
 

@@ -152,9 +152,9 @@ class Topics(forms.MultipleChoiceField):
 class TrackChoice(forms.ChoiceField):
     """A menu of the conference's tracks. A page may be older than a track's name."""
 
-    def __init__(self, conference: Conference) -> None:
-        choices = {"": "None"} | {track.name: track.name for track in conference.tracks.all()}
-        super().__init__(label="Track", choices=choices, required=False)
+    def __init__(self, conference: Conference, label: str = "Track", blank: str = "None") -> None:
+        choices = {"": blank} | {track.name: track.name for track in conference.tracks.all()}
+        super().__init__(label=label, choices=choices, required=False)
         self.conference, self.has_tracks = conference, len(choices) > 1
 
     def clean(self, value: Any) -> Any:

@@ -4,6 +4,7 @@ from django import forms
 from django.http import HttpRequest
 
 from conference import policy
+from conference.forms.answers import WithAnswers, as_given, mark_of
 from conference.forms.base import (
     Lines,
     Topics,
@@ -16,9 +17,12 @@ from conference.forms.base import (
 )
 from conference.forms.editing import Editing
 from conference.forms.settings import WithSettings
-from conference.models import Conference, Member, Track
+from conference.models import Conference, Document, Member, Need, Question, Track
 from conference.models.settings import Section, settings_of
 from conference.policy import Right
+from conference.reads import paper_answers
+from conference.rules.paper_fields import handle_of
+from fairchair.formats.people import Person
 
 CHAIR_HELP = "A chair sees and decides every paper, except in a conflict."
 
@@ -58,7 +62,7 @@ class TrackForm(WithDeadlines, WithSettings):
         super().__init__(data, conference, initial)
 
 
-class DocumentForm(Editing):
+class DocumentForm(WithAnswers):
     title = forms.CharField(label="Title", required=False)
     authors = textarea(
         "Authors",
@@ -72,8 +76,12 @@ class DocumentForm(Editing):
     )
     file = pdf_field("It replaces the submitted one, which referees read, and never a final one.")
 
-    def __init__(self, request: HttpRequest, viewer: Member, initial: Any = None) -> None:
+    def __init__(self, request: HttpRequest, viewer: Member, paper: Document | None = None) -> None:
+        initial = vars(paper) | {"track": paper.track or ""} if paper else {}
         super().__init__(*sent(request), initial=initial)
+        for name, need in (("abstract", "abstract_need"), ("file", "pdf_need")):
+            if getattr(viewer.conference, need) == Need.OFF and not initial.get(name):
+                del self.fields[name]
         if viewer.conference.topics:
             self.fields["topics"] = Topics(viewer.conference)
         if (
@@ -81,10 +89,24 @@ class DocumentForm(Editing):
             and (track := TrackChoice(viewer.conference)).has_tracks
         ):
             self.fields["track"] = track
+        self.start(viewer.conference, paper_answers.of_paper(viewer, paper) if paper else ())
+        submission = paper and policy.managed_submissions(viewer).filter(document=paper).first()
+        self._people = {mark_of(p): p for p in (submission.latest.people if submission else ())}
+        for question in (each for each in self.questions.values() if not each.retired):
+            for mark in self._people if question.each_author else [""]:
+                self.ask(question, mark, self._people.get(mark))
+
+    def label_of(self, question: Question, about: Person | None) -> str:
+        return f"{question}: {about.name or about.email}" if about else question.label
+
+    def clean(self) -> dict[str, Any]:
+        handles = {mark: handle_of(person) for mark, person in self._people.items()}
+        return self.cleaned_data | {"fields": as_given(self.edited(handles))}
 
     def changes(self) -> dict[str, Any]:
         """Return only what the chair changed, so that a revision which came in meanwhile stays."""
-        return {name: self.cleaned_data[name] for name in self.fields if self.is_edited(name)}
+        given = self.cleaned_data.items()
+        return {name: value for name, value in given if name == "fields" or self.is_edited(name)}
 
 
 class NewDocumentForm(DocumentForm):

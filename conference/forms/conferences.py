@@ -1,9 +1,11 @@
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.utils.text import slugify
 
+from conference.forms.answers import show_only_if
 from conference.forms.base import (
     WithDeadlines,
     checkbox,
@@ -14,6 +16,7 @@ from conference.models import Conference, Member
 from conference.models.settings import Section, settings_of
 from conference.reads import calendar
 from conference.rules import deadlines, names, staleness
+from conference.services.starting import POINTS
 from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from fairchair.core.wording import number
@@ -25,6 +28,7 @@ EXPERTISE_HELP = "The same, such as 1..5 or X-Z."
 SIGMA_HELP = "A value from 0 to 1 for each step, from the lowest. Empty spaces them evenly."
 NAMES_HELP = "This also names the reviews and comments written so far. Authors never see a name."
 FROM_UPLOAD = "Taken from your first upload"
+COPY = "copy:"  # before the short name of a conference to start from
 
 
 class ConferenceForm(WithSettings):
@@ -89,6 +93,32 @@ class NewConferenceForm(ConferenceForm):
     )
     field_order = ["name", "slug", "file"]
 
+    def __init__(self, data: Any, files: Any, earlier: Iterable[Conference]) -> None:
+        super().__init__(data, files)
+        points = {name: f"{each.label}. {each.summary}" for name, each in POINTS.items()}
+        copies = {f"{COPY}{each.slug}": f"A copy of {each}, without its dates" for each in earlier}
+        self.fields["start"] = forms.ChoiceField(
+            label="Start from",
+            help_text="You can change everything later.",
+            choices={"": "The usual settings."} | points | copies,
+            initial="",
+            required=False,
+            widget=forms.RadioSelect({"class": "points"}),
+        )
+        if copies:
+            self.fields["with_committee"] = checkbox(
+                "Invite its committee again", "You see the list before anything is sent."
+            )
+            show_only_if(self.fields["with_committee"], {"start": copies})
+
+    def chosen(self) -> dict[str, Any]:
+        """Return the settings that were filled in. The starting point has its say on the rest."""
+        given = {k: v for k, v in self.cleaned_data.items() if v not in ("", None)}
+        for name in ("scale", "expertise_scale") if given.get("start") else ():
+            if given.get(f"{name}_stated") is False:
+                del given[name], given[f"{name}_stated"]
+        return {k: v for k, v in given.items() if k not in ("file", "start", "with_committee")}
+
     def clean(self) -> dict[str, Any]:
         given = super().clean()
         if not given.get("slug") and "name" in given:
@@ -100,6 +130,7 @@ class SettingsForm(WithDeadlines, ConferenceForm):
     settings = settings_of(
         Conference,
         Section.GENERAL,
+        Section.PARTS,
         Section.BIDDING,
         Section.REVIEWING,
         Section.SCALES,

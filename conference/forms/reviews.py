@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from conference.forms.answers import input_for
 from conference.forms.base import checkbox, textarea
 from conference.forms.editing import Editing
 from conference.models import Audience, Conference, Review
@@ -21,6 +22,9 @@ _READERS = {
 def _input_for(field: ReviewField, review: Review) -> forms.Field:
     """Make a box for text, buttons for a scale of few steps, and otherwise a box for a number."""
     label, scale = field.asked.prompt or field.label, field.scale
+    if field.question and scale is None:
+        earlier = map(field.value_in, (review.answers, review.latest_answers))
+        return input_for(field.question, label, _READERS[field.audience], *earlier)
     note = f"{field.question.help} " if field.question else ""
     note += _READERS[field.audience]
     if scale is None:
@@ -74,6 +78,7 @@ class ReviewForm(forms.Form):
         self.asked = {n: f for n, f in every.items() if not f.is_retired or n in self.data}
         for name, field in self.asked.items():
             self.fields[name] = _input_for(field, review)
+            vars(self.fields[name])["is_the_chairs"] = bool(field.question)
             self.initial[name] = field.text_in(review.latest_answers)
 
     def answers(self) -> dict[str, Any]:
@@ -91,6 +96,33 @@ class ReviewForm(forms.Form):
             return
         names = {field.key: name for name, field in self.asked.items()}
         self.add_error(names.get(error.option), str(error))
+
+
+class QuickForm(ReviewForm):
+    """The review form, with a button for each step of the score that submits it at once."""
+
+    @property
+    def steps(self) -> list[tuple[str, str, str]]:
+        """Each step of the score with its label and its key: its own digit, or else its place."""
+        choices = list(getattr(self.fields["score"], "choices", ()))
+        own = [value[-1] for value, _ in choices if value in map(str, range(11))]
+        is_own = len(set(own)) == len(choices) and all(v == label for v, label in choices)
+        keys = own if is_own else [*"1234567890", *[""] * len(choices)]
+        return [(value, label, key) for (value, label), key in zip(choices, keys, strict=False)]
+
+    @property
+    def needed(self) -> list[forms.BoundField]:
+        return [
+            self[n] for n, field in self.asked.items() if field.question and field.question.required
+        ]
+
+    @property
+    def optional(self) -> list[forms.BoundField]:
+        shown = {"score", *(field.name for field in self.needed)}
+        return [self[name] for name in self.asked if name not in shown]
+
+    def has_changed(self) -> bool:
+        return any(name in self.data for name in self.changed_data if name in self.asked)
 
 
 class ReasonForm(forms.Form):

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from conference import policy
 from conference.letters import authors, committee
-from conference.letters.templates import PLACEHOLDERS, check, filled, template
+from conference.letters.templates import check, filled, for_decision, placeholders, template
 from conference.models import Document, Mail, Member
 from conference.rules import identity
 
 __all__ = [
-    "PLACEHOLDERS",
     "Rendered",
     "address_of",
     "as_read_by",
     "check",
+    "for_decision",
+    "placeholders",
     "render",
     "reply_addresses",
     "template",

@@ -1,20 +1,17 @@
 """The placeholders' values for a mail to an author. They come only from a version and a release."""
 
 from conference.letters import changes
-from conference.letters.templates import Kind, site_url
+from conference.letters.templates import Kind, kind_for_decision, site_url
 from conference.models import Mail, Release, Version
-from conference.models.decisions import name_of_decision
-from conference.reads import results
-from conference.rules import deadlines, phases
+from conference.reads import authoring, paper_answers, results
+from conference.rules import deadlines, decision_kinds, phases
+from conference.rules.paper_fields import PREFIX, questions_of
 from fairchair.core.wording import counted
 
 
 def kind_for(release: Release) -> str:
-    if release.kind == Release.Kind.REVIEWS:
-        return Kind.REVIEWS
-    if release.is_accepted:
-        return Kind.ACCEPTANCE
-    return Kind.REJECTION if release.is_rejected else Kind.DECISION
+    is_of_reviews = release.kind == Release.Kind.REVIEWS
+    return Kind.REVIEWS if is_of_reviews else kind_for_decision(release.decision)
 
 
 def is_a_correction(release: Release) -> bool:
@@ -34,7 +31,9 @@ def values(mail: Mail) -> dict[str, str] | None:
     submission.release = release or submission.release  # a preview's is not saved
     phase = {Kind.REVIEWS.value: phases.RESPONSE, Kind.ACCEPTANCE.value: phases.FINAL}
     closes = phases.window(submission, phase.get(mail.kind, phases.SUBMISSION)).closes
-    return {
+    confirm_by = phases.window(submission, phases.CONFIRMATION).closes
+    return _answers(mail, mail.version) | {
+        "confirm_by": deadlines.written(confirm_by, conference),
         "name": str(mail.author),
         "conference": conference.name,
         "deadline": deadlines.written(closes, conference),
@@ -44,9 +43,17 @@ def values(mail: Mail) -> dict[str, str] | None:
         "changes": news,
         "receipt": _receipt(mail.version),
         "words": f"{conference.response_words:,}",
-        "decision": name_of_decision(release.decision) if release else "",
+        "decision": decision_kinds.name_of(conference, release.decision) if release else "",
         "reviews": results.as_text(release) if release else "",
     }
+
+
+def _answers(mail: Mail, version: Version) -> dict[str, str]:
+    if PREFIX not in mail.subject + mail.body:
+        return {}
+    texts = paper_answers.as_texts(paper_answers.in_version(version))
+    keys = questions_of(version.submission.conference)
+    return {PREFIX + key: texts.get(key, "(no answer)") for key in keys}
 
 
 def _receipt(version: Version) -> str:
@@ -56,6 +63,12 @@ def _receipt(version: Version) -> str:
         kind = "Final file" if file.is_final else "File"
         lines.append(f"{kind}: {file.name}, {counted(file.pages, 'page')}, {file.size:,} bytes")
         lines.append(f"SHA-256: {file.sha256}")
-    else:
+    elif authoring.awaits_a_pdf(version):
         lines.append("It has no PDF yet.")
+    for each in paper_answers.in_version(version):
+        if file := each.file:
+            lines += [
+                f"{each.question}: {each.line}, {file.size:,} bytes",
+                f"SHA-256: {file.sha256}",
+            ]
     return "\n".join(lines)

@@ -7,7 +7,7 @@ from conference import policy
 from conference.models import Conference, Document, Member, Submission
 from conference.reads import duties
 from conference.reads.duties import Duty, Kind
-from conference.rules import deadlines, phases
+from conference.rules import deadlines, nouns, phases
 
 # For each kind of duty, the words for having it, and for having it no more. "" is not told.
 WORDS: dict[str, tuple[str, str]] = {
@@ -30,13 +30,14 @@ WORDS: dict[str, tuple[str, str]] = {
     ),
     Kind.APPROVE: ("A referee of {paper} asks for a subreviewer. Please answer.", ""),
     Kind.REPLACE: ("A referee has given back {paper}, which now needs another.", ""),
-    Kind.REFILL: ("The authors have withdrawn {paper}, which was accepted.", ""),
+    Kind.REFILL: ("The authors have withdrawn {paper}, which was accepted. Its place is free.", ""),
 }
 _MOVED = "The deadline for your review of {paper} has changed.{due}"
 STANDING = "standing"  # an author's news that is not of a phase
 _DUE = {
     phases.SUBMISSION: "The deadline for submitting and revising it is now",
     phases.RESPONSE: "The deadline for your response is now",
+    phases.CONFIRMATION: "The deadline for confirming or declining is now",
     phases.FINAL: "The deadline for its final version is now",
 }
 
@@ -48,12 +49,13 @@ def for_a_member(member: Member, news: Sequence[list[str]], about: Sequence[Docu
     visible = policy.visible_documents(member).filter(pk__in=[paper.pk for paper in about])
     titles = dict(visible.values_list("pk", "title"))
     papers = {
-        d.pk: f"paper {d}" + (f" (“{titles[d.pk]}”)" if titles.get(d.pk) else "") for d in about
+        d.pk: f"{conference.noun} {d}" + (f" (“{titles[d.pk]}”)" if titles.get(d.pk) else "")
+        for d in about
     }
     tracks = {str(pk): name for pk, name in conference.tracks.values_list("pk", "name")}
     named = {Duty.of(key).document for key, *_ in news} - {None}
     deleted = named - set(conference.documents.filter(pk__in=named).values_list("pk", flat=True))
-    papers |= dict.fromkeys(filter(None, deleted), "a paper that is now deleted")
+    papers |= dict.fromkeys(filter(None, deleted), f"a {conference.noun} that is now deleted")
     lines = []
     for key, detail, before in news:
         duty = Duty.of(key)
@@ -65,6 +67,7 @@ def for_a_member(member: Member, news: Sequence[list[str]], about: Sequence[Docu
             names = {"paper": papers.get(duty.document or 0), "track": tracks.get(duty.other, "")}
             has_moved = duty.kind == Kind.REVIEW and None not in (before, detail)
             words = _MOVED if has_moved else WORDS[duty.kind][detail is None]
+            words = nouns.reworded(words, conference.noun)
             lines.append(words.format(detail=detail, due=due, **names))
     return "\n".join(f"- {line}" for line in lines)
 
@@ -76,7 +79,7 @@ def for_an_author(submission: Submission, news: str) -> str:
             return "It is withdrawn again, as its authors had asked."
         return "A chair has brought it back, so it is no longer withdrawn."
     window = phases.window(submission, news)
-    if not window.applies:
+    if not window.applies or (news == phases.CONFIRMATION and submission.is_confirmed):
         return ""
     return f"{_DUE[news]}: {deadlines.written(window.closes, submission.conference)}."
 

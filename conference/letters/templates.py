@@ -6,13 +6,16 @@ from collections.abc import Mapping
 
 from django.conf import settings
 
-from conference.models import Conference, MailTemplate
+from conference.models import Conference, DecisionKind, MailTemplate
 from conference.models.mail import Letter
+from conference.rules import decision_kinds, nouns, phases
+from conference.rules.paper_fields import PREFIX, questions_of
+from fairchair.core import decisions
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed
 
 Kind = Letter.Kind
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = re.compile(r"\{(\w+|field:[\w-]+)\}")
 _EVERYWHERE = ("name", "conference", "deadline", "link")
 _FOR_AUTHORS = (*_EVERYWHERE, "paper", "title")
 _WITH_A_DECISION = (*_FOR_AUTHORS, "decision", "reviews")
@@ -29,7 +32,7 @@ PLACEHOLDERS = {
     Kind.RECEIPT.value: (*_FOR_AUTHORS, "receipt"),
     Kind.WITHDRAWAL.value: _FOR_AUTHORS,
     Kind.REVIEWS.value: (*_FOR_AUTHORS, "reviews", "words"),
-    Kind.ACCEPTANCE.value: _WITH_A_DECISION,
+    Kind.ACCEPTANCE.value: (*_WITH_A_DECISION, "confirm_by"),
     Kind.REJECTION.value: _WITH_A_DECISION,
     Kind.DECISION.value: _WITH_A_DECISION,
 }
@@ -85,11 +88,7 @@ _DEFAULTS = {
         "Dear {name},\n\nBelow are the reviews of paper {paper}, “{title}”. "
         "You can answer them in up to {words} words.\n\nDue: {deadline}\n{link}\n\n{reviews}\n",
     ),
-    Kind.ACCEPTANCE.value: (
-        "{conference}: decision on paper {paper}",
-        "Dear {name},\n\nWe are glad to accept paper {paper}, “{title}”. "
-        "Please upload its final version.\n\nDue: {deadline}\n{link}\n\n{reviews}\n",
-    ),
+    Kind.ACCEPTANCE.value: ("{conference}: decision on paper {paper}", ""),  # see `_acceptance`
     Kind.REJECTION.value: (
         "{conference}: decision on paper {paper}",
         "Dear {name},\n\nWe are sorry that we cannot accept paper {paper}, “{title}”. "
@@ -103,18 +102,61 @@ _DEFAULTS = {
 }
 
 
-def template(conference: Conference, kind: str) -> MailTemplate:
+def template(conference: Conference, kind: str, decision: str = decisions.ACCEPT) -> MailTemplate:
+    """Return the chairs' words for a kind of mail, or else the usual ones."""
+    if stored := conference.mail_templates.filter(kind=kind).first():
+        return stored
     subject, body = _DEFAULTS[kind]
-    usual = MailTemplate(conference=conference, kind=kind, subject=subject, body=body)
-    return conference.mail_templates.filter(kind=kind).first() or usual
+    body = _acceptance(conference, decision) if kind == Kind.ACCEPTANCE else body
+    subject, body = (nouns.reworded(text, conference.noun) for text in (subject, body))
+    return MailTemplate(conference=conference, kind=kind, subject=subject, body=body)
 
 
-def check(letter: Letter) -> None:
-    known = PLACEHOLDERS[letter.kind]
+def for_decision(
+    conference: Conference, decision: str, kind: DecisionKind | None = None
+) -> MailTemplate:
+    """Return the letter that tells authors of a decision: its own, or else that of its outcome."""
+    kind = kind or decision_kinds.kind_of(conference, decision) or DecisionKind()
+    letter = template(conference, kind_for_decision(decision), decision)
+    letter.subject, letter.body = kind.subject or letter.subject, kind.body or letter.body
+    return letter
+
+
+def kind_for_decision(decision: str) -> str:
+    if decisions.is_accepted(decision):
+        return Kind.ACCEPTANCE
+    return Kind.REJECTION if decisions.is_rejected(decision) else Kind.DECISION
+
+
+def _acceptance(conference: Conference, decision: str) -> str:
+    """Write the usual acceptance, which asks for only what this conference wants next."""
+    has_final = phases.asks_final_version(conference, decision)
+    parts = {
+        "Dear {name},\n\nWe are glad to accept paper {paper}, “{title}”.": True,
+        " The decision is: {decision}.": decision != decisions.ACCEPT,
+        " Please confirm or decline on its page.": conference.asks_confirmation,
+        " Please upload its final version.": has_final,
+        "\n\n": True,
+        "Confirm by: {confirm_by}\n": conference.asks_confirmation,
+        "Final version due: " if conference.asks_confirmation else "Due: ": has_final,
+        "{deadline}\n": has_final,
+        "{link}\n\n{reviews}\n": True,
+    }
+    return "".join(words for words, is_said in parts.items() if is_said)
+
+
+def placeholders(conference: Conference, kind: str) -> list[str]:
+    """List what a kind of mail may use. One to authors may have their answer to any field."""
+    fields = questions_of(conference) if "title" in PLACEHOLDERS[kind] else ()
+    return [*PLACEHOLDERS[kind], *(PREFIX + key for key in fields)]
+
+
+def check(letter: MailTemplate) -> None:
+    known = placeholders(letter.conference, letter.kind)
     for part in ("subject", "body"):
         for name in _PLACEHOLDER.findall(getattr(letter, part)):
             if name not in known:
-                choices = listed([f"{{{each}}}" for each in known], most=10)
+                choices = listed([f"{{{each}}}" for each in known], most=20)
                 raise InputError(f"There is no placeholder {{{name}}}. Use {choices}.", option=part)
     if letter.kind == Kind.INVITATION and "{link}" not in letter.body:
         raise InputError("An invitation needs its {link}.", option="body")

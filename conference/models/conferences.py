@@ -41,7 +41,28 @@ class Audience(models.TextChoices):
 SCORE_AUDIENCES = Audience.choices[:2]
 
 
+class Need(models.TextChoices):
+    """Whether authors must give something."""
+
+    REQUIRED = "required", "Required"
+    EXPECTED = "expected", "Expected, but it may follow later"
+    OPTIONAL = "optional", "Optional"
+    OFF = "off", "Not asked for"
+
+
+FINAL_NEEDS = [choice for choice in Need.choices if choice[0] != Need.EXPECTED]
+
+
+def usual_listed_fields() -> list[str]:
+    return ["authors", "abstract", "decision"]
+
+
 class Conference(models.Model):
+    class Noun(models.TextChoices):
+        PAPER = "paper", "Papers"
+        TALK = "talk", "Talks"
+        PROPOSAL = "proposal", "Proposals"
+
     class ReviewAccess(models.TextChoices):
         AFTER_OWN = "after_own", "Those of their own papers, once they have submitted theirs"
         ASSIGNED = "assigned", "Those of their own papers, at any time"
@@ -76,6 +97,25 @@ class Conference(models.Model):
             default=True,
         )
     )
+
+    noun = setting(
+        models.CharField(
+            "what are submissions called?", max_length=10, choices=Noun, default=Noun.PAPER
+        ),
+        Section.PARTS,
+        public=True,
+    )
+    uses_submissions = setting(
+        models.BooleanField("authors submit here, and are told the decisions", default=True),
+        Section.PARTS,
+    )
+    uses_assignment = setting(
+        models.BooleanField("referees bid, or are assigned", default=True), Section.PARTS
+    )
+    uses_responses = setting(
+        models.BooleanField("authors may respond to the reviews", default=True), Section.PARTS
+    )
+
     topics = setting(
         models.JSONField(
             help_text="One a line. Referees choose theirs, and see matching papers first.",
@@ -142,6 +182,14 @@ class Conference(models.Model):
         ),
         Section.REVIEWING,
         narrow=True,
+    )
+    open_reviewing = setting(
+        models.BooleanField(
+            "referees review any paper they like",
+            help_text="They need no assignment, and see every paper except in a conflict.",
+            default=False,
+        ),
+        Section.REVIEWING,
     )
     late_reviews = setting(
         models.BooleanField("still take a first review after the deadline", default=True),
@@ -256,6 +304,24 @@ class Conference(models.Model):
         narrow=True,
     )
 
+    abstract_need = setting(
+        models.CharField("abstract", max_length=10, choices=FINAL_NEEDS, default=Need.OPTIONAL),
+        Section.PAPER,
+        public=True,
+        narrow=True,
+    )
+    pdf_need = setting(
+        models.CharField("PDF", max_length=10, choices=Need, default=Need.EXPECTED),
+        Section.PAPER,
+        public=True,
+        narrow=True,
+    )
+    final_pdf_need = setting(
+        models.CharField("final PDF", max_length=10, choices=FINAL_NEEDS, default=Need.REQUIRED),
+        Section.PAPER,
+        narrow=True,
+    )
+
     response_deadline = setting(
         models.DateTimeField(null=True, blank=True), Section.RESPONSES, public=True, narrow=True
     )
@@ -266,6 +332,21 @@ class Conference(models.Model):
         Section.RESPONSES,
         public=True,
         narrow=True,
+    )
+
+    asks_confirmation = setting(
+        models.BooleanField("ask accepted authors to confirm or decline", default=False),
+        Section.CONFIRMATION,
+    )
+    confirmation_deadline = setting(
+        models.DateTimeField(
+            "deadline for confirming",
+            help_text="It does not bind those who are accepted after it.",
+            null=True,
+            blank=True,
+        ),
+        Section.CONFIRMATION,
+        public=True,
     )
 
     final_deadline = setting(
@@ -287,6 +368,25 @@ class Conference(models.Model):
             help_text="For citations.", null=True, blank=True, validators=between(1000, 9999)
         ),
         Section.FINAL_VERSIONS,
+    )
+
+    list_published = setting(
+        models.BooleanField(
+            "the list of accepted papers is public",
+            help_text="A paper is on it once its authors are told. The call is then public too.",
+            default=False,
+        ),
+        Section.PUBLIC_LIST,
+        public=True,
+    )
+    listed_fields = setting(
+        models.JSONField(
+            "what it shows beside the title",
+            help_text="Of authors, abstract, track, topics, decision, and field:KEY.",
+            default=usual_listed_fields,
+            blank=True,
+        ),
+        Section.PUBLIC_LIST,
     )
 
     # The sum of the documents' digests; see conference.rules.fingerprint.

@@ -7,7 +7,7 @@ from django.db.models import Q
 from fairchair.core import decisions
 
 LONGEST_DECISION = 100
-# What a chair can choose. A file may bring a committee's own words too, such as "workshop".
+# What every conference has. A file may bring a committee's own words too, such as "workshop".
 DECISION_NAMES = {
     decisions.ACCEPT: "Accept",
     decisions.REJECT: "Reject",
@@ -17,12 +17,22 @@ DECISION_NAMES = {
 }
 
 
-def name_of_decision(decision: str) -> str:
-    return DECISION_NAMES.get(decision, decision.capitalize() or "Undecided")
+def counting_as(word: str, field: str = "decision") -> Q:
+    """Match rows whose decision, in this field, is this word or a named one that counts as it."""
+    return Q(**{field: word}) | Q(**{f"{field}__startswith": word + decisions.JOINT})
+
+
+def known_as(name: str, field: str = "decision") -> Q:
+    """Match rows whose decision has this key, or counts as this word."""
+    return counting_as(name, field) | Q(**{f"{field}__endswith": decisions.JOINT + name})
 
 
 def accepted(field: str = "decision") -> Q:
-    return Q(**{f"{field}__in": decisions.ACCEPTING})
+    return counting_as(decisions.ACCEPT, field)
+
+
+def waiting(field: str = "decision") -> Q:
+    return counting_as(decisions.WAITLIST, field)
 
 
 def running(field: str = "decision") -> Q:
@@ -31,13 +41,17 @@ def running(field: str = "decision") -> Q:
 
 
 def unsettled(field: str = "decision") -> Q:
-    return Q(**{f"{field}__in": decisions.UNSETTLED})
+    return Q(**{field: ""}) | waiting(field)
 
 
 class Decided:
     """A mixin that tells what the `decision` of a row means for its paper."""
 
     decision: Any  # a CharField
+
+    @property
+    def decision_key(self) -> str:
+        return decisions.key_of(self.decision)
 
     @property
     def is_accepted(self) -> bool:

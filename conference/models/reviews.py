@@ -124,6 +124,8 @@ class Review(Opaque):
 
     objects = ReviewQuerySet.as_manager()
 
+    is_held = True  # False for one that its referee may only choose; see policy.review_to_write
+
     ANSWERS: ClassVar[tuple[str, ...]]  # the columns that hold what the referee wrote
 
     class Meta:

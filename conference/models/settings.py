@@ -18,6 +18,7 @@ class Section(StrEnum):
     """The part of a page that asks for a setting."""
 
     GENERAL = auto()
+    PARTS = auto()
     BIDDING = auto()
     REVIEWING = auto()
     SCALES = auto()
@@ -27,7 +28,15 @@ class Section(StrEnum):
     CALL = auto()
     SUBMISSIONS = auto()
     RESPONSES = auto()
+    CONFIRMATION = auto()
     FINAL_VERSIONS = auto()
+
+    PAPER = auto()  # the fields that every submission form has
+    PUBLIC_LIST = auto()
+
+    OF_A_REVIEW = auto()  # what only a question on the review form has
+    OF_A_PAPER = auto()  # and only one on the submission form
+    LETTER = auto()  # a decision's own
 
     PROFILE = auto()  # what a member says of themselves
     REST_ONLY = auto()

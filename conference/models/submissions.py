@@ -1,7 +1,7 @@
 """The authors' side of a paper. They read only these rows, and never the committee's Document."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -20,6 +20,7 @@ from conference.models.decisions import (
 )
 from conference.models.documents import Document
 from conference.models.places import Place
+from conference.models.questions import Question
 from fairchair.formats.people import Person
 
 
@@ -47,11 +48,15 @@ class Submission(Opaque):
         Member, related_name="+", blank=True
     )
 
+    # The released decision to which its authors have said yes.
+    confirmed_decision = models.CharField(max_length=LONGEST_DECISION, blank=True)
+
     response = models.TextField(blank=True)
     response_version = models.PositiveIntegerField(default=0)
 
     submission_extension = models.DateTimeField(null=True, blank=True)
     response_extension = models.DateTimeField(null=True, blank=True)
+    confirmation_extension = models.DateTimeField(null=True, blank=True)
     final_extension = models.DateTimeField(null=True, blank=True)
 
     unmailed = 0  # how many authors the change just made could not be mailed to
@@ -77,7 +82,17 @@ class Submission(Opaque):
     def final_file(self) -> "PaperFile | None":
         """The latest final version's PDF, whatever a chair has entered since."""
         finals = (v.file for v in self.versions.all() if v.kind == Version.Kind.FINAL)
-        return next(finals, None)
+        return next(filter(None, finals), None)
+
+    @property
+    def has_final_version(self) -> bool:
+        return any(version.kind == Version.Kind.FINAL for version in self.versions.all())
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether its authors have said yes to the acceptance that they see now."""
+        release = self.release
+        return bool(release and release.is_accepted and release.decision == self.confirmed_decision)
 
     @property
     def addressees(self) -> "dict[str, Author]":
@@ -86,7 +101,8 @@ class Submission(Opaque):
 
     @property
     def extensions(self) -> dict[str, datetime]:
-        given = {p: getattr(self, f"{p}_extension") for p in ("submission", "response", "final")}
+        phases = ("submission", "response", "confirmation", "final")
+        given = {phase: getattr(self, f"{phase}_extension") for phase in phases}
         return {phase: until for phase, until in given.items() if until}
 
     @property
@@ -135,13 +151,13 @@ class Author(Place):
 
 
 class PaperFile(Opaque):
-    """A PDF. It never changes, and its place in the storage says nothing about it."""
+    """A PDF, or a field's file. It never changes, and its path in the storage tells nothing."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="files")
     content = models.FileField(db_index=True)
     name = models.CharField(max_length=255)  # as uploaded, which may name the authors
     size = models.PositiveIntegerField()
-    pages = models.PositiveIntegerField()
+    pages = models.PositiveIntegerField()  # 0 if it is no PDF
     sha256 = models.CharField(max_length=64)
     metadata = models.TextField(blank=True)
     is_final = models.BooleanField(default=False)  # or else it is one for referees to read
@@ -180,6 +196,8 @@ class Version(Opaque):
         PaperFile, models.RESTRICT, null=True, blank=True, related_name="versions"
     )
 
+    shown: Sequence[Any] = ()  # its answers, once conference.reads.paper_answers has read them
+
     CONTENT = ("title", "abstract", "authors", "topics", "file")
 
     class Meta:
@@ -198,6 +216,28 @@ class Version(Opaque):
     @property
     def content(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.CONTENT}
+
+
+class PaperAnswer(Opaque):
+    """What one version says in a field of the submission form."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="answers", db_index=False)
+    question = models.ForeignKey(Question, models.RESTRICT, related_name="+")
+    author = models.CharField(max_length=254, blank=True)  # whom it is about: address, or name
+    value = models.JSONField()  # of a file, its ending
+    file = models.ForeignKey(PaperFile, models.RESTRICT, null=True, blank=True, related_name="+")
+    is_current = models.BooleanField(default=True)  # its version is the latest
+
+    class Meta:
+        ordering = ["question__position", "question__key", "author"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["version", "question", "author"], name="one_answer_a_version"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.question} in {self.version}"
 
 
 class Release(Decided, Opaque):

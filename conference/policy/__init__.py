@@ -9,6 +9,7 @@ a `Right`. docs/architecture.md has the rules as a table.
 from conference.policy.accounts import (
     accounts_claiming,
     awaited_members,
+    chaired_by,
     has_a_part,
     invitations,
     membership,
@@ -17,20 +18,28 @@ from conference.policy.accounts import (
     past_and_present_places,
 )
 from conference.policy.authors import (
+    ANSWERS_PAPER,
     expects_authors,
     extendable_drafts,
     known_conferences,
+    listable_questions,
+    listed_submissions,
+    managed_answers,
     managed_files,
     managed_releases,
     managed_submissions,
     managed_versions,
     may_let_authors_in,
+    may_read_field,
     named_committee,
     own_files,
     own_places,
     own_submissions,
     public_conferences,
+    visible_answers,
     visible_responses,
+    with_a_public_list,
+    with_known_answers,
 )
 from conference.policy.bids import (
     biddable_documents,
@@ -76,6 +85,7 @@ from conference.policy.rankings import (
     unranked_keys,
 )
 from conference.policy.reviews import (
+    choosable_documents,
     earlier_comments,
     managed_reviews,
     may_name,
@@ -87,8 +97,11 @@ from conference.policy.reviews import (
     own_review,
     own_review_locked,
     own_reviews,
+    referees_to_preview,
     require_meta_writer,
+    review_to_write,
     second_reviews,
+    unasked_drafts,
     visible_assignments,
     visible_comments,
     visible_meta_reviews,

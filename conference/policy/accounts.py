@@ -74,3 +74,9 @@ def accounts_claiming(user: User) -> QuerySet[User]:
     """Return the accounts that were made with an address that this user has proved since."""
     set_aside = User.objects.filter(email__endswith=identity.NO_ADDRESS)
     return set_aside.filter(emailaddress__email__in=identity.proved_addresses(user)).distinct()
+
+
+def chaired_by(user: User) -> QuerySet[Member]:
+    """Return the user's places as a chair, the latest conference first."""
+    places = memberships(user).filter(is_chair=True, status=Member.Status.JOINED)
+    return places.order_by("-conference__created_at")

@@ -1,27 +1,61 @@
 """What the public and authors may see, and what the committee sees of the authors' side."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from conference.models import (
+    Audience,
     Author,
     Conference,
+    Document,
     Member,
+    PaperAnswer,
     PaperFile,
+    Question,
     Release,
     Submission,
     User,
     Version,
 )
+from conference.models.decisions import accepted
 from conference.policy.accounts import memberships
-from conference.policy.matching import is_managed, is_open
+from conference.policy.matching import is_managed, is_open, is_visible
+from conference.policy.roles import manages
+
+ANSWERS_PAPER = "version__submission__document"
 
 
 def public_conferences() -> QuerySet[Conference]:
-    """Return the conferences whose call is public.
+    """Return the conferences whose call is public, as it is with their list of accepted papers.
 
     Anyone may read their call, topics, tracks' names and authors' deadlines.
     """
-    return Conference.objects.filter(Q(call_published=True) | Q(submissions_open=True))
+    is_public = Q(call_published=True) | Q(submissions_open=True) | Q(list_published=True)
+    return Conference.objects.filter(is_public)
+
+
+def with_a_public_list() -> QuerySet[Conference]:
+    return Conference.objects.filter(list_published=True)
+
+
+def listed_submissions(
+    conference: Conference, viewer: Member | None = None
+) -> QuerySet[Submission]:
+    """Return the papers of the public list: those whose authors see an acceptance, and stay.
+
+    Until it is public, it is for a chair to preview, without their conflicts.
+    """
+    told = Release.objects.filter(submission=OuterRef("pk")).order_by("-at").values("decision")
+    standing = conference.submissions.filter(withdrawn_at=None).annotate(told=Subquery(told[:1]))
+    listed = standing.filter(accepted("told"))
+    if conference.list_published:
+        return listed
+    return listed.filter(is_managed(viewer)) if viewer else listed.none()
+
+
+def listable_questions(conference: Conference) -> list[Question]:
+    """List the fields that a chair may make public: no file, and nothing meant for chairs."""
+    fields = conference.questions.of_papers().exclude(kind=Question.Kind.FILE)
+    return list(fields.exclude(audience=Audience.CHAIRS))
 
 
 def known_conferences(user: User | None) -> QuerySet[Conference]:
@@ -97,11 +131,40 @@ def managed_versions(viewer: Member) -> QuerySet[Version]:
 
 
 def managed_files(viewer: Member) -> QuerySet[PaperFile]:
-    """Return the PDFs of the versions that the viewer manages.
+    """Return the files of the versions that the viewer manages.
 
-    A referee reads only `Document.file`, of their visible documents.
+    A referee reads only their visible documents' `file`, and those of `visible_answers`.
     """
-    return PaperFile.objects.filter(Exists(managed_versions(viewer).filter(file=OuterRef("pk"))))
+    holders = (managed_versions(viewer), managed_answers(viewer))
+    is_the_pdf, is_an_answer = (Exists(rows.filter(file=OuterRef("pk"))) for rows in holders)
+    return PaperFile.objects.filter(is_the_pdf | is_an_answer)
+
+
+def managed_answers(viewer: Member) -> QuerySet[PaperAnswer]:
+    """Return the answers in every version that the viewer manages."""
+    answers = PaperAnswer.objects.filter(is_managed(viewer, ANSWERS_PAPER))
+    return answers.exclude(version__kind=Version.Kind.DRAFT)
+
+
+def visible_answers(viewer: Member) -> QuerySet[PaperAnswer]:
+    """Return the present answers that the viewer may read, on the submission form's own fields."""
+    is_readable = is_managed(viewer, ANSWERS_PAPER)
+    if not viewer.is_sitting_chair:
+        fields = viewer.conference.questions.of_papers()
+        for_all = [question for question in fields if question.readers != Audience.CHAIRS]
+        is_readable |= is_visible(viewer, ANSWERS_PAPER) & Q(question__in=for_all)
+    return PaperAnswer.objects.filter(is_readable, is_current=True)
+
+
+def may_read_field(viewer: Member, question: Question) -> bool:
+    """Tell whether the viewer reads a field's answers on any paper."""
+    return question.readers != Audience.CHAIRS or manages(viewer)
+
+
+def with_known_answers(viewer: Member, question: Question) -> QuerySet[Document]:
+    """Return the documents of which the viewer may know how they answer a field, or that not."""
+    is_known = is_managed if question.readers == Audience.CHAIRS else is_visible
+    return Document.objects.filter(is_known(viewer, "pk"))
 
 
 def managed_releases(viewer: Member) -> QuerySet[Release]:

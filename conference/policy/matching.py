@@ -93,12 +93,16 @@ def is_managed_or(viewer: Member, own: Q) -> Q:
 
 
 def is_visible(viewer: Member, path: str = "document") -> Q:
-    all_are_open = viewer.conference.review_access == ReviewAccess.ALL
-    sees_all = viewer.is_sitting_chair or (all_are_open and viewer.is_on_committee)
+    sees_all = _reads_all(viewer) or (viewer.conference.open_reviewing and viewer.is_on_committee)
     return among(viewer, path, None if sees_all else _VISIBLE.inside(viewer))
 
 
 def is_open(viewer: Member, path: str = "document") -> Q:
-    if viewer.is_sitting_chair or viewer.conference.review_access != ReviewAccess.AFTER_OWN:
-        return is_visible(viewer, path)
-    return among(viewer, path, _OPEN_AFTER_OWN.inside(viewer))
+    waits = viewer.conference.review_access == ReviewAccess.AFTER_OWN
+    own = _OPEN_AFTER_OWN if waits else _VISIBLE
+    return among(viewer, path, None if _reads_all(viewer) else own.inside(viewer))
+
+
+def _reads_all(viewer: Member) -> bool:
+    all_are_open = viewer.conference.review_access == ReviewAccess.ALL
+    return viewer.is_sitting_chair or (all_are_open and viewer.is_on_committee)

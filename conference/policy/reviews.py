@@ -1,6 +1,10 @@
+import uuid
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.crypto import salted_hmac
 
 from conference.models import (
     Audience,
@@ -12,9 +16,10 @@ from conference.models import (
     Review,
     Revision,
 )
+from conference.models.documents import DocumentQuerySet
 from conference.models.prepared import TEXT, UUID, Prepared
 from conference.models.reviews import ReviewQuerySet
-from conference.policy.matching import is_managed, is_managed_or, is_open, not_hidden
+from conference.policy.matching import among, is_managed, is_managed_or, is_open, not_hidden
 from conference.policy.rights import Right, can
 from conference.policy.roles import manages
 from conference.rules.review_fields import ReviewField
@@ -43,6 +48,39 @@ def own_review(viewer: Member, document: str) -> Review:
     if review := _OWN.first(viewer, document):
         return review
     raise Http404
+
+
+def choosable_documents(viewer: Member) -> DocumentQuerySet:
+    """Return the documents that the viewer may review without being assigned."""
+    running = Document.objects.filter(among(viewer, "pk")).running()
+    return running if can(viewer, Right.REVIEW_FREELY) else running.none()
+
+
+def review_to_write(viewer: Member, document: str) -> Review:
+    """Return what `own_review` does or, where they may choose this paper, one on offer."""
+    if review := _OWN.first(viewer, document):
+        return review
+    paper = get_object_or_404(choosable_documents(viewer), identifier=document)
+    # The same key each time, as a browser keeps unsent text under it. It must not name the referee.
+    key = uuid.UUID(salted_hmac(__name__, f"{viewer.pk} {paper.pk}").hexdigest()[:32])
+    review = paper.reviews.filter(referee=viewer).first() or Review(pk=key)
+    review.document, review.referee, paper.conference = paper, viewer, viewer.conference
+    review.state, review.is_held = Review.State.ASSIGNED, False
+    return review
+
+
+def unasked_drafts(viewer: Member) -> ReviewQuerySet:
+    """Return what the viewer has begun to write on papers that they may choose."""
+    closed = Review.objects.filter(referee=viewer, state=Review.State.DECLINED)
+    return closed.filter(document__in=choosable_documents(viewer), draft__isnull=False)
+
+
+def referees_to_preview(viewer: Member, document: Document) -> QuerySet[Member]:
+    """Return the referees of a paper that the viewer manages, as whom they may see it."""
+    theirs = managed_reviews(viewer).filter(document=document).outside_conflicts()
+    holding = theirs.exclude(state=Review.State.DECLINED).values("referee")
+    members = viewer.conference.members.filter(pk__in=holding, merged_into=None)
+    return members.exclude(pk=viewer.pk)
 
 
 def own_review_locked(viewer: Member, review: Review) -> Review | None:

@@ -42,6 +42,7 @@ class Right(StrEnum):
 
     SEE_RANKING = auto()  # which brings scores and decisions with it, but no title or name
     BID = auto()
+    REVIEW_FREELY = auto()  # any paper, with no assignment
 
 
 class Grant(NamedTuple):
@@ -51,6 +52,10 @@ class Grant(NamedTuple):
 
 def is_shown_the_ranking(viewer: Member, document: Document | None = None) -> bool:
     return viewer.conference.ranking_open and viewer.is_on_committee
+
+
+def _may_choose_papers(viewer: Member, document: Document | None) -> bool:
+    return viewer.conference.open_reviewing and viewer.is_on_committee
 
 
 def _is_asked_to_bid(viewer: Member, document: Document | None) -> bool:
@@ -89,6 +94,7 @@ GRANTS = {
         "The chairs have not opened the ranking to referees.",
     ),
     Right.BID: Grant((_is_asked_to_bid,), "Bidding is not open."),
+    Right.REVIEW_FREELY: Grant((_may_choose_papers,), "Referees review what they are assigned."),
 }
 
 

@@ -1,15 +1,29 @@
 """A submission as its authors read it, and as its chairs do."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 
 from conference import policy
-from conference.models import Conference, Document, Member, Release, Submission, User, Version
-from conference.reads import reading
+from conference.models import (
+    Audience,
+    Conference,
+    Document,
+    Member,
+    Need,
+    Question,
+    Release,
+    Submission,
+    User,
+    Version,
+)
+from conference.reads import paper_answers, reading
+from conference.reads.paper_answers import Shown
 from conference.rules import phases
-from fairchair.core.wording import counted
+from conference.rules.paper_fields import Standing, questions_of
+from fairchair.core.wording import counted, quoted
 from fairchair.formats.pdf import named_in
 
 
@@ -42,18 +56,50 @@ def unsent_mail(submission: Submission) -> list[str]:
     ]
 
 
-def warnings(version: Version) -> list[str]:
-    if version.file is None:
-        return ["This paper has no PDF yet."]
-    is_blind = version.submission.conference.double_blind
-    finals = version.submission.versions.filter(kind=Version.Kind.FINAL)
-    named = named_in(version.file.metadata, version.people) if is_blind else []
-    if not named or finals.exists():
-        return []
-    return [
-        f"The PDF’s metadata names {', '.join(p.name or p.email for p in named)}, and reviewing "
-        "is double-blind. Clear the author from the file’s properties, and upload it again."
-    ]
+def awaits_a_pdf(version: Version) -> bool:
+    submission = version.submission
+    is_wanted = submission.conference.pdf_need in (Need.EXPECTED, Need.REQUIRED)
+    return version.file is None and is_wanted and not submission.has_final_version
+
+
+def warnings(version: Version, answers: Sequence[Shown]) -> list[str]:
+    """Tell authors what their latest version lacks, and which files give their names away."""
+    submission = version.submission
+    found = ["This paper has no PDF yet."] * awaits_a_pdf(version)
+    if submission.document_id and not (submission.release and submission.release.decision):
+        values = {each.slot: each.value for each in answers}
+        questions = questions_of(submission.conference)
+        standing = Standing(questions, values, submission.track_id, version.people)
+        found += [
+            f"The form has changed: {why}" for _, why in standing.lacking(Question.Stage.SUBMISSION)
+        ]
+    files = {"The PDF’s metadata": version.file}
+    for each in answers:
+        if each.question.readers != Audience.CHAIRS:
+            files[f"The metadata of {quoted(each.question)}"] = each.file
+    for what, file in files.items() if submission.conference.double_blind else ():
+        named = named_in(file.metadata, version.people) if file else []
+        if named and not submission.has_final_version:
+            found.append(
+                f"{what} names {', '.join(p.name or p.email for p in named)}, and reviewing is "
+                "double-blind. Clear the author from the file’s properties, and upload it again."
+            )
+    return found
+
+
+def page_of(submission: Submission, versions: QuerySet[Version]) -> dict[str, Any]:
+    """Return what its authors' page shows of a submission, with these of its versions."""
+    questions = questions_of(submission.conference).values()
+    shown = paper_answers.attach(versions.select_related("file", "user"), questions)
+    submission.latest = shown[0]
+    is_out = submission.withdrawn_by_authors
+    return {
+        "submission": submission,
+        "release": submission.release,
+        "versions": shown,
+        "warnings": [] if is_out else warnings(shown[0], shown[0].shown),
+        "windows": windows(submission),
+    }
 
 
 def windows(submission: Submission) -> dict[str, phases.Window]:

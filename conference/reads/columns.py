@@ -13,14 +13,17 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from conference import policy
-from conference.models import Member, Review, Tag
-from conference.models.decisions import name_of_decision
+from conference.models import Conference, Member, Question, Review, Tag
 from conference.policy import Right
-from conference.reads import tagging
+from conference.reads import paper_answers, tagging
 from conference.reads.search import Search
 from conference.reads.search.evaluation import Rows, keys_of
+from conference.rules import decision_kinds
+from conference.rules.answer_kinds import as_text
 from conference.rules.folding import folded
+from conference.rules.paper_fields import PREFIX, questions_of
 from conference.rules.review_fields import fields_of
+from fairchair.core.decisions import key_of
 from fairchair.core.scales import Scale
 from fairchair.formats.people import read_people
 
@@ -93,6 +96,15 @@ def _authors(papers: Papers) -> Values:
     return {key: [p.name or p.email for p in read_people(text)] for key, text in lists.items()}
 
 
+def _decisions(papers: Papers) -> Values:
+    found = papers.field(policy.with_known_decisions(papers.viewer), "decision")
+    return {key: key_of(decision) for key, decision in found.items()}
+
+
+def _by_decision(conference: Conference, key: str) -> str:
+    return decision_kinds.name_of(conference, decision_kinds.by_key(conference).get(key, key))
+
+
 def _tags(papers: Papers) -> Values:
     found = tagging.on(papers.among(policy.visible_taggings(papers.viewer), "document"))
     return {key: [tag.name for tag in tags] for key, tags in found.items()}
@@ -161,9 +173,9 @@ def _of_papers(viewer: Member) -> dict[str, Column]:
         ),
         "decision": Column(
             "Decision",
-            field(policy.with_known_decisions, "decision"),
+            _decisions,
             "decision",
-            name_of_decision,
+            partial(_by_decision, viewer.conference),
             Right.SEE_RANKING,
         ),
     }
@@ -208,7 +220,36 @@ def _of_tags(viewer: Member) -> dict[str, Column]:
     }
 
 
-GROUPS: list[Callable[[Member], dict[str, Column]]] = [_of_papers, _of_reviews, _of_tags]
+def _answers(question: Question, papers: Papers) -> Values:
+    rows = papers.among(policy.visible_answers(papers.viewer), policy.ANSWERS_PAPER)
+    found = paper_answers.among(papers.viewer, rows, [question]).items()
+    if question.each_author:
+        return {key: [each.line for each in own] for key, own in found}
+    return {key: own[0].value for key, own in found}
+
+
+def _of_fields(viewer: Member) -> dict[str, Column]:
+    found = {}
+    for key, question in questions_of(viewer.conference).items():
+        if policy.may_read_field(viewer, question):
+            is_a_number = question.kind == Question.Kind.NUMBER and not question.each_author
+            look, order = ("number", falling) if is_a_number else ("answer", _in_order(question))
+            found[PREFIX + key] = Column(question.label, partial(_answers, question), look, order)
+    return found
+
+
+def _in_order(question: Question) -> Callable[[Any], Any]:
+    """Sort choices as the form lists them, and anything else by its words."""
+    places = {choice: place for place, choice in enumerate(question.choices)}
+    return lambda value: (places.get(text := as_text(value), len(places)), folded(text))
+
+
+GROUPS: list[Callable[[Member], dict[str, Column]]] = [
+    _of_papers,
+    _of_fields,
+    _of_reviews,
+    _of_tags,
+]
 
 
 def columns_for(viewer: Member) -> dict[str, Column]:

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from conference import policy
-from conference.models import AuditEntry, Conference, Member, MetaReview, Release, Review, Track
-from conference.models.decisions import accepted, running
+from conference.models import AuditEntry, Conference, Member, MetaReview, Review, Track
+from conference.models.decisions import running
 from conference.policy import Right
-from conference.reads import progress
+from conference.reads import places, progress
 from conference.rules import deadlines
 
 Duties = dict[str, str]  # by key, each with the detail whose change is news too
@@ -117,6 +117,5 @@ def _of_a_chair(chair: Member) -> Iterator[Entry]:
     unstaffed = short.alias(all=F("submitted") + F("pending"))
     for paper in unstaffed.filter(all__lt=chair.conference.reviews_wanted).only("pk"):
         yield chair.pk, Duty(Kind.REPLACE, paper.pk), ""
-    told = Release.objects.filter(accepted(), submission=OuterRef("pk"))
-    for gone in policy.managed_submissions(chair).exclude(withdrawn_at=None).filter(Exists(told)):
+    for gone in places.given_up(chair):
         yield chair.pk, Duty(Kind.REFILL, gone.document_id), ""

@@ -14,11 +14,13 @@ from conference.models import (
     Author,
     Conference,
     Mail,
+    PaperAnswer,
     PaperFile,
     Release,
     Review,
     Revision,
     SearchText,
+    Version,
 )
 from conference.rules import authorship, fingerprint
 from conference.rules.folding import folded
@@ -117,7 +119,7 @@ def authors_see_the_latest_release(conference: Conference) -> Iterator[Breach]:
     for release in shown.annotate(entry=Subquery(logged.values("details")[:1])).only(
         "submission", "decision"
     ):
-        if (release.entry or {}).get("decision") != release.decision:
+        if (release.entry or {}).get("decision") != release.decision_key:
             yield Breach(
                 f"The authors of paper {release.submission} do not see what was last released.",
                 "Release it again, under Tell authors.",
@@ -131,6 +133,18 @@ def authors_see_the_latest_release(conference: Conference) -> Iterator[Breach]:
                 "withdrawal contradicts it.",
                 "Start the site. Such a mail is dropped when its turn comes, and is never sent.",
             )
+
+
+def answers_are_the_latest(conference: Conference) -> Iterator[Breach]:
+    own = OuterRef("version__submission")
+    later = Version.objects.filter(submission=own, number__gt=OuterRef("version__number"))
+    answers = PaperAnswer.objects.filter(question__conference=conference)
+    wrong = answers.filter(is_current=Exists(later)).values("version__submission")
+    for paper in conference.submissions.filter(pk__in=wrong):
+        yield Breach(
+            f"The committee does not read the answers of the latest version of paper {paper}.",
+            "Open Edit on its page, change the title, and save.",
+        )
 
 
 def files_are_whole(conference: Conference) -> Iterator[Breach]:
@@ -154,5 +168,6 @@ CHECKS = (
     authors_are_in_conflict,
     reviews_match_their_history,
     authors_see_the_latest_release,
+    answers_are_the_latest,
     files_are_whole,
 )

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from conference import policy
-from conference.models import Member, Review, Submission, User
+from conference.models import Member, PaperAnswer, Review, Submission, User
 
 Rows = Iterable[Any]
 _PAPER = {"paper": F("document__identifier")}
@@ -69,3 +69,9 @@ def versions(submission: Submission) -> Rows:
 
 def releases(submission: Submission) -> Rows:
     return submission.releases.values("at", "decision", "summary", "reviews")
+
+
+def answers(submission: Submission) -> Rows:
+    own = PaperAnswer.objects.filter(version__submission=submission).order_by("version__number")
+    named = {"number": F("version__number"), "field": F("question__label")}
+    return own.values("author", "value", "file", **named)

@@ -1,6 +1,7 @@
 """Lists and counts that pages and REST share. Each one narrows what the policy has allowed."""
 
 from datetime import date
+from email.utils import quote
 from typing import Any
 
 from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
@@ -8,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from conference import policy
 from conference.models import AuditEntry, Document, Member, Review
+from conference.policy import Right
 
 
 def count_of(rows: QuerySet[Any], of: str) -> Coalesce:
@@ -93,3 +95,12 @@ def log(
     }
     entries = policy.visible_log(viewer).select_related("document")
     return entries.filter(**{lookup: value for lookup, value in wanted.items() if value})
+
+
+def committee_list(viewer: Member) -> str:
+    """Write the other members of the viewer's committee as a list that can be invited."""
+    policy.require(viewer, Right.MANAGE_COMMITTEE)
+    on_it = [Member.Status.JOINED, Member.Status.ADDED]
+    members = policy.visible_members(viewer).filter(status__in=on_it, is_subreviewer=False)
+    others = members.exclude(pk=viewer.pk).select_related("user")
+    return "\n".join(f'"{quote(m.name)}" <{m.known_address}>'.removeprefix('"" ') for m in others)

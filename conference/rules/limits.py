@@ -33,7 +33,11 @@ AUTHORS = Limit("The list of authors", 100_000)  # as a chair types it
 PEOPLE = Limit("The paper", 100, "authors")  # as an author lists them, since each gets mail
 OF_A_PAPER = {"title": TITLE, "abstract": ABSTRACT, "authors": AUTHORS}
 
-ANSWER = Limit("The answer", 100_000)  # each text field of a review
+ANSWER = Limit("The answer", 100_000)  # each text field of a review or a submission
+LINE = Limit("The answer", 1_000)
+CHOICE = Limit("A choice", 200)
+CHOICES = Limit("The list", 500, "entries")
+DECISIONS = Limit("With this one, the conference", 200, "named decisions")
 COMMENT = Limit("The comment", 50_000)
 META_REVIEW = Limit("The summary", 50_000)
 RESPONSE = Limit("The response", 200_000)  # however many words the conference allows

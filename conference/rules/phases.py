@@ -1,18 +1,26 @@
 """What authors may do, and until when. Nothing here depends on what is not yet released."""
 
 from datetime import datetime
+from itertools import takewhile
 from typing import NamedTuple
 
-from conference.models import Conference, Release, Submission
-from conference.rules import arrival, deadlines
+from conference.models import Conference, DecisionKind, Need, Question, Release, Submission
+from conference.rules import arrival, deadlines, decision_kinds
+from fairchair.core import decisions
 from fairchair.core.errors import InputError
 
-SUBMISSION, RESPONSE, FINAL = "submission", "response", "final"
-NAMES = {SUBMISSION: "Submission", RESPONSE: "Response", FINAL: "Final version"}
+SUBMISSION, RESPONSE, CONFIRMATION, FINAL = "submission", "response", "confirmation", "final"
+NAMES = {
+    SUBMISSION: "Submission",
+    RESPONSE: "Response",
+    CONFIRMATION: "Confirmation",
+    FINAL: "Final version",
+}
 _NOT_NOW = {
     SUBMISSION: "Submissions are closed.",
     RESPONSE: "No response is asked for now.",
-    FINAL: "Only an accepted paper has a final version.",
+    CONFIRMATION: "No confirmation is asked for now.",
+    FINAL: "Only an accepted paper has a final version, if the conference asks for one.",
 }
 
 
@@ -38,13 +46,56 @@ def window(submission: Submission, phase: str) -> Window:
         return Window(
             conference, phase, bool(release and release.kind == Release.Kind.REVIEWS), closes
         )
+    if phase == CONFIRMATION:
+        applies = bool(conference.asks_confirmation and release and release.is_accepted)
+        if applies and usual and _accepted_since(submission) > usual:  # as from the waiting list
+            closes = extension
+        return Window(conference, phase, applies, closes)
     if phase == FINAL:
-        return Window(conference, phase, bool(release and release.is_accepted), closes)
+        applies = bool(release and asks_final_version(conference, release.decision))
+        return Window(conference, phase, applies, closes)
     if conference.submissions_open and release is None:
         return Window(conference, phase, True, closes)
     # What is left is a submission that a chair has reopened for this paper.
     is_decided = bool(release and release.kind == Release.Kind.DECISIONS)
     return Window(conference, phase, bool(extension) and not is_decided, extension)
+
+
+def _accepted_since(submission: Submission) -> datetime:
+    """Return when its authors were first told of the decision that they see now."""
+    told = [*filter(None, [submission.release]), *submission.releases.all()]
+    return [*takewhile(lambda release: release.decision == told[0].decision, told)][-1].at
+
+
+class PdfTerms(NamedTuple):
+    need: str
+    pages: int | None
+
+
+def final_pdf(conference: Conference, decision: str) -> PdfTerms:
+    """Return what is asked of the final PDF of a paper with this decision."""
+    kind = decision_kinds.kind_of(conference, decision) or DecisionKind()
+    return PdfTerms(
+        kind.final_pdf_need or conference.final_pdf_need,
+        kind.final_page_limit or conference.final_page_limit,
+    )
+
+
+def asks_final_version(conference: Conference, decision: str) -> bool:
+    """Tell whether a paper with this decision has anything to hand in: a PDF, or an answer."""
+    if not decisions.is_accepted(decision):
+        return False
+    fields = conference.questions.of_papers().filter(stage=Question.Stage.FINAL, retired=False)
+    return final_pdf(conference, decision).need != Need.OFF or any(
+        not keys or decisions.key_of(decision) in keys
+        for keys in fields.values_list("decisions", flat=True)
+    )
+
+
+def with_final_versions(conference: Conference) -> list[str]:
+    """List the decisions that ask for a final version."""
+    every = decision_kinds.by_key(conference).values()
+    return [decision for decision in every if asks_final_version(conference, decision)]
 
 
 def for_a_new_paper(conference: Conference) -> Window:

@@ -12,7 +12,7 @@ from lark import Lark, LarkError, Token, Transformer
 LONGEST = 5000  # characters, which is room for a thousand papers' numbers
 MOST_TERMS = 40  # beside numbers; a bracket or a negation counts as one
 NUMBERS = re.compile(r"([0-9]{1,12})(?:[-–]([0-9]{1,12}))?")
-_KEYWORD = re.compile(r"([^\W\d]\w*):(.+)", re.DOTALL)
+_KEYWORD = re.compile(r"([^\W\d][\w-]*):(.+)", re.DOTALL)
 _GRAMMAR = r"""
 ?start: either
 ?either: both (_OR both)*

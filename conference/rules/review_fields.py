@@ -13,7 +13,7 @@ from conference.models import Audience, Conference, Question
 from conference.models.answers import Asked
 from conference.models.prepared import NUMBER, Prepared
 from conference.models.reviews import BUILT_IN
-from conference.rules import limits
+from conference.rules import answer_kinds, limits
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite
 from fairchair.core.scales import Scale
@@ -47,7 +47,8 @@ class ReviewField:
 
     def value_in(self, answers: Mapping[str, Any]) -> Any:
         """Return this field's answer: None for no number, and "" for no text."""
-        return self._holder(answers).get(self.key, None if self.scale else "")
+        value = self._holder(answers).get(self.key, None if self.scale else "")
+        return answer_kinds.now(self.question, value) if self.question else value
 
     def text_in(self, answers: Mapping[str, Any]) -> str:
         """Return this field's answer as it is typed into a form."""
@@ -66,6 +67,9 @@ class ReviewField:
         A decimal or a long text that is in the `earlier` answers may stay: a file, or an older
         setting or release, let it in.
         """
+        if self.scale is None and self.question:
+            kept = map(self.value_in, earlier)
+            return answer_kinds.read(self.question, given, *kept, option=self.key) or ""
         if self.scale is None:
             text = given.replace("\r\n", "\n").strip()
             limit = replace(limits.ANSWER, what=quoted(self.label))
@@ -93,7 +97,9 @@ def on_scale(name: str, given: Any, scale: Scale) -> float | None:
     return value + 0.0  # never -0.0
 
 
-_QUESTIONS = Prepared(lambda conference: Question.objects.filter(conference=conference), NUMBER)
+_QUESTIONS = Prepared(
+    lambda conference: Question.objects.of_reviews().filter(conference=conference), NUMBER
+)
 
 
 def fields_of(conference: Conference) -> list[ReviewField]:

@@ -43,6 +43,10 @@ class Scope:
         quotas = [track.accept for track in self.conference.tracks.filter(pk__in=self.tracks)]
         return None if None in quotas else sum(filter(None, quotas))
 
+    def share_of(self, places: int, shown: int) -> int:
+        """Scale a number of places down to the documents shown, as hidden ones take some too."""
+        return int(places * shown / (shown + len(self.hidden)) + 0.5) if self.hidden else places
+
     def fingerprint(self) -> int:
         if self.tracks:
             return fingerprint.total(self.documents.order_by().values_list("digest", flat=True))

@@ -11,6 +11,9 @@ from conference.models import (
     Document,
     Member,
     MetaReview,
+    PaperAnswer,
+    PaperFile,
+    Question,
     Release,
     Review,
     Revision,
@@ -18,7 +21,7 @@ from conference.models import (
 )
 from conference.models.reviews import BUILT_IN
 from conference.reads import results
-from conference.rules import identity
+from conference.rules import answer_kinds, identity, keys, question_rules
 from conference.rules.review_fields import on_scale
 from conference.services import checks, joining, versions
 from fairchair.core.numbers import finite
@@ -94,11 +97,38 @@ def _check_answers(given: Mapping[str, Any]) -> None:
 
 def version(row: Version, chair: Member) -> Version:
     row.authors = versions.author_list(row.people)
+    _hold(row.file, row)
     if row.file:
-        if row.file.submission_id not in (None, row.submission_id):
-            raise ValueError("a paper has another's PDF")
-        row.file.submission = row.submission
         row.file.is_final |= row.kind == Version.Kind.FINAL
+    return row
+
+
+def _hold(file: PaperFile | None, version: Version) -> None:
+    if file:
+        if file.submission_id not in (None, version.submission_id):
+            raise ValueError("a paper has another's PDF")
+        file.submission = version.submission
+
+
+def question(row: Question, chair: Member) -> Question:
+    if row.kind not in answer_kinds.KINDS[row.form]:
+        raise ValueError("a field is of a kind that its form lacks")
+    if not all(isinstance(name, str) for name in row.former_choices.values()):
+        raise ValueError("a choice is not text")
+    if row.is_of_papers:
+        keys.chosen(row.key or "?", "", ())
+    return row
+
+
+def answer(row: PaperAnswer, chair: Member) -> PaperAnswer:
+    _hold(row.file, row.version)
+    if row.question.kind == Question.Kind.FILE:
+        if not (isinstance(row.value, str) and question_rules.ENDING.fullmatch(row.value)):
+            raise ValueError("a file has no ending")
+        return row
+    if row.file or not row.question.is_of_papers:
+        raise ValueError("an answer does not fit its field")
+    answer_kinds.read(row.question, row.value, row.value, option="")
     return row
 
 

@@ -7,10 +7,9 @@ from django.db.models import Q
 
 from conference import policy
 from conference.models import Author, Conference, Conflict, Document, Member, MetaReview, Review
-from conference.models.decisions import name_of_decision
 from conference.models.reviews import ReviewQuerySet
 from conference.policy import Right
-from conference.rules import authorship, staleness
+from conference.rules import authorship, decision_kinds, staleness
 from conference.services import audit, checks, digests
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
@@ -42,7 +41,7 @@ def check_no_conflict(document: Document, member: Member) -> None:
 def check_can_review(document: Document, member: Member) -> None:
     """Refuse a paper that is out of the running, or a member who is out or in conflict."""
     if not document.is_running:
-        state = name_of_decision(document.decision).lower()
+        state = decision_kinds.name_of(document.conference, document.decision).lower()
         cause = f"Paper {quoted(document)} is marked “{state}”, so it gets no new referee."
         raise InputError(cause, option="document")
     check_no_conflict(document, member)
@@ -74,7 +73,7 @@ def assign(
     referee = checks.still_among(policy.visible_members(actor), referee)
     check_can_review(document, referee)
     if document.is_settled:
-        state = name_of_decision(document.decision).lower()
+        state = decision_kinds.name_of(document.conference, document.decision).lower()
         staleness.expect(seen, document.decision, f"Paper {document} is now marked “{state}”.")
     review, created = Review.objects.get_or_create(document=document, referee=referee)
     despite = by_hand and document.is_settled

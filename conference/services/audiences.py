@@ -4,14 +4,15 @@ from datetime import UTC, datetime
 from functools import reduce
 from operator import or_
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from conference import policy
-from conference.models import Audience, AuditEntry, Member, Revision
+from conference.models import Audience, AuditEntry, Member, PaperAnswer, Question, Revision
 from conference.rules.review_fields import ReviewField
 from fairchair.core.errors import InputError
 
 Period = tuple[datetime, datetime]
+Changes = list[tuple[datetime, str]]
 _EVER = (datetime(1, 1, 2, tzinfo=UTC), datetime(9999, 1, 1, tzinfo=UTC))
 
 
@@ -20,9 +21,24 @@ def check_change(actor: Member, field: ReviewField, audience: str) -> None:
 
     For other services, under the lock.
     """
-    if not _is_wider(audience, field.audience):
-        return
-    option = field.asked.audience_setting or "audience"
+    if _is_wider(audience, field.audience):
+        option = field.asked.audience_setting or "audience"
+        _check_has_no_conflict(actor, option)
+        periods = _narrower_periods(_changes(actor, field), field.audience, audience)
+        if _may_be_answered(actor, field, periods):
+            raise _refusal("Referees", field.label, option)
+
+
+def check_readers(actor: Member, question: Question, readers: str) -> None:
+    """Refuse the same for a field of the submission form, which is given as it was until now."""
+    if _is_wider(readers, question.readers):
+        _check_has_no_conflict(actor, "audience")
+        periods = _narrower_periods(_saves(actor, question), question.readers, readers)
+        if PaperAnswer.objects.filter(_during("version__at", periods), question=question).exists():
+            raise _refusal("Authors", question.label, "audience")
+
+
+def _check_has_no_conflict(actor: Member, option: str) -> None:
     if policy.hidden_identifiers(actor):
         # Whether it is answered would tell the chair something about papers that they may not see.
         raise InputError(
@@ -30,34 +46,48 @@ def check_change(actor: Member, field: ReviewField, audience: str) -> None:
             "widen it. Ask a chair who has no conflict.",
             option=option,
         )
-    if _may_be_answered(actor, field, _narrower_periods(actor, field, audience)):
-        raise InputError(
-            f"Referees may have answered “{field.label}” in confidence, so it cannot be shown "
-            "more widely. Add a field with another name to ask them again.",
-            option=option,
-        )
+
+
+def _refusal(who: str, label: str, option: str) -> InputError:
+    return InputError(
+        f"{who} may have answered “{label}” in confidence, so it cannot be shown more widely. "
+        "Add a field with another name to ask them again.",
+        option=option,
+    )
 
 
 def _is_wider(audience: str, other: str) -> bool:
     return Audience.values.index(audience) < Audience.values.index(other)
 
 
-def _changes(actor: Member, field: ReviewField) -> list[tuple[datetime, str]]:
+def _log(actor: Member) -> QuerySet[AuditEntry]:
+    return AuditEntry.objects.filter(conference=actor.conference_id).order_by("at")
+
+
+def _changes(actor: Member, field: ReviewField) -> Changes:
     """Read from the log when a field's audience was set, and what it was until then."""
-    log = AuditEntry.objects.filter(conference=actor.conference_id).order_by("at")
-    if not field.question:
-        setting = field.asked.audience_setting
-        edits = log.filter(action="conference.changed", details__setting=setting)
-        return [(entry.at, entry.details["before"]) for entry in edits]
-    saves = [e for e in log.filter(action="form.field_saved") if e.details["key"] == field.key]
-    earlier = [Audience.COMMITTEE, *(entry.details["audience"] for entry in saves)]  # as a file's
-    return [(entry.at, was) for entry, was in zip(saves, earlier, strict=False)]
+    if field.question:
+        return _saves(actor, field.question)
+    setting = field.asked.audience_setting
+    edits = _log(actor).filter(action="conference.changed", details__setting=setting)
+    return [(entry.at, entry.details["before"]) for entry in edits]
 
 
-def _narrower_periods(actor: Member, field: ReviewField, audience: str) -> list[Period]:
+def _saves(actor: Member, question: Question) -> Changes:
+    saves = [
+        (entry.at, entry.details.get("readers", entry.details["audience"]))
+        for entry in _log(actor).filter(action="form.field_saved")
+        if entry.details["key"] == question.key
+        and entry.details.get("form", Question.Form.REVIEW) == question.form
+    ]
+    earlier = [Audience.COMMITTEE, *(audience for _, audience in saves)]  # as a file's
+    return [(at, was) for (at, _), was in zip(saves, earlier, strict=False)]
+
+
+def _narrower_periods(changes: Changes, now: str, audience: str) -> list[Period]:
     """List when the field had a narrower audience. Answers from other times may be shown again."""
     periods, start = [], _EVER[0]
-    for end, was in [*_changes(actor, field), (_EVER[1], field.audience)]:
+    for end, was in [*changes, (_EVER[1], now)]:
         if _is_wider(audience, was):
             periods.append((start, end))
         start = end

@@ -87,9 +87,9 @@ def record_for_authors(document: Document, action: str, **details: Any) -> None:
 def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
     """Describe for the log each value that differs."""
     return {
-        name: {"was": before[name], "now": now}
-        for name, now in after.items()
-        if now != before[name]
+        name: {"was": before.get(name), "now": after.get(name)}
+        for name in dict.fromkeys([*after, *before])
+        if after.get(name) != before.get(name)
     }
 
 

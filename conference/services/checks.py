@@ -8,7 +8,7 @@ from django.core.validators import validate_email
 from django.db.models import Model, QuerySet
 from django.http import Http404
 
-from conference.models import Conference
+from conference.models import Conference, Track
 from conference.rules import limits, names
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -66,6 +66,14 @@ def with_known_topics(conference: Conference, given: Mapping[str, Any]) -> dict[
         if topic not in conference.topics:
             raise InputError(f"The conference has no topic {quoted(topic)}.", option="topics")
     return {**given, "topics": list(topics)}
+
+
+def known_track(conference: Conference, name: str | None) -> Track | None:
+    """Find a track by its name, present or former. No name means no track."""
+    track = conference.tracks.filter(name=names.track_now(conference, name or "")).first()
+    if name and track is None:
+        raise InputError(f"There is no track {quoted(name)}.", option="track")
+    return track
 
 
 def paper_identifier(text: str) -> str:

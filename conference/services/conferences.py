@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Any
 
@@ -13,7 +13,7 @@ from conference.models.conferences import zones
 from conference.models.reviews import BUILT_IN
 from conference.models.settings import settings_of
 from conference.policy import Right
-from conference.reads import editions
+from conference.reads import editions, programme
 from conference.rules import limits, phases
 from conference.rules.review_fields import fields_of
 from conference.rules.staleness import StaleVersionError
@@ -23,7 +23,7 @@ from conference.services.signals import scores_changed
 from fairchair.core.errors import InputError
 from fairchair.core.options import METHOD_OPTIONS, Options
 from fairchair.core.scales import Scale
-from fairchair.core.wording import counted, quoted
+from fairchair.core.wording import counted, listed, quoted
 
 SCALED_FIELDS = {"scale": "score", "expertise_scale": "expertise"}
 RANKING_SETTINGS = {*SCALED_FIELDS, *(s.name for s in settings_of(Conference) if s.reranks)}
@@ -43,6 +43,7 @@ def create(user: User, *, is_moved: bool = False, **settings: Any) -> Member:
     require_creator(user)
     if not is_moved:
         _check_lengths(settings, Conference())
+        _check_listed(None, settings.get("listed_fields", ()))
     conference = Conference(**_stating(settings))
     _validate(conference)
     try:
@@ -91,6 +92,7 @@ def update(
                 )
         setattr(conference, name, value)
     _validate(conference)
+    _check_listed(conference, settings.get("listed_fields", ()))
     if "topics" in settings:
         for old, new in topics.follow(conference, before["topics"], renamed_topics).items():
             audit.record(actor, "conference.topic_renamed", before=old, after=new)
@@ -190,6 +192,14 @@ def _check_audiences(actor: Member, settings: Mapping[str, Any]) -> None:
     for field in fields_of(actor.conference):
         if audience := settings.get(field.asked.audience_setting):
             audiences.check_change(actor, field, audience)
+
+
+def _check_listed(conference: Conference | None, names: Iterable[str]) -> None:
+    known = programme.choices(conference) if conference and names else programme.USUAL
+    for name in names:
+        if name not in known:
+            cause = f"The list cannot show {quoted(name)}. It can show {listed([*known], 20)}."
+            raise InputError(cause, option="listed_fields")
 
 
 def _validate(conference: Conference) -> None:

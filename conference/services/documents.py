@@ -1,4 +1,5 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 from typing import Any
@@ -31,14 +32,17 @@ from conference.services import (
     checks,
     digests,
     files,
+    paper_answers,
     search_texts,
     steps,
     triggers,
     versions,
 )
 from conference.services.locks import lock
+from conference.services.paper_answers import Given, Staged
 from fairchair.core.decisions import (
     is_running,
+    key_of,
 )
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -60,20 +64,38 @@ def track_named(conference: Conference, name: str) -> Track | None:
     return conference.tracks.get_or_create(name=name)[0] if name else None
 
 
-def add(actor: Member, *, file: "File[bytes] | None" = None, **fields: Any) -> Document:
+def add(
+    actor: Member, *, file: "File[bytes] | None" = None, fields: Given | None = None, **more: Any
+) -> Document:
     """Add a document. Without an `identifier` it gets the next free number."""
     policy.require(actor, Right.MANAGE_DOCUMENTS)
-    with files.stored([_checked(file)]) as (stored,), transaction.atomic():
-        return create(lock(actor, Right.MANAGE_DOCUMENTS), stored, **fields)
+    with _staged(actor, file, fields) as (stored, answers), transaction.atomic():
+        return create(lock(actor, Right.MANAGE_DOCUMENTS), stored, fields=answers, **more)
 
 
 def update(
-    actor: Member, document: Document, *, file: "File[bytes] | None" = None, **fields: Any
+    actor: Member,
+    document: Document,
+    *,
+    file: "File[bytes] | None" = None,
+    fields: Given | None = None,
+    **more: Any,
 ) -> Document:
-    """Change a document's `title`, `abstract`, `authors`, `link`, `topics`, `track` or file."""
+    """Change a document's title, abstract, authors, link, topics, track, file or fields."""
     policy.require(actor, Right.EDIT_DOCUMENT)
-    with files.stored([_checked(file)]) as (stored,), transaction.atomic():
-        return change(lock(actor, Right.EDIT_DOCUMENT), document, stored, **fields)
+    with _staged(actor, file, fields) as (stored, answers), transaction.atomic():
+        return change(lock(actor, Right.EDIT_DOCUMENT), document, stored, fields=answers, **more)
+
+
+@contextmanager
+def _staged(
+    actor: Member, file: "File[bytes] | None", fields: Given | None
+) -> Iterator[tuple[PaperFile | None, Staged]]:
+    with (
+        files.stored([_checked(file)]) as (stored,),
+        paper_answers.staged(actor.conference, fields or {}, by_a_chair=True) as answers,
+    ):
+        yield stored, answers
 
 
 def _checked(file: "File[bytes] | None") -> Pdf | None:
@@ -85,7 +107,13 @@ def _checked(file: "File[bytes] | None") -> Pdf | None:
 
 
 def create(
-    actor: Member, file: PaperFile | None, *, identifier: str = "", track: str = "", **texts: Any
+    actor: Member,
+    file: PaperFile | None,
+    *,
+    identifier: str = "",
+    track: str = "",
+    fields: Staged | None = None,
+    **texts: Any,
 ) -> Document:
     """Add a document as a chair, log it, and give it a submission if it needs one.
 
@@ -95,7 +123,7 @@ def create(
     texts = checked_texts(conference, texts, Document())
     document = insert(conference, identifier, track=track_named(conference, track), **texts)
     audit.record(actor, "document.added", document, title=document.title)
-    versions.after_chairs_edit(document, list(texts), file)
+    versions.after_chairs_edit(document, list(texts), file, fields)
     return document
 
 
@@ -147,6 +175,7 @@ def change(
     *,
     track: str | None = None,
     edition: str | None = None,
+    fields: Staged | None = None,
     **texts: Any,
 ) -> Document:
     """Change a document, log it, and carry the change over to its submission.
@@ -168,7 +197,7 @@ def change(
     check(document)
     document.save()
     search_texts.refresh_one(document)
-    versions.after_chairs_edit(document, changed, file)
+    versions.after_chairs_edit(document, changed, file, fields)
     if (after := editions.facts_of(actor, document)) != before:
         titles = {"before": before["title"], "after": after["title"]}
         audit.record(
@@ -230,7 +259,10 @@ def set_decisions(
     for decision in set(changes.values()):
         chosen = Document.objects.filter(pk__in=[k for k, a in changes.items() if a == decision])
         chosen.update(decision=decision, decided_here=decided_here and bool(decision))
-    entries = [(k, {"before": now[k], "after": a, "reason": reason}) for k, a in changes.items()]
+    entries = [
+        (key, {"before": key_of(now[key]), "after": key_of(after), "reason": reason})
+        for key, after in changes.items()
+    ]
     audit.record_each(actor, "decision.set", entries)
     moved = [key for key, after in changes.items() if is_running(after) != is_running(now[key])]
     revived = [key for key in moved if is_running(changes[key])]

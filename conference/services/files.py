@@ -1,11 +1,11 @@
-"""PDFs in the storage. A file is stored before its row commits, and deleted after its row goes.
+"""Papers' files. A file is stored before its row commits, and deleted after its row goes.
 
 In between, a mark in the storage names it, so that `sweep` can find what a crash has left.
 """
 
 import re
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
@@ -19,6 +19,7 @@ from django.utils.crypto import salted_hmac
 
 from conference.models import PaperFile, StepFile
 from fairchair.core.errors import InputError
+from fairchair.formats.attachments import read_attachment
 from fairchair.formats.pdf import Pdf, read_pdf
 
 LONGEST_IN_HAND = timedelta(days=1)
@@ -26,11 +27,19 @@ _MARK = re.compile(r"(?P<time>[0-9]+)-(?:[0-9a-f]{2})+-[0-9a-f]{8}")
 
 
 def checked(file: "File[bytes]", *, megabytes: int, pages: int | None = None) -> Pdf:
+    return read_pdf(_content(file, megabytes, "file"), file.name or "", most_pages=pages)
+
+
+def attached(file: "File[bytes]", types: Collection[str], megabytes: int, *, option: str) -> Pdf:
+    return read_attachment(_content(file, megabytes, option), file.name or "", types, option=option)
+
+
+def _content(file: "File[bytes]", megabytes: int, option: str) -> bytes:
     if file.size > megabytes * 10**6:
         cause = f"It has {file.size / 10**6:.1f} MB, and the limit is {megabytes} MB."
-        raise InputError(cause, source=file.name or "", option="file")
+        raise InputError(cause, source=file.name or "", option=option)
     file.seek(0)
-    return read_pdf(file.read(), file.name or "", most_pages=pages)
+    return bytes(file.read())
 
 
 @contextmanager

@@ -42,6 +42,8 @@ def _heading(field: ReviewField) -> str:
 def _hint(field: ReviewField) -> str:
     steps = _steps(field.scale, field.decimals) if field.scale else ""
     if question := field.question:
+        if question.choices:
+            steps = f"One of: {', '.join(question.choices)}."
         readers = question.get_audience_display().lower()
         return f"{field.label}. {question.help} {steps} Read by: {readers}."
     return steps or f"For the {field.audience}."

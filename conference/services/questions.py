@@ -1,142 +1,131 @@
-"""Building the review form. No change here alters or drops an answer that was given."""
+"""Build the review form and the submission form. No change here drops an answer."""
 
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from conference import policy
 from conference.models import Audience, Conference, Member, Question
-from conference.models.settings import settings_of
 from conference.policy import Right
-from conference.rules import limits
+from conference.reads.search.fields import reserved_words
+from conference.rules import answer_kinds, keys, limits, names, question_rules
+from conference.rules.answer_kinds import ONLY_FOR
+from conference.rules.paper_fields import PREFIX, conditions_of, questions_of
+from conference.rules.question_rules import settings_for
 from conference.rules.review_fields import field_of
 from conference.services import audiences, audit, checks, conferences
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
-from fairchair.core.scales import Scale
 from fairchair.core.wording import quoted
 
-Kind = Question.Kind
+Form, Kind = Question.Form, Question.Kind
+_FOR_GOOD = {"kind": "its kind", "key": "its key", "each_author": "whom it is about"}
 
 
-class Preset(NamedTuple):
-    label: str
-    scale: str
-    expertise_scale: str
-    criteria: tuple[str, ...] = ()
-
-
-PRESETS = {
-    "ten": Preset("1 to 10, with expertise 1 to 5", "1..10", "1..5"),
-    "five": Preset(
-        "Five steps, from reject to strong accept",
-        "reject, weak reject, weak accept, accept, strong accept",
-        "none, some, knowledgeable, expert",
-    ),
-    "seven": Preset(
-        "−3 to 3, with borderline at 0",
-        "-3: strong reject, -2: reject, -1: weak reject, 0: borderline, 1: weak accept, "
-        "2: accept, 3: strong accept",
-        "none, low, medium, high, expert",
-    ),
-    "champion": Preset("Nierstrasz’s letters: A to D, with X to Z", "A-D", "X-Z"),
-    "criteria": Preset(
-        "1 to 5, with originality, soundness and clarity",
-        "1..5",
-        "1..5",
-        ("Originality", "Soundness", "Clarity"),
-    ),
-}
-
-
-@transaction.atomic
-def apply_preset(actor: Member, name: str) -> None:
-    actor, preset = lock(actor, Right.CONFIGURE), PRESETS[name]
-    if conferences.may_have_scores(actor):
-        raise InputError(
-            "A preset would change the meaning of the scores given. Edit the scales instead."
-        )
-    conferences.update(
-        actor, scale=Scale.of(preset.scale), expertise_scale=Scale.of(preset.expertise_scale)
-    )
-    earlier = actor.conference.questions.filter(from_preset=True)
-    for label in preset.criteria:
-        if not actor.conference.questions.filter(key__iexact=label).exists():
-            add(
-                actor, kind=Kind.CRITERION, label=label, audience=Audience.AUTHORS, from_preset=True
-            )
-    for question in earlier.filter(key__in=preset.criteria, retired=True):
-        update(actor, question, retired=False)
-    _take_away(lock(actor), list(earlier.exclude(key__in=preset.criteria)))
-
-
-def _take_away(actor: Member, criteria: list[Question]) -> None:
-    """Take a preset's criteria off the form. They are only retired if a draft may answer them."""
-    conference, keys = actor.conference, {question.key for question in criteria}
-    begun = Q(draft__isnull=False) | Q(revisions__isnull=False)
-    taken = conference.questions.filter(key__in=keys)
-    (reviews := policy.managed_reviews(actor)).hold_drafts()
-    if reviews.filter(begun).exists():
-        taken.update(retired=True)
-    elif keys:
-        taken.delete()
-        conferences.update(actor, criteria=sorted({*conference.criteria} - keys))
-    for key in sorted(keys):
-        audit.record(actor, "form.field_removed", key=key)
-    if keys & conference.ranking_options.get("weights", {}).keys():
-        rank_on_criteria(actor, _weighing(conference).exists())
-
-
-def _weighing(conference: Conference) -> QuerySet[Question]:
+def weighing(conference: Conference) -> QuerySet[Question]:
     return conference.questions.filter(kind=Kind.CRITERION, retired=False, weight__gt=0)
 
 
 @transaction.atomic
-def add(actor: Member, *, kind: str, label: str, **fields: Any) -> Question:
+def add(
+    actor: Member, *, kind: str, label: str, form: str = Form.REVIEW, key: str = "", **settings: Any
+) -> Question:
+    """Add a field to a form. On the review form, its key is its first label."""
     actor = lock(actor, Right.CONFIGURE)
     conference, label = actor.conference, " ".join(label.split())
-    # A criterion that came with a file keeps its answers when the form takes it up.
-    key = next((name for name in conference.criteria if name.casefold() == label.casefold()), label)
-    if any(key.casefold() == other.key.casefold() for other in conference.questions.all()):
-        raise InputError(f"The form has, or once had, a field {quoted(label)}.", option="label")
-    fields = {"position": conference.questions.count() + 1} | fields
-    question = Question(conference=conference, kind=kind, key=key, label=label, **fields)
-    limits.QUESTIONS.check([*conference.questions.all(), question], option="label")
+    others = list(conference.questions.filter(form=form))
+    limits.QUESTIONS.check([*others, label], option="label")
+    if kind not in answer_kinds.KINDS[form]:
+        raise InputError(f"The {form} form has no field of the kind {quoted(kind)}.", option="kind")
+    if form == Form.REVIEW:
+        key = _key_in_reviews(conference, key or label, others)
+    else:
+        key = _key(key, label, others)
+    position = max((other.position for other in others), default=0)
+    question = Question(conference=conference, form=form, kind=kind, key=key, label=label)
+    _set(question, {"position": min(position + 1, 1000)} | settings)
     if kind == Kind.CRITERION and key in conference.criteria:
         from_file = replace(field_of(conference, question), audience=Audience.COMMITTEE)
         audiences.check_change(actor, from_file, question.audience)
     return _saved(actor, question)
 
 
+def _key_in_reviews(conference: Conference, label: str, others: list[Question]) -> str:
+    # A criterion that came with a file keeps its answers when the form takes it up.
+    key = next((name for name in conference.criteria if name.casefold() == label.casefold()), label)
+    if any(key.casefold() == other.key.casefold() for other in others):
+        raise InputError(f"The form has, or once had, a field {quoted(label)}.", option="label")
+    return key
+
+
+def _key(given: str, label: str, others: list[Question]) -> str:
+    """Check or make a key. It is a keyword of the search too, and a value of its `has:`."""
+    if not given and any(label.casefold() == o.label.casefold() and not o.retired for o in others):
+        raise InputError(f"The form has a field {quoted(label)} already.", option="label")
+    return keys.chosen(given, label, {*reserved_words(), *(other.key for other in others)})
+
+
 @transaction.atomic
-def update(actor: Member, question: Question, **fields: Any) -> Question:
+def update(
+    actor: Member,
+    question: Question,
+    *,
+    renamed_choices: Mapping[str, str] | None = None,
+    **settings: Any,
+) -> Question:
+    """Change a field. Answers follow `renamed_choices`, which has each old name's new one."""
     actor = lock(actor, Right.CONFIGURE)
     question = checks.still_among(actor.conference.questions.all(), question)
-    if fields.pop("kind", question.kind) != question.kind:
-        raise InputError("A field keeps its kind. Retire it, and add another.", option="kind")
-    audience = fields.get("audience", question.audience)
-    audiences.check_change(actor, field_of(actor.conference, question), audience)
-    for name, value in fields.items():
-        setattr(question, name, value)
+    for name, what in _FOR_GOOD.items():
+        if settings.pop(name, getattr(question, name)) != getattr(question, name):
+            raise InputError(f"A field keeps {what}. Retire it, and add another.", option=name)
+    before = copy(question)
+    _set(question, settings)
+    _rename_choices(question, before.choices, renamed_choices or {})
+    if question.is_of_papers:
+        audiences.check_readers(actor, before, question.readers)
+    else:
+        audiences.check_change(actor, field_of(actor.conference, before), question.audience)
     return _saved(actor, question)
+
+
+def _set(question: Question, settings: Mapping[str, Any]) -> None:
+    if "track" in settings:
+        settings = {**settings, "track": checks.known_track(question.conference, settings["track"])}
+    for name, value in settings.items():
+        setattr(question, name, value)
+    question_rules.tidy(question)
+
+
+def _rename_choices(question: Question, earlier: list[str], renamed: Mapping[str, str]) -> None:
+    renamed = {old: " ".join(new.split()) for old, new in renamed.items()}
+    for old, new in renamed.items():
+        if old not in earlier and question.former_choices.get(old) != new:
+            raise InputError(f"There is no choice {quoted(old)}.", option="renamed_choices")
+        if not new:
+            raise InputError(f"Give {quoted(old)} its new name.", option="renamed_choices")
+        same_form = question.conference.questions.filter(form=question.form)
+        same_form.filter(if_field=question.key, if_answer=old).update(if_answer=new)
+    question.choices = list(dict.fromkeys(renamed.get(each, each) for each in question.choices))
+    # An answer that is no longer offered is still in use, and keeps its latest name.
+    known = {*question.choices, *question.former_choices.values(), *renamed.values()} - {*renamed}
+    question.former_choices = names.following(question.former_choices, renamed, known)
 
 
 def _saved(actor: Member, question: Question) -> Question:
     checks.validate(question)
-    if set(question.label) & set(",=") and question.kind == Kind.CRITERION:
-        raise InputError(
-            "A criterion’s name cannot hold a comma or an equals sign.", option="label"
-        )
-    if question.kind == Kind.CRITERION and question.audience == Audience.CHAIRS:
-        raise InputError(
-            "A criterion can move the ranking, so the committee must see it.", option="audience"
-        )
+    question_rules.check(question)
     question.save()
-    shown = {
-        name: getattr(question, name) for name in (each.name for each in settings_of(Question))
-    }
+    shown = {each.name: getattr(question, each.name) for each in settings_for(question.form)}
+    shown = {name: v for name, v in shown.items() if question.kind in ONLY_FOR.get(name, Kind)}
+    if question.is_of_papers:
+        shown |= {"form": question.form, "readers": question.readers}
+        shown |= {"asked": conditions_of(question, questions_of(actor.conference))}
+        _keep_from_the_public(actor, question)
     audit.record(actor, "form.field_saved", key=question.key, **shown)
     if question.kind == Kind.CRITERION:
         conference = conferences.update(
@@ -145,6 +134,12 @@ def _saved(actor: Member, question: Question) -> Question:
         if "weights" in conference.ranking_options:
             rank_on_criteria(actor, True)
     return question
+
+
+def _keep_from_the_public(actor: Member, question: Question) -> None:
+    listed, name = actor.conference.listed_fields, PREFIX + question.key
+    if name in listed and question not in policy.listable_questions(actor.conference):
+        conferences.update(actor, listed_fields=[each for each in listed if each != name])
 
 
 @transaction.atomic
@@ -156,7 +151,7 @@ def rank_on_criteria(actor: Member, wanted: bool) -> None:
         k: v for k, v in conference.ranking_options.items() if k not in ("weights", "criterion")
     }
     if wanted:
-        options["weights"] = dict(_weighing(conference).values_list("key", "weight"))
+        options["weights"] = dict(weighing(conference).values_list("key", "weight"))
         if not options["weights"]:
             raise InputError(
                 "Ranking on criteria needs one with a weight above 0.", option="weight"

@@ -10,8 +10,8 @@ from typing import Any
 from django.utils.functional import cached_property
 
 from conference import letters, policy
-from conference.letters.authors import kind_for
 from conference.models import Mail, MailTemplate, Member, Operation, Release, database
+from conference.models.decisions import known_as
 from conference.policy import Right
 from conference.reads import news
 from conference.reads.news import News, Survey
@@ -20,6 +20,7 @@ from conference.rules import staleness
 from conference.services import audit, mail, operations
 from conference.services.operations import MANY_PAPERS
 from conference.services.steps import Items, Outcome, Procedure
+from fairchair.core.decisions import JOINT, key_of
 from fairchair.core.wording import counted
 
 Kind = Release.Kind
@@ -64,13 +65,16 @@ class Preview:
         return _templates(self.actor, [Release(kind=self.kind, decision=d) for d in decisions])
 
     def copies(self, release: Release) -> list[letters.Rendered]:
-        mails = mail.to_authors(release.submission, self.templates[kind_for(release)], release)
+        mails = mail.to_authors(release.submission, self.templates[release.decision], release)
         return list(filter(None, map(letters.render, mails)))
 
     @cached_property
     def facts(self) -> staleness.Facts:
         """All that any author would see or receive."""
-        words = {f"the {kind} letter": [t.subject, t.body] for kind, t in self.templates.items()}
+        words = {
+            f"the {key_of(d) if JOINT in d else t.kind} letter": [t.subject, t.body]
+            for d, t in self.templates.items()
+        }
         return words | {f"paper {name}": _fact(each) for name, each in self.found.news.items()}
 
     @property
@@ -83,8 +87,13 @@ def _fact(due: News | None) -> Any:
 
 
 def _templates(actor: Member, releases: Iterable[Release]) -> dict[str, MailTemplate]:
-    kinds = sorted(set(map(kind_for, releases)))
-    return {kind: letters.template(actor.conference, kind) for kind in kinds}
+    """Return the letter of each of these releases, by its decision."""
+    return {
+        decision: letters.template(actor.conference, Mail.Kind.REVIEWS)
+        if kind == Kind.REVIEWS
+        else letters.for_decision(actor.conference, decision)
+        for kind, decision in sorted({(each.kind, each.decision) for each in releases})
+    }
 
 
 def preview_of(
@@ -103,7 +112,7 @@ def found_by(
     """Name the papers that a search finds, among those named, and that are ready for a release."""
     actor, found = search.viewer, {*search.names()}
     documents = search.among(policy.managed_documents(actor))
-    ready = news.ready(actor, documents.filter(decision=decision) if decision else documents, kind)
+    ready = news.ready(actor, documents.filter(known_as(decision)) if decision else documents, kind)
     found.intersection_update(ready.values_list("identifier", flat=True))
     return sorted(found if names is None else found.intersection(names))
 
@@ -111,7 +120,7 @@ def found_by(
 def _survey(actor: Member, kind: str, names: Sequence[str] | None, decision: str) -> Survey:
     documents = policy.managed_documents(actor)
     if decision:
-        documents = documents.filter(decision=decision)
+        documents = documents.filter(known_as(decision))
     if names is not None and len(names) <= FEW_NAMES:
         return news.survey(actor, kind, documents.filter(identifier__in=names))
     found = news.survey(actor, kind, documents)
@@ -164,12 +173,12 @@ class Releasing(Procedure):
         )
         overtaken.update(state=Mail.State.DROPPED, error="")
         database.insert_objects(made)
-        entries = [(each.submission.document_id, {"decision": each.decision}) for each in made]
+        entries = [(each.submission.document_id, {"decision": each.decision_key}) for each in made]
         audit.record_each(actor, f"release.{outcome['what']}", entries)
         outcome["papers"] += len(made)
         if mail.can_send():
             words = _templates(actor, made)
-            mails = [m for r in made for m in mail.to_authors(r.submission, words[kind_for(r)], r)]
+            mails = [m for r in made for m in mail.to_authors(r.submission, words[r.decision], r)]
             mail.post(mails)
             outcome["mails"] += len(mails)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
 from django.http import Http404
 from django.utils import dateformat, timezone
 
 from conference import policy
-from conference.models import Conference, Member, Review, Revision, prepared
+from conference.models import Conference, Document, Member, Review, Revision, prepared
 from conference.models.reviews import BUILT_IN
 from conference.policy import Right
 from conference.rules import deadlines, limits, review_terms, staleness
@@ -21,6 +22,7 @@ from fairchair.core.errors import InputError
 
 Answers = Mapping[str, Any]  # one that is not given keeps its last saved value
 _STANDING = ("state", "submitted_at", "version", "draft", "imported", "is_reopened")
+UNASKED = "They began it unasked, and have not submitted it."
 
 
 @transaction.atomic
@@ -31,7 +33,8 @@ def save_draft(
 
     A draft bears on nobody else, so it locks only its review, and not the conference.
     """
-    review = _current(actor, review, actor.conference)
+    is_new = review._state.adding
+    review = _locked(actor, review) if is_new else _current(actor, review, actor.conference)
     as_of_now(actor, actor.conference)  # again, as the review's lock may have waited for an erasure
     fields = fields_of(actor.conference)
     given = merged(fields, review, answers)
@@ -53,7 +56,7 @@ def discard_draft(
         return review
     _advance(review, version)
     review.draft = None
-    review.save()
+    prepared.update(review, "draft", "version")
     return review
 
 
@@ -146,11 +149,31 @@ def _locked(actor: Member, review: Review) -> Review:
 
 def _current(actor: Member, review: Review, conference: Conference) -> Review:
     """Lock the actor's review, and return it as it is now, with them as its `referee`."""
+    if not review.is_held:
+        return _chosen(as_of_now(actor, conference), review.document)
     if (current := policy.own_review_locked(actor, review)) is None:
         as_of_now(actor, conference)  # which tells one who has lost their place
         raise Http404
     current.referee.conference = current.document.conference = conference
     return current
+
+
+def _chosen(actor: Member, document: Document) -> Review:
+    """Lock the review of a paper that the actor has chosen.
+
+    Until it is submitted it is stored as a closed one. So nobody awaits it, it opens nothing once
+    papers can no longer be chosen, and an assignment resumes it.
+    """
+    document.reviews.filter(referee=actor).hold_drafts()
+    review = policy.review_to_write(actor, document.identifier)
+    if review._state.adding:
+        if Review.objects.filter(pk=review.pk).exists():  # as a merge has passed it on
+            review.pk = uuid4()
+        closed = {"state": Review.State.DECLINED, "declined_because": UNASKED}
+        document.reviews.create(pk=review.pk, referee=actor, **closed)
+        review._state.adding = False
+    review.referee, review.document.conference = actor, actor.conference
+    return review
 
 
 def _advance(review: Review, version: int | None) -> None:
@@ -183,11 +206,11 @@ def _conclude(
     before = {"score": review.score, "expertise": review.expertise}
     for name, value in answers.items():
         setattr(review, name, value)
-    review.state, review.submitted_at = state, timezone.now()
+    review.state, review.submitted_at, review.declined_because = state, timezone.now(), ""
     review.draft, review.imported, review.is_reopened = None, False, False
     after = {name: answers[name] for name in before}
     with prepared.together():
-        prepared.update(review, *answers, *_STANDING)
+        prepared.update(review, *answers, *_STANDING, "declined_because")
         prepared.insert(Revision(review=review, answers=review.answers))
         audit.record(actor, f"review.{state}", review.document, before=before, after=after)
     digests.refresh(actor.conference, review.document, is_fresh=True)

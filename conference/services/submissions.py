@@ -1,16 +1,31 @@
-"""What authors do: draft, submit, revise, withdraw, and hand in the final version."""
+"""What authors do: submit, revise, withdraw, confirm a place, and hand in the final version."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from django.core.files import File
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Conference, Mail, Member, PaperFile, Submission, User, Version
-from conference.rules import identity, limits, names, phases
+from conference.models import (
+    Conference,
+    Mail,
+    Member,
+    Need,
+    PaperFile,
+    Question,
+    Submission,
+    Track,
+    User,
+    Version,
+)
+from conference.rules import identity, limits, phases, staleness
+from conference.rules.paper_fields import Standing, questions_of
+from conference.rules.phases import PdfTerms
 from conference.rules.staleness import StaleVersionError
 from conference.services import (
     assignments,
@@ -20,14 +35,14 @@ from conference.services import (
     documents,
     files,
     mail,
+    paper_answers,
     search_texts,
     versions,
 )
 from conference.services.locks import lock_as_author, lock_conference
-from fairchair.core.decisions import WITHDRAWN
+from conference.services.paper_answers import Given, Staged
+from fairchair.core.decisions import WITHDRAWN, key_of
 from fairchair.core.errors import InputError
-from fairchair.core.wording import quoted
-from fairchair.formats.pdf import Pdf
 from fairchair.formats.people import Person, write_people
 
 Kind = Version.Kind
@@ -44,12 +59,13 @@ def save(
     draft: bool = False,
     version: int | None = None,
     file: "File[bytes] | None" = None,
+    fields: Given | None = None,
     **given: Any,
 ) -> Submission:
     """Start or revise a submission. What is not given stays. A stale `version` is refused."""
     phases.check_open(_window(conference, submission))
-    pdf = _checked(user, conference, file, conference.page_limit)
-    with files.stored([pdf]) as (stored,), transaction.atomic():
+    pdf = PdfTerms(conference.pdf_need, conference.page_limit)
+    with _staged(user, conference, file, pdf, fields) as (stored, answers), transaction.atomic():
         if submission:
             submission = _current(user, submission, version)
             conference = submission.conference
@@ -63,13 +79,16 @@ def save(
             raise InputError("A paper that is submitted cannot be a draft again.", option="draft")
         declared, track = set(submission.conflicts.all()), submission.track
         _choose(user, submission, given)
-        made = _add_version(
-            user, submission, Kind.DRAFT if draft else Kind.SUBMITTED, given, stored
-        )
+        kind = Kind.DRAFT if draft else Kind.SUBMITTED
+        made = _add_version(user, submission, kind, given, stored, answers, track)
         if not draft:
-            changes = {"track": submission.track} if submission.track != track else {}
+            if conference.pdf_need == Need.REQUIRED and made.file is None:
+                raise InputError("Choose the PDF.", option="file")
+            changes: dict[str, Any] = (
+                {"track": submission.track} if submission.track != track else {}
+            )
             declared = declared if submission.document else set()
-            _hand_in(user, submission, made, file=made.file, **changes)
+            _hand_in(user, submission, made, **changes | ({"file": made.file} if made.file else {}))
             _declare(submission, declared)
     return submission
 
@@ -80,33 +99,65 @@ def save_final(
     *,
     version: int | None = None,
     file: "File[bytes] | None" = None,
+    fields: Given | None = None,
     **given: Any,
 ) -> Submission:
     """Hand in an accepted paper's final version. Referees keep the file that they reviewed."""
     conference = submission.conference
     phases.check_open(phases.window(submission, phases.FINAL))
-    pdf = _checked(user, conference, file, conference.final_page_limit)
-    with files.stored([pdf]) as (stored,), transaction.atomic():
+    pdf = phases.final_pdf(conference, _told(submission))
+    with _staged(user, conference, file, pdf, fields) as (stored, answers), transaction.atomic():
         submission = _current(user, submission, version)
         phases.check_open(phases.window(submission, phases.FINAL))
-        if (stored := stored or submission.final_file) is None:
+        if (stored := stored or submission.final_file) is None and pdf.need == Need.REQUIRED:
             raise InputError("Choose the final PDF.", option="file")
-        _hand_in(user, submission, _add_version(user, submission, Kind.FINAL, given, stored))
+        made = _add_version(user, submission, Kind.FINAL, given, stored, answers, submission.track)
+        _hand_in(user, submission, made)
         submission.final_file = stored
+    return submission
+
+
+def _told(submission: Submission) -> str:
+    return submission.release.decision if submission.release else ""
+
+
+@transaction.atomic
+def confirm(user: User, submission: Submission, *, is_coming: bool, seen: str = "") -> Submission:
+    """Take an accepted paper's place, or decline it, which withdraws the paper.
+
+    `seen` is the key of the decision that the author saw.
+    """
+    submission = lock_as_author(user, submission)
+    if submission.is_confirmed if is_coming else submission.withdrawn_by_authors:
+        return submission  # it is sent twice
+    window = phases.window(submission, phases.CONFIRMATION)
+    if is_coming or not window.applies:  # to decline is never too late
+        phases.check_open(window)
+    decision = _told(submission)
+    staleness.expect(seen or None, key_of(decision), "The decision has changed since you saw it.")
+    if not is_coming:
+        return _withdraw(user, submission, "submission.declined")
+    submission.confirmed_decision = decision
+    submission.save(update_fields=["confirmed_decision"])
+    if document := submission.document:
+        audit.record_for_authors(document, "submission.confirmed", decision=key_of(decision))
     return submission
 
 
 @transaction.atomic
 def withdraw(user: User, submission: Submission) -> Submission:
     """Withdraw a paper, whatever has been decided on it. A draft is deleted."""
-    submission = lock_as_author(user, submission)
+    return _withdraw(user, lock_as_author(user, submission), "submission.withdrawn")
+
+
+def _withdraw(user: User, submission: Submission, action: str) -> Submission:
     if (document := submission.document) is None:
         files.delete_after_commit(submission.files.all())
         submission.delete()
     elif not submission.withdrawn_by_authors:
-        submission.withdrawn_at = timezone.now()
-        submission.save(update_fields=["withdrawn_at"])
-        audit.record_for_authors(document, "submission.withdrawn", before=document.decision)
+        submission.withdrawn_at, submission.confirmed_decision = timezone.now(), ""
+        submission.save(update_fields=["withdrawn_at", "confirmed_decision"])
+        audit.record_for_authors(document, action, before=document.decision_key)
         document.decision, document.decided_here = WITHDRAWN, True
         document.save(update_fields=["decision", "decided_here"])
         digests.refresh(submission.conference, document)
@@ -129,26 +180,41 @@ def _current(user: User, submission: Submission, version: int | None) -> Submiss
     return submission
 
 
-def _checked(
-    user: User, conference: Conference, file: "File[bytes] | None", pages: int | None
-) -> Pdf | None:
-    if file is None:
-        return None
-    saved = Version.objects.filter(user=user, submission__conference=conference).values("file")
-    used = PaperFile.objects.filter(pk__in=saved).aggregate(size=Sum("size", default=0))["size"]
-    if used + file.size > MOST_BYTES_AN_ACCOUNT:
+@contextmanager
+def _staged(
+    user: User,
+    conference: Conference,
+    file: "File[bytes] | None",
+    terms: PdfTerms,
+    fields: Given | None,
+) -> Iterator[tuple[PaperFile | None, Staged]]:
+    """Check and store the PDF and the fields' files, outside the lock."""
+    if file is not None and terms.need == Need.OFF:
+        raise InputError("No PDF is asked for.", option="file")
+    _check_room(user, conference, (file.size if file else 0) + paper_answers.bytes_in(fields or {}))
+    megabytes = conference.file_megabytes
+    pdf = None if file is None else files.checked(file, megabytes=megabytes, pages=terms.pages)
+    with (
+        files.stored([pdf]) as (stored,),
+        paper_answers.staged(conference, fields or {}) as answers,
+    ):
+        yield stored, answers
+
+
+def _check_room(user: User, conference: Conference, size: int) -> None:
+    if not size:
+        return
+    saved = Version.objects.filter(user=user, submission__conference=conference)
+    own = Q(pk__in=saved.values("file")) | Q(pk__in=saved.values("answers__file"))
+    used = PaperFile.objects.filter(own).aggregate(size=Sum("size", default=0))["size"]
+    if used + size > MOST_BYTES_AN_ACCOUNT:
         raise InputError("Your account has no room for more files. Ask a chair.", option="file")
-    return files.checked(file, megabytes=conference.file_megabytes, pages=pages)
 
 
 def _choose(user: User, submission: Submission, given: Mapping[str, Any]) -> None:
     conference = submission.conference
     if "track" in given:
-        submission.track = conference.tracks.filter(
-            name=names.track_now(conference, given["track"])
-        ).first()
-        if given["track"] and submission.track is None:
-            raise InputError(f"There is no track {quoted(given['track'])}.", option="track")
+        submission.track = checks.known_track(conference, given["track"])
         submission.save(update_fields=["track"])
     if "conflicts" in given:
         committee = policy.named_committee(user, conference)
@@ -163,10 +229,16 @@ def _choose(user: User, submission: Submission, given: Mapping[str, Any]) -> Non
 
 
 def _add_version(
-    user: User, submission: Submission, kind: str, given: Mapping[str, Any], file: PaperFile | None
+    user: User,
+    submission: Submission,
+    kind: str,
+    given: Mapping[str, Any],
+    file: PaperFile | None,
+    fields: Staged,
+    earlier_track: Track | None,
 ) -> Version:
     changes = {name: given[name] for name in Version.CONTENT if name in given}
-    before = submission.versions.first() or Version()
+    before, need = versions.latest_of(submission), submission.conference.abstract_need
     for name in changes.keys() & {"title", "abstract"}:
         text = changes[name].replace("\r\n", "\n").strip()
         changes[name] = " ".join(text.split()) if name == "title" else text
@@ -175,11 +247,47 @@ def _add_version(
     listed = set(submission.authors.values_list("email", flat=True))
     if "authors" in changes:
         changes["authors"] = _author_list(user, submission, changes["authors"], listed)
-    made = versions.add(submission, kind, changes | ({"file": file} if file else {}), user)
-    _keep_on_the_list(user, submission, listed)
-    if kind != Kind.DRAFT and not made.title:
+    if need == Need.OFF and changes.get("abstract", "") not in ("", before.abstract):
+        raise InputError("No abstract is asked for.", option="abstract")
+    if kind != Kind.DRAFT and not changes.get("title", before.title):
         raise InputError("Give the paper a title.", option="title")
+    if (
+        kind != Kind.DRAFT
+        and need == Need.REQUIRED
+        and not changes.get("abstract", before.abstract)
+    ):
+        raise InputError("Give the paper an abstract.", option="abstract")
+    people = versions.people_after(before, changes)
+    answers = _answers(submission, kind, before, people, fields, earlier_track)
+    if file or kind == Kind.FINAL:
+        changes["file"] = file
+    made = versions.add(submission, kind, changes, user, answers)
+    _keep_on_the_list(user, submission, listed)
     return made
+
+
+def _answers(
+    submission: Submission,
+    kind: str,
+    before: Version,
+    people: Sequence[Person],
+    fields: Staged,
+    earlier_track: Track | None,
+) -> paper_answers.Answers:
+    """Return a new version's answers, if they are just what its form asks for."""
+    if not (questions := questions_of(submission.conference)):
+        return {}
+    stage = Question.Stage.FINAL if kind == Kind.FINAL else Question.Stage.SUBMISSION
+    earlier = paper_answers.of(before)
+    answers = paper_answers.merged(questions, before, people, fields)
+    values = paper_answers.values_of(answers)
+    now = Standing(questions, values, submission.track_id, people, _told(submission))
+    was = replace(
+        now, answers=paper_answers.values_of(earlier), track=earlier_track and earlier_track.pk
+    )
+    for slot, cause in now.lacking(stage) if kind != Kind.DRAFT else ():
+        raise InputError(cause, option=slot.option)
+    return paper_answers.as_asked(answers, earlier, was, now, stage)
 
 
 def _author_list(

@@ -56,10 +56,11 @@ def save(
 
 @transaction.atomic
 def remove(actor: Member, track: Track) -> None:
-    """Remove a track. Its documents stay, without one."""
+    """Remove a track. Its documents stay, without one, and its own fields are retired."""
     actor = lock(actor, Right.CONFIGURE)
     track = checks.still_among(policy.visible_tracks(actor), track)
     audit.record(actor, "track.removed", name=track.name)
+    actor.conference.questions.filter(track=track).update(retired=True)
     track.delete()
     _follow_names(actor, {})
 

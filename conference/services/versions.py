@@ -5,7 +5,8 @@ from typing import Any
 
 from conference.models import Document, PaperFile, Submission, User, Version
 from conference.rules import arrival, identity
-from conference.services import assignments, checks
+from conference.rules.paper_fields import questions_of
+from conference.services import assignments, checks, paper_answers
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 from fairchair.formats.people import Person, read_people
@@ -34,14 +35,28 @@ def author_list(people: Sequence[Person]) -> list[dict[str, str]]:
     return listed
 
 
+def latest_of(submission: Submission) -> Version:
+    """Read a submission's latest version afresh. A new one has an empty version 0."""
+    return submission.versions.first() or Version(number=0)
+
+
+def people_after(before: Version, changes: Mapping[str, Any]) -> list[Person]:
+    return [Person(**author) for author in changes.get("authors", before.authors)]
+
+
 def add(
-    submission: Submission, kind: str, changes: Mapping[str, Any], user: User | None = None
+    submission: Submission,
+    kind: str,
+    changes: Mapping[str, Any],
+    user: User | None = None,
+    answers: paper_answers.Answers | None = None,
 ) -> Version:
     """Save a new version of a submission, and update its authors.
 
-    Whatever `changes` leaves out stays as in the latest version.
+    Whatever `changes` leaves out stays as in the latest version, and so do the answers if none
+    are given.
     """
-    before = submission.versions.first() or Version(number=0)
+    before = latest_of(submission)
     if (file := changes.get("file")) and file.submission_id is None:
         file.submission, file.is_final = submission, kind == Version.Kind.FINAL
         file.save(force_insert=True)
@@ -52,6 +67,9 @@ def add(
         user=user,
         **before.content | dict(changes),
     )
+    if answers is None:
+        answers = paper_answers.merged({}, before, submission.latest.people, {})
+    paper_answers.save(submission.latest, answers)
     names = {person.email: person.name for person in submission.latest.people if person.email}
     submission.authors.exclude(email__in=names).delete()
     holders = identity.holders_of(names)
@@ -63,7 +81,12 @@ def add(
     return submission.latest
 
 
-def after_chairs_edit(document: Document, changed: Sequence[str], file: PaperFile | None) -> None:
+def after_chairs_edit(
+    document: Document,
+    changed: Sequence[str],
+    file: PaperFile | None,
+    fields: paper_answers.Staged | None = None,
+) -> None:
     """Carry a chair's changes over to the document's submission, if it has or needs one."""
     submission = Submission.objects.filter(document=document).first()
     # A line that is as the authors gave it is not read again, since a name may hold anything.
@@ -74,7 +97,7 @@ def after_chairs_edit(document: Document, changed: Sequence[str], file: PaperFil
         for person in ([given[line]] if line in given else read_people(line))
     ]
     if submission is None:
-        if not (file or any(person.email for person in people)):
+        if not (file or fields or any(person.email for person in people)):
             return
         submission = document.conference.submissions.create(document=document, track=document.track)
         changed = Version.CONTENT
@@ -84,8 +107,13 @@ def after_chairs_edit(document: Document, changed: Sequence[str], file: PaperFil
         changes["authors"] = author_list(people)
     if file:
         changes["file"] = document.file = file
-    if changes:
-        add(submission, Version.Kind.BY_CHAIR, changes)
+    answers = None
+    if fields:
+        before, questions = latest_of(submission), questions_of(document.conference)
+        answers = paper_answers.merged(questions, before, people_after(before, changes), fields)
+        answers = None if paper_answers.are_those_of(answers, before) else answers
+    if changes or answers is not None:
+        add(submission, Version.Kind.BY_CHAIR, changes, answers=answers)
         document.save(update_fields=["file"])
         assignments.bar_authors(document.conference, documents=[document.pk])
 

@@ -18,7 +18,8 @@ from django_htmx.http import HttpResponseClientRedirect
 from conference import policy
 from conference.downloads import pdfs
 from conference.forms import colleagues
-from conference.forms.submissions import FinalForm, ResponseForm, SubmissionForm
+from conference.forms.papers import FinalForm, SubmissionForm
+from conference.forms.submissions import ResponseForm
 from conference.models import Conference, Submission
 from conference.policy import Right
 from conference.reads import authoring
@@ -26,7 +27,7 @@ from conference.rules import phases
 from conference.rules.staleness import StaleVersionError
 from conference.services import coauthors, responses, submissions
 from conference.views import access
-from conference.views.base import View, posted, refusal_in, user_of
+from conference.views.base import View, posted, refusal_as_message, refusal_in, render_in, user_of
 
 
 def _conference(request: HttpRequest, slug: str) -> Conference:
@@ -49,7 +50,7 @@ def _author_required(view: View) -> View:
 
 
 def _show(request: HttpRequest, conference: Conference, name: str, **context: Any) -> HttpResponse:
-    return render(request, f"conference/authors/{name}.html", {"conference": conference} | context)
+    return render_in(request, conference, f"conference/authors/{name}.html", context)
 
 
 def entrance(request: HttpRequest, slug: str) -> HttpResponse:
@@ -75,6 +76,7 @@ def call(request: HttpRequest, slug: str) -> HttpResponse:
         conference,
         "call",
         window=phases.for_a_new_paper(conference),
+        has_final_versions=bool(phases.with_final_versions(conference)),
         submissions=policy.own_submissions(user).filter(conference=conference) if user else [],
         is_member=user and policy.memberships(user).filter(conference=conference).exists(),
     )
@@ -83,17 +85,21 @@ def call(request: HttpRequest, slug: str) -> HttpResponse:
 @_author_required
 def overview(request: HttpRequest, submission: Submission) -> HttpResponse:
     place = policy.own_places(user_of(request)).filter(submission=submission)[0]
-    return _show(
-        request,
-        submission.conference,
-        "submission",
-        submission=submission,
-        release=submission.release,
-        versions=submission.versions.select_related("file", "user"),
-        warnings=[] if submission.withdrawn_by_authors else authoring.warnings(submission.latest),
-        windows=authoring.windows(submission),
-        links=coauthors.links(place, submission),
-    )
+    context = authoring.page_of(submission, submission.versions.all())
+    links = coauthors.links(place, submission)
+    return _show(request, submission.conference, "submission", links=links, **context)
+
+
+@require_POST
+@_author_required
+def confirm(request: HttpRequest, submission: Submission) -> HttpResponse:
+    is_coming, seen = "decline" not in request.POST, request.POST.get("seen", "")
+    with refusal_as_message(request):
+        done = submissions.confirm(user_of(request), submission, is_coming=is_coming, seen=seen)
+        said = "You have confirmed. Thank you." if is_coming else "You have declined the place."
+        messages.success(request, said)
+        _warn_of_unsent_mail(request, done)
+    return redirect(submission)
 
 
 @login_required
@@ -129,7 +135,8 @@ def _edit(
 
 @_author_required
 def final(request: HttpRequest, submission: Submission) -> HttpResponse:
-    form, window = FinalForm(request, submission), phases.window(submission, phases.FINAL)
+    window, told = phases.window(submission, phases.FINAL), submission.release
+    form = FinalForm(request, submission.conference, submission, told.decision if told else "")
     save = partial(submissions.save_final, user_of(request), submission)
     done = "Your final version is in. Thank you."
     return _saved(request, form, save, done, submission, window.phase) or _show(

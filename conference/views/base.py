@@ -16,13 +16,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from conference import policy
-from conference.models import Document, Member, User
+from conference.models import Conference, Document, Member, User
 from conference.policy import Right
 from conference.reads.paging import pageable
 from conference.reads.paper_list import PaperList
 from conference.reads.search import PeopleSearch, Search
 from conference.reads.search.evaluation import Searching
 from conference.services.locks import after_operations, lock
+from conference.web import wording
 from fairchair.core.errors import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -89,11 +90,20 @@ def show(request: HttpRequest, viewer: Member, template: str, **context: Any) ->
     """Render a page of a conference."""
     around = {
         "viewer": viewer,
-        "conference": viewer.conference,
         "can": policy.Rights(viewer),
-        "has_reviews": viewer.is_referee or policy.own_reviews(viewer).exists(),
+        "has_reviews": viewer.is_referee
+        or viewer.conference.open_reviewing
+        or policy.own_reviews(viewer).exists(),
     }
-    return render(request, template, around | context)
+    return render_in(request, viewer.conference, template, around | context)
+
+
+def render_in(
+    request: HttpRequest, conference: Conference, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    """Render a page in a conference's own words."""
+    with wording.of(conference):
+        return render(request, template, {"conference": conference} | context)
 
 
 def search_of(request: HttpRequest, viewer: Member) -> Search:

@@ -22,13 +22,18 @@ from conference.views.base import (
     refusal_in,
     right_required,
     show,
+    user_of,
 )
 from conference.views.operations import follow
 
 
 @right_required(Right.MANAGE_COMMITTEE)
 def committee(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = InvitationForm(posted(request))
+    earlier = policy.chaired_by(user_of(request)).exclude(conference=viewer.conference)
+    again = next((e for e in earlier if e.conference.slug == request.GET.get("again")), None)
+    form = InvitationForm(
+        posted(request), initial={"people": again and queries.committee_list(again)}
+    )
     if form.is_valid():
         with refusal_in(form):
             people, is_chair = form.cleaned_data["people"], form.cleaned_data["is_chair"]
@@ -44,6 +49,7 @@ def committee(request: HttpRequest, viewer: Member) -> HttpResponse:
     found = queries.with_load(viewer, search.among(search.listed)).select_related("user")
     page = paged(request, queries.members_by(viewer, found, sort))
     context = {"form": form, "page": page, "search": search, "default_sort": "access"}
+    context |= {"earlier": [each.conference for each in earlier], "again": again}
     return show(request, viewer, "conference/committee.html", **context)
 
 

@@ -5,16 +5,17 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from conference import policy
 from conference.downloads.log import log_download
 from conference.forms.committee import LogFilterForm
-from conference.forms.conferences import NewConferenceForm, SettingsForm
+from conference.forms.conferences import COPY, NewConferenceForm, SettingsForm
 from conference.models import Member
 from conference.policy import Right
 from conference.reads import queries
-from conference.services import conferences, imports, invitations
+from conference.services import conferences, imports, invitations, starting
 from conference.views.base import (
     in_turn,
     paged,
@@ -54,14 +55,19 @@ def answer_invitation(request: HttpRequest, member: UUID) -> HttpResponse:
 
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
-    form = NewConferenceForm(posted(request), request.FILES or None)
+    earlier = {COPY + each.conference.slug: each for each in policy.chaired_by(user_of(request))}
+    sources = [each.conference for each in earlier.values()]
+    form = NewConferenceForm(posted(request), request.FILES or None, sources)
     if form.is_valid():
-        file = form.cleaned_data.pop("file")
+        file, start = form.cleaned_data["file"], form.cleaned_data["start"]
         with refusal_in(form):
-            chair = conferences.create(user_of(request), **form.cleaned_data)
+            chair = starting.create(user_of(request), earlier.get(start, start), **form.chosen())
             with refusal_as_message(request):
                 if file is not None:
                     return redirect(imports.receive(chair, file, {}))
+            if start in earlier and form.cleaned_data["with_committee"]:
+                query = {"again": earlier[start].conference.slug}
+                return redirect(reverse("committee", args=[chair.conference.slug], query=query))
             return redirect(chair.conference)
     return render(request, "conference/new.html", {"form": form})
 

@@ -57,7 +57,7 @@ def add(request: HttpRequest, viewer: Member) -> HttpResponse:
 @right_required(Right.EDIT_DOCUMENT)
 def edit(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     paper = get_object_or_404(policy.managed_documents(viewer), identifier=document)
-    form = DocumentForm(request, viewer, initial=vars(paper) | {"track": paper.track or ""})
+    form = DocumentForm(request, viewer, paper)
     if form.is_valid():
         edition = editions.of_document(viewer, paper)
         try:

@@ -13,10 +13,10 @@ from conference import policy
 from conference.downloads.paper_list import list_download
 from conference.forms.lists import SavedListForm
 from conference.models import Member
-from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
 from conference.reads.paper_list import PaperList
 from conference.reads.search import PeopleSearch, Search, lists, teaching
+from conference.rules import decision_kinds
 from conference.services import saved_lists
 from conference.views.base import (
     back,
@@ -55,7 +55,7 @@ def papers(request: HttpRequest, viewer: Member) -> HttpResponseBase:
         rows=rows,
         walk=walk_from(request, "papers"),
         default_sort="document",
-        decisions=DECISION_NAMES,
+        decisions=decision_kinds.offered(viewer.conference),
         has_files=policy.visible_documents(viewer).exclude(file=None).exists(),
         conflicts=policy.visible_conflicts(viewer).filter(member=viewer).select_related("document"),
         **_named_lists(request, viewer),

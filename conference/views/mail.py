@@ -76,7 +76,7 @@ def compose(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
         page=page,
         shown=mailing.copies(page) if mailing else [],
         untold=untold,
-        placeholders=letters.PLACEHOLDERS[kind],
+        placeholders=letters.placeholders(viewer.conference, kind),
     )
 
 
@@ -95,7 +95,7 @@ def template(request: HttpRequest, viewer: Member, kind: str) -> HttpResponse:
         "form": form,
         "kind": kind,
         "kinds": Mail.Kind.choices,
-        "placeholders": letters.PLACEHOLDERS[kind],
+        "placeholders": letters.placeholders(viewer.conference, kind),
     }
     return show(request, viewer, "conference/mail_template.html", **context)
 

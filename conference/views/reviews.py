@@ -15,7 +15,7 @@ from conference.downloads.responses import forms_download
 from conference.forms.reviews import DeclineForm, FilledForms, ReviewForm, SubreviewerForm
 from conference.models import Member, Review
 from conference.policy import Right
-from conference.reads import authoring, reading
+from conference.reads import authoring, queue, reading
 from conference.rules import deadlines, limits
 from conference.rules.review_fields import fields_of
 from conference.rules.review_terms import ChangedTermsError
@@ -69,6 +69,10 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         now=timezone.now(),
         done=[review for review in reviews if review.state != State.ASSIGNED],
         dropped=[review for review in assigned if review.pk not in awaited],
+        begun=policy.unasked_drafts(viewer)
+        .select_related("document")
+        .order_by("document__sort_key"),
+        left=queue.left_for(viewer).count() if due or viewer.conference.open_reviewing else 0,
         answered=set(answered.values_list("document", flat=True)),
         has_files=any(review.document.file_id for review in reviews),
         handled=policy.handled_documents(viewer),
@@ -78,7 +82,7 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @member_required
 def review_form(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
-    review = policy.own_review(viewer, document)
+    review = policy.review_to_write(viewer, document)
     form, is_stale = ReviewForm(posted(request), viewer.conference, review), False
     if form.is_valid():
         save, done = ACTIONS.get(request.POST.get("action", ""), ACTIONS["submit"])
@@ -89,7 +93,7 @@ def review_form(request: HttpRequest, viewer: Member, document: str) -> HttpResp
             form.refuse(error)
         except StaleVersionError:
             # Both versions are now on the page, so saving again is a choice and not an accident.
-            review, is_stale = policy.own_review(viewer, document), True
+            review, is_stale = policy.review_to_write(viewer, document), True
             form = ReviewForm(
                 request.POST.dict() | {"version": review.version}, viewer.conference, review
             )
@@ -127,7 +131,7 @@ def autosave(request: HttpRequest, viewer: Member, document: str) -> JsonRespons
 
     Half a number must not cost a page of text.
     """
-    review = policy.own_review(viewer, document)
+    review = policy.review_to_write(viewer, document)
     form = ReviewForm(request.POST, viewer.conference, review)
     form.is_valid()
     try:

@@ -1,26 +1,27 @@
-"""The chairs' pages for setting up tracks and the review form."""
+"""The chairs' pages for setting up tracks and decisions."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_POST
 
-from conference import policy
+from conference import letters, policy
 from conference.forms.committee import TrackForm
-from conference.forms.questions import ExistingQuestionForm, QuestionForm
-from conference.models import Member
+from conference.forms.decision_kinds import KindForm, NewKindForm
+from conference.models import DecisionKind, Member
 from conference.policy import Right
-from conference.services import conferences, questions, tracks
+from conference.rules.decision_kinds import kinds_of
+from conference.services import decision_kinds, tracks
 from conference.views.base import (
     in_turn,
     posted,
-    refusal_as_message,
     refusal_in,
     right_required,
     show,
 )
+from fairchair.core.wording import quoted
 
 
 @right_required(Right.CONFIGURE)
@@ -44,39 +45,25 @@ def track_list(request: HttpRequest, viewer: Member, track: UUID | None = None) 
 
 @right_required(Right.CONFIGURE)
 @in_turn
-def review_form(request: HttpRequest, viewer: Member, question: UUID | None = None) -> HttpResponse:
+def decisions(request: HttpRequest, viewer: Member, key: str = "") -> HttpResponse:
     conference = viewer.conference
-    chosen = get_object_or_404(conference.questions, pk=question) if question else None
-    form = (
-        ExistingQuestionForm(posted(request), initial=vars(chosen))
-        if chosen
-        else QuestionForm(posted(request))
-    )
+    chosen = decision_kinds.named(conference, key) if key else None
+    form = KindForm(posted(request), chosen) if chosen else NewKindForm(posted(request))
     if form.is_valid():
         with refusal_in(form):
-            if chosen:
-                questions.update(viewer, chosen, **form.cleaned_data)
-            else:
-                questions.add(viewer, **form.cleaned_data)
-            return redirect("form", conference.slug)
-    return show(
-        request,
-        viewer,
-        "conference/form_builder.html",
-        form=form,
-        chosen=chosen,
-        questions=conference.questions.all(),
-        presets={} if conferences.may_have_scores(viewer) else questions.PRESETS,
-    )
-
-
-@require_POST
-@right_required(Right.CONFIGURE)
-def form_options(request: HttpRequest, viewer: Member) -> HttpResponse:
-    with refusal_as_message(request):
-        if request.POST.get("preset") in questions.PRESETS:
-            questions.apply_preset(viewer, request.POST["preset"])
-            messages.success(request, "The form has that preset’s scales and criteria now.")
-        elif "rank_on" in request.POST:
-            questions.rank_on_criteria(viewer, request.POST["rank_on"] == "criteria")
-    return redirect("form", viewer.conference.slug)
+            save = (
+                partial(decision_kinds.update, viewer, key)
+                if key
+                else partial(decision_kinds.add, viewer)
+            )
+            messages.success(request, f"The decision {quoted(save(**form.cleaned_data))} is saved.")
+            return redirect("decision-kinds", conference.slug)
+    if chosen is None:
+        kinds = kinds_of(conference)
+        return show(request, viewer, "conference/decision_kinds.html", form=form, kinds=kinds)
+    usual = letters.for_decision(conference, chosen.decision, DecisionKind())
+    for part in ("subject", "body"):
+        form.fields[part].widget.attrs["placeholder"] = getattr(usual, part)
+    placeholders = letters.placeholders(conference, usual.kind)
+    context = {"form": form, "kind": chosen, "placeholders": placeholders}
+    return show(request, viewer, "conference/decision_kind.html", **context)

@@ -9,10 +9,10 @@ from conference import policy
 from conference.downloads.accepted import accepted_download
 from conference.forms.submissions import CallForm, ExtensionForm, ReleaseForm
 from conference.letters.authors import kind_for
-from conference.models import Member, Release
-from conference.models.decisions import name_of_decision
+from conference.models import Member, Need, Release
 from conference.policy import Right
 from conference.reads import authoring, proceedings, queries
+from conference.rules import decision_kinds, phases
 from conference.services import coauthors, conferences, extensions, mail, releases
 from conference.views.base import (
     first_error,
@@ -27,6 +27,7 @@ from conference.views.base import (
 )
 from conference.views.operations import follow, latest_of
 from conference.views.uploads import take_in
+from fairchair.core.decisions import key_of
 
 
 @right_required(Right.CONFIGURE)
@@ -38,7 +39,10 @@ def call_settings(request: HttpRequest, viewer: Member) -> HttpResponse:
             conferences.update(viewer, **form.cleaned_data)
             messages.success(request, "The call is saved.")
             return redirect(request.path)
-    return show(request, viewer, "conference/call_settings.html", form=form)
+    has_finals = bool(phases.with_final_versions(viewer.conference))
+    return show(
+        request, viewer, "conference/call_settings.html", form=form, has_final_versions=has_finals
+    )
 
 
 @right_required(Right.TELL_AUTHORS)
@@ -55,7 +59,15 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
     if "unfinished" in request.GET:
         documents = documents.filter(file=None)
     page = paged(request, authoring.listed(viewer, documents))
-    return show(request, viewer, "conference/submissions.html", search=search, form=form, page=page)
+    return show(
+        request,
+        viewer,
+        "conference/submissions.html",
+        search=search,
+        form=form,
+        page=page,
+        has_pdfs=viewer.conference.pdf_need != Need.OFF,
+    )
 
 
 @right_required(Right.MANAGE_DOCUMENTS)
@@ -66,7 +78,8 @@ def upload(request: HttpRequest, viewer: Member) -> HttpResponse:
 @right_required(Right.TELL_AUTHORS)
 def release(request: HttpRequest, viewer: Member) -> HttpResponse:
     decisions = queries.decisions_among(policy.managed_documents(viewer))
-    form = ReleaseForm(request.GET, {word: name_of_decision(word) for word in decisions})
+    names = {key_of(each): decision_kinds.name_of(viewer.conference, each) for each in decisions}
+    form = ReleaseForm(request.GET, names)
     news, search = releases.Preview(viewer), search_of(request, viewer)
     with refusal_as_message(request):
         if not form.is_valid():
@@ -115,6 +128,7 @@ def preview(request: HttpRequest, viewer: Member, document: str) -> HttpResponse
         copies=copies,
         links=coauthors.links(viewer, found),
         letter=shown and kind_for(shown),
+        own_letter=shown and decision_kinds.kind_of(viewer.conference, shown.decision),
     )
 
 
@@ -124,5 +138,12 @@ def accepted(request: HttpRequest, viewer: Member) -> HttpResponseBase:
         with refusal_as_message(request):
             return accepted_download(viewer, form)
     page = paged(request, proceedings.documents(viewer))
-    rows = list(map(proceedings.described, page))
-    return show(request, viewer, "conference/accepted.html", page=page, rows=rows)
+    rows = proceedings.described(viewer, page)
+    return show(
+        request,
+        viewer,
+        "conference/accepted.html",
+        page=page,
+        rows=rows,
+        with_finals=phases.with_final_versions(viewer.conference),
+    )

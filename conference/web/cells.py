@@ -6,17 +6,21 @@ from typing import Any
 from django import template
 from django.template.defaulttags import querystring
 from django.utils.html import format_html, format_html_join
+from django.utils.text import Truncator
 
 from conference import policy
 from conference.models import Tag
 from conference.reads.paper_list import PaperList, Row
 from conference.reads.search import teaching
 from conference.reads.search.evaluation import Keyword, Searching
+from conference.rules import decision_kinds
+from conference.rules.answer_kinds import as_text
 from conference.rules.query_language import parts_of, term_for
 from conference.web import tags
 from fairchair.core import wording
 
 register = template.Library()
+LONGEST_ANSWER = 160
 NUMBERS = ("count", "number", "decimal", "chance")  # the looks that stand at a cell's right
 
 
@@ -24,13 +28,15 @@ class _Writer:
     """Writes the values of one page's cells, by their column's `look`."""
 
     def __init__(self, context: Any, papers: PaperList) -> None:
-        self._context, self._scale = context, papers.viewer.conference.scale
+        self._context, self._conference = context, papers.viewer.conference
+        self._scale = self._conference.scale
         self._parts, self._addresses = parts_of(papers.search.text), dict[str, str]()
         has_tags = "tags" in papers.columns
         known = policy.visible_tags(papers.viewer) if has_tags else Tag.objects.none()
         self._colours = dict(known.values_list("name", "colour"))
         self._looks: dict[str, Callable[[Any], str]] = {
             "text": str,
+            "answer": lambda value: Truncator(as_text(value)).chars(LONGEST_ANSWER),
             "count": "{:,}".format,
             "number": wording.number,
             "decimal": tags.decimals,
@@ -61,10 +67,10 @@ class _Writer:
         pairs = [[each["name"], self._score(each["score"])] for each in referees]
         return _spans("<span>{} <b>{}</b></span>", pairs)
 
-    def _decision(self, decision: str) -> str:
-        return self._filter(
-            "dec", decision, tags.decision_name(decision), tags.decision_tone(decision)
-        )
+    def _decision(self, key: str) -> str:
+        decision = decision_kinds.by_key(self._conference).get(key, key)
+        name = decision_kinds.name_of(self._conference, decision)
+        return self._filter("dec", key, name, tags.decision_tone(decision))
 
     def _filter(self, keyword: str, value: str, label: str, tone: str = "") -> str:
         """Write a value as a link that narrows the list to the papers that have it too."""
@@ -104,7 +110,7 @@ def menus(search: Searching) -> list[teaching.Menu]:
 
 @register.filter
 def keywords(search: Searching) -> list[Keyword]:
-    return list(search.keywords.values())
+    return list(search.all_keywords.values())
 
 
 @register.filter

@@ -1,13 +1,15 @@
 """A conference's pages, grouped by phase, and the tabs that lead to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
+from conference.models import Conference
 from conference.policy import Right
+from conference.web.wording import worded
 
 register = template.Library()
 
@@ -19,12 +21,29 @@ class Page(NamedTuple):
     within: Sequence[str] = ()  # the routes of the pages that are reached from it
     ranks: bool = False  # so that it takes the ranking options of the page before along
     kinds: Sequence[str] = ()  # of mail; its address has the first
+    part: Callable[[Conference], bool] | None = None  # tells whether a conference has a use for it
+
+
+def _takes_papers(conference: Conference) -> bool:
+    return conference.uses_submissions or conference.submissions_open
+
+
+def _assigns(conference: Conference) -> bool:
+    return conference.uses_assignment or conference.bidding_open
+
+
+def _has_referees(conference: Conference) -> bool:
+    """Tell whether reviews are written here, and do not only come in files."""
+    return _assigns(conference) or conference.open_reviewing
 
 
 _ANALYSE, _CONFIGURE, _FOLLOW = Right.ANALYSE, Right.CONFIGURE, Right.FOLLOW_PROGRESS
 _OF_A_PAPER = ("paper", "edit-paper", "leave-out", "comment", "edit-comment", "meta-review")
-_PAPERS = Page("Papers", "papers", within=(*_OF_A_PAPER, "edit", "decide-selection"))
-_MY_REVIEWS = Page("My reviews", "my-reviews", within=("review", "offline", "own-leniency"))
+_PREVIEWS = ("preview-as-authors", "preview-as-referee")
+_PAPERS = Page("Papers", "papers", within=(*_OF_A_PAPER, *_PREVIEWS, "edit", "decide-selection"))
+_MY_REVIEWS = Page(
+    "My reviews", "my-reviews", within=("review", "quick", "offline", "own-leniency")
+)
 _RANKING = Page("Ranking", "ranking", Right.SEE_RANKING, ("export", "chart"), ranks=True)
 _COMPARE = Page("Compare", "compare", Right.SEE_RANKING, ("evaluation", "movement"), ranks=True)
 _BID = Page("Bid", "bidding", Right.BID, ("profile",))
@@ -47,27 +66,41 @@ PHASES = {
         Page(
             "Committee", "committee", Right.MANAGE_COMMITTEE, ("member", "invite", "merge-members")
         ),
-        Page("Call", "call-settings", _CONFIGURE),
-        Page("Review form", "form", _CONFIGURE, ("question",)),
+        Page("Call", "call-settings", _CONFIGURE, part=_takes_papers),
+        Page(
+            "Submission form",
+            "submission-fields",
+            _CONFIGURE,
+            ("submission-field", "preview-submission-form"),
+            part=_takes_papers,
+        ),
+        Page(
+            "Review form",
+            "form",
+            _CONFIGURE,
+            ("question", "preview-review-form"),
+            part=_has_referees,
+        ),
+        Page("Decision names", "decision-kinds", _CONFIGURE, ("decision-kind",)),
         Page("Tracks", "tracks", _CONFIGURE, ("track",)),
         Page("Mail templates", "mail-template", _CONFIGURE, kinds=("invitation",)),
         Page("Upload", "uploads", Right.IMPORT_SCORES, ("upload",)),
     ],
     "Submissions": [
-        Page("From authors", "received", _FOLLOW),
-        Page("Add a paper", "add-paper", Right.MANAGE_DOCUMENTS),
-        Page("Add many", "upload-papers", Right.MANAGE_DOCUMENTS),
+        Page("From authors", "received", _FOLLOW, part=_takes_papers),
+        Page("Add a paper", "add-paper", Right.MANAGE_DOCUMENTS, part=_takes_papers),
+        Page("Add many", "upload-papers", Right.MANAGE_DOCUMENTS, part=_takes_papers),
     ],
     "Assignment": [
-        Page("Proposals", "proposals", Right.MATCH_REFEREES, ("proposal",)),
-        Page("Bids", "bids", Right.MATCH_REFEREES),
-        Page("Likely conflicts", "suggestions", Right.MATCH_REFEREES),
-        Page("Who has what", "assignment", Right.MATCH_REFEREES),
+        Page("Proposals", "proposals", Right.MATCH_REFEREES, ("proposal",), part=_assigns),
+        Page("Bids", "bids", Right.MATCH_REFEREES, part=_assigns),
+        Page("Likely conflicts", "suggestions", Right.MATCH_REFEREES, part=_assigns),
+        Page("Who has what", "assignment", Right.MATCH_REFEREES, part=_assigns),
         _BID._replace(label="My bids"),
     ],
     "Reviewing": [
-        Page("Progress", "progress", _FOLLOW),
-        Page("Remind", "compose", Right.SEND_MAIL, kinds=("reminder",)),
+        Page("Progress", "progress", _FOLLOW, part=_has_referees),
+        Page("Remind", "compose", Right.SEND_MAIL, kinds=("reminder",), part=_assigns),
         Page("Referees", "referees", _ANALYSE, ranks=True),
         Page("Plan", "plan", _ANALYSE, ranks=True),
         _MY_REVIEWS,
@@ -76,12 +109,16 @@ PHASES = {
         _RANKING,
         Page("Desk", "desk", _ANALYSE, ("decide",), ranks=True),
         Page("Meeting", "meeting", _ANALYSE, ranks=True),
+        Page("Places", "places", Right.RANK_ALL_TRACKS, ranks=True),
         _COMPARE,
         Page("Decided", "decisions", _ANALYSE),
         Page("Report", "report", _ANALYSE, ("kept-report",), ranks=True),
-        Page("Tell authors", "release", _FOLLOW, ("preview",)),
+        Page("Tell authors", "release", _FOLLOW, ("preview",), part=_takes_papers),
     ],
-    "Final versions": [Page("Accepted", "accepted", _FOLLOW)],
+    "Accepted": [
+        Page("Accepted papers", "accepted", _FOLLOW),
+        Page("Public list", "programme-settings", _CONFIGURE, part=_takes_papers),
+    ],
 }
 
 
@@ -111,7 +148,10 @@ def navigation(context: Any) -> dict[str, list[Tab]]:
     can, tabs, pages = context["can"], [], []
 
     def allowed(among: list[Page]) -> list[Page]:
-        return [page for page in among if page.right is None or can[page.right]]
+        used = (
+            p for p in among if not p.part or p.part(context["conference"]) or _is_here(context, p)
+        )
+        return [page for page in used if page.right is None or can[page.right]]
 
     if not can[_FOLLOW]:
         return {"tabs": [_tab(context, page) for page in allowed(FOR_REFEREES)]}
@@ -132,4 +172,6 @@ def tab(context: Any, label: str, route: str) -> str:
 @register.filter
 def link(to: Tab) -> str:
     current = "page" if to.is_here else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', to.address, current, to.label)
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', to.address, current, worded(to.label)
+    )

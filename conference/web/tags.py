@@ -13,8 +13,8 @@ from django.utils.html import format_html, format_html_join
 
 from conference import policy
 from conference.models import Conference, Document, Member
-from conference.models.decisions import name_of_decision
-from conference.rules import deadlines
+from conference.reads import paper_answers
+from conference.rules import deadlines, decision_kinds
 from conference.web import markup, repeats
 from fairchair.core import decisions, wording
 from fairchair.core.scales import Scale
@@ -63,8 +63,11 @@ def on_scale(value: float | None, scale: Scale) -> str:
 
 
 @register.filter
-def decision_name(decision: str) -> str:
-    return name_of_decision(decision)
+def decision_name(decision: str, conference: Conference) -> str:
+    return decision_kinds.name_of(conference, decision)
+
+
+register.filter("decision_key", decisions.key_of)
 
 
 @register.filter
@@ -78,6 +81,11 @@ def decision_tone(decision: str) -> str:
 @register.filter
 def authors_for(document: Document, viewer: Member) -> str:
     return policy.authors_of(viewer, document)
+
+
+@register.filter
+def answers_for(document: Document, viewer: Member) -> list[paper_answers.Shown]:
+    return paper_answers.of_paper(viewer, document)
 
 
 @register.filter

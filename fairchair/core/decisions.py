@@ -13,18 +13,41 @@ OUT_OF_THE_RUNNING = (WITHDRAWN, DESK_REJECTED)
 # Any other decision settles its paper. A committee's own word, such as "workshop", is no accept.
 UNSETTLED = ("", WAITLIST)
 
+# A decision that a chair has named is kept after the word that it counts as: "accept:oral". So
+# whatever is stored carries its own meaning, and no later change of the names can alter that.
+JOINT = ":"
+
 _ACCEPTANCE = re.compile(
     r"(?:(?:conditional|provisional)(?:ly)? )?accept|oral|poster|spotlight|shepherd"
 )
 _UNDECIDED = {"no decision", "none", "undecided", "unspecified", "unknown", "pending", "tbd", "n a"}
 
 
+def named(word: str, key: str) -> str:
+    """Return the decision that has this key, and counts as this word."""
+    return word if key == word else f"{word}{JOINT}{key}"
+
+
+def word_of(decision: str) -> str:
+    """Return the word that a decision counts as: "accept" for an oral."""
+    return decision.partition(JOINT)[0]
+
+
+def key_of(decision: str) -> str:
+    """Return the key by which people and programs know a decision: "oral" for an oral."""
+    return decision.rpartition(JOINT)[2]
+
+
 def is_accepted(decision: str) -> bool:
-    return decision in ACCEPTING
+    return word_of(decision) in ACCEPTING
 
 
 def is_rejected(decision: str) -> bool:
-    return decision in REJECTING
+    return word_of(decision) in REJECTING
+
+
+def is_waiting(decision: str) -> bool:
+    return word_of(decision) == WAITLIST
 
 
 def is_withdrawn(decision: str) -> bool:
@@ -38,7 +61,7 @@ def is_running(decision: str) -> bool:
 
 def is_settled(decision: str) -> bool:
     """Tell whether a paper with this decision needs no more reviews."""
-    return decision not in UNSETTLED
+    return word_of(decision) not in UNSETTLED
 
 
 def is_turned_down(decision: str) -> bool:

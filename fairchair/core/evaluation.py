@@ -14,6 +14,8 @@ from fairchair.core.decisions import (
     ACCEPTING,
     OUT_OF_THE_RUNNING,
     UNSETTLED,
+    key_of,
+    word_of,
 )
 from fairchair.core.engine import rank_with
 from fairchair.core.errors import InputError
@@ -51,7 +53,10 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         lists = ("methods", "departures", "warnings")
-        return vars(self) | {name: [row._asdict() for row in vars(self)[name]] for name in lists}
+        found = vars(self) | {name: [row._asdict() for row in vars(self)[name]] for name in lists}
+        for departure in found["departures"]:
+            departure["decision"] = key_of(departure["decision"])
+        return found
 
 
 def evaluate(reviews: ReviewsLike, **options: Any) -> Evaluation:
@@ -72,10 +77,11 @@ def compare(ranking: Ranking, decisions: Mapping[str, str]) -> Evaluation:
     Each method gets as many places as the committee gave, among the documents it decided.
     """
     decision = np.array([decisions.get(name, "") for name in ranking.board.documents], str)
+    word = np.array([word_of(each) for each in decision.tolist()], str)
     decided = np.flatnonzero(
-        ranking.board.competing & ~np.isin(decision, [*UNSETTLED, *OUT_OF_THE_RUNNING])
+        ranking.board.competing & ~np.isin(word, [*UNSETTLED, *OUT_OF_THE_RUNNING])
     )
-    accepted = np.isin(decision[decided], ACCEPTING)
+    accepted = np.isin(word[decided], ACCEPTING)
     places = int(accepted.sum())
     if not 0 < places < len(decided):
         raise InputError(

@@ -31,9 +31,14 @@ class Pdf(NamedTuple):
         return hashlib.sha256(self.content).hexdigest()
 
 
+def plain_name(name: str) -> str:
+    """Return a file's name as it can be stored and shown."""
+    return "".join(filter(str.isprintable, storable(name)))[-255:]
+
+
 def read_pdf(content: bytes, name: str, most_pages: int | None = None) -> Pdf:
     """Read a PDF. Raise InputError for one that is damaged, locked, empty or too long."""
-    name = "".join(filter(str.isprintable, storable(name)))[-255:] or "paper.pdf"
+    name = plain_name(name) or "paper.pdf"
 
     def refusal(cause: str) -> InputError:
         return InputError(cause, source=name, option="file")

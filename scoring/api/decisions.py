@@ -8,24 +8,23 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from conference import policy
-from conference.api.base import ConferenceView, Strict
+from conference.api.base import ConferenceView, DecisionKey, Strict
 from conference.models import Document
-from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
+from conference.reads import places
 from conference.reads.search import Search
 from fairchair.core.options import LARGEST_SEED
 from scoring.api.base import OPTIONS
 from scoring.models import Run
-from scoring.reads import history, specs
-from scoring.services import decisions, runs, undoing
+from scoring.reads import cuts, history, specs
+from scoring.services import decisions, runs, undoing, wishes
 
 PATIENCE_SECONDS = 10  # for a ranking to record the decision against
+_KEY = "Such as accept, or another key from `decision-kinds/`. Null takes it back."
 
 
 class DecisionSerializer(Strict):
-    decision = serializers.ChoiceField(
-        list(DECISION_NAMES), allow_null=True, allow_blank=True, help_text="Null takes it back."
-    )
+    decision = serializers.CharField(allow_null=True, allow_blank=True, help_text=_KEY)
     reason = serializers.CharField(default="", allow_blank=True)
 
     def validate_decision(self, decision: str | None) -> str:
@@ -33,31 +32,42 @@ class DecisionSerializer(Strict):
 
 
 class WishSerializer(DecisionSerializer):
-    decision = serializers.ChoiceField(list(DECISION_NAMES), required=False, allow_null=True)
+    decision = serializers.CharField(required=False, allow_null=True, help_text=_KEY)
     documents = serializers.ListField(child=serializers.CharField(), required=False)
     q = serializers.CharField(required=False, help_text="A search, in place of `documents`.")
     top = serializers.IntegerField(
         required=False, min_value=0, max_value=10**9, help_text="Accept this many from the top."
     )
+    fill = serializers.DictField(
+        child=serializers.IntegerField(min_value=0, max_value=10**9),
+        required=False,
+        allow_empty=False,
+        help_text="So many places of each decision, by its key, from the top.",
+    )
     reject_rest = serializers.BooleanField(default=False)
-    tie = serializers.ChoiceField(list(decisions.TIE_BREAKS), required=False)
+    tie = serializers.ChoiceField(list(wishes.TIE_BREAKS), required=False)
     tie_winners = serializers.ListField(child=serializers.CharField(), required=False)
+    tie_choices = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="With `fill` and a `tie` by hand: a decision's key for each tied document.",
+    )
     seed = serializers.IntegerField(required=False, min_value=0, max_value=LARGEST_SEED)
     run = serializers.UUIDField(required=False, help_text="The one you saw. Default: the latest.")
     dry_run = serializers.BooleanField(default=False)
     seen = serializers.CharField(default="", help_text="A dry run's, to decide only just that.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        ways = ({"top"}, {"decision", "documents"}, {"decision", "q"})
-        if attrs.keys() & {"top", "decision", "documents", "q"} not in ways:
-            raise serializers.ValidationError("Give either top, or decision and documents or q.")
+        ways = ({"top"}, {"fill"}, {"decision", "documents"}, {"decision", "q"})
+        if attrs.keys() & set().union(*ways) not in ways:
+            raise serializers.ValidationError("Give top, or fill, or decision and documents or q.")
         return attrs
 
 
 class PastDecisionSerializer(serializers.Serializer[Any]):
     document = serializers.CharField()
-    before = serializers.CharField()
-    after = serializers.CharField()
+    before = DecisionKey()
+    after = DecisionKey()
     rank = serializers.IntegerField(allow_null=True)
     is_override = serializers.BooleanField(allow_null=True)
     reason = serializers.CharField(required=False)
@@ -105,7 +115,7 @@ class OneDecision(DecidingView):
         name = self.document.identifier
         policy.require(self.viewer, Right.DECIDE)
         given = self.given()
-        wish = decisions.Wish(documents=[name], **given)
+        wish = wishes.Wish(documents=[name], **given)
         decisions.decide(self.viewer, self.latest_run(self.document), wish, need_reason=False)
         return Response(given | {"document": name, "decision": given["decision"] or None})
 
@@ -132,14 +142,15 @@ class BatchList(DecidingView):
         if "q" in given:
             given["documents"] = Search(self.viewer, given.pop("q")).names()
         run = runs.open_run(self.viewer, given.pop("run")) if "run" in given else self.latest_run()
-        dry_run, seen, wish = given.pop("dry_run"), given.pop("seen"), decisions.Wish(**given)
+        dry_run, seen, wish = given.pop("dry_run"), given.pop("seen"), wishes.Wish(**given)
         if not dry_run and (made := decisions.decide(self.viewer, run, wish, seen=seen)):
             return self.one(history.described(self.viewer, [made])[0], 201)
-        preview = decisions.preview_of(self.viewer, run, wish)
+        preview = wishes.preview_of(self.viewer, run, wish)
         changes = [
             change._asdict() | {"before": change.document.decision} for change in preview.changes
         ]
-        shown = vars(preview) | {"run": run and run.pk, "decisions": changes, "seen": preview.seen}
+        shown = {name: getattr(preview, name) for name in ("unchanged", "tied", "places", "seen")}
+        shown |= {"run": run and run.pk, "decisions": changes}
         return Response(DecisionPreviewSerializer(shown).data)
 
 
@@ -154,3 +165,30 @@ class BatchUndo(ConferenceView):
         made = get_object_or_404(history.batches(self.viewer), pk=round_id)
         undone, replaced = undoing.undo(self.viewer, made)
         return Response({"undone": undone, "replaced": replaced})
+
+
+class PlacesOfAKindSerializer(serializers.Serializer[Any]):
+    decision = serializers.CharField(source="kind.key")
+    places = serializers.IntegerField(allow_null=True)
+    taken = serializers.IntegerField()
+    confirmed = serializers.IntegerField()
+    free = serializers.IntegerField(help_text="A document in conflict with the caller may hold it.")
+
+
+class PlacesSerializer(serializers.Serializer[Any]):
+    decisions = PlacesOfAKindSerializer(many=True)
+    waiting = serializers.ListField(child=serializers.CharField(), help_text="The best first.")
+
+
+class Places(DecidingView):
+    serializer_class = PlacesSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """Count each decision's places, and list the waiting list in the order of the ranking."""
+        lines = places.lines(self.viewer)
+        names = list(places.on_the_waiting_list(self.viewer).values_list("identifier", flat=True))
+        if names and (run := self.latest_run()):
+            ranking = runs.ranking_of(run)
+            ranked = [ranking.board.documents[at] for at in cuts.waiting(self.viewer, ranking)]
+            names = list(dict.fromkeys([*ranked, *names]))
+        return self.one({"decisions": lines, "waiting": names})

@@ -20,6 +20,7 @@ inside = [
     path("leniency/", analyses.Leniency.as_view(), name="api-leniency"),
     path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
     path("movement/", analyses.Movement.as_view(), name="api-movement"),
+    path("places/", decisions.Places.as_view(), name="api-places"),
     path("plan/", analyses.Plan.as_view(), name="api-plan"),
     path("proposals/", proposals.ProposalList.as_view(), name="api-proposals"),
     path("proposals/<uuid:proposal>/", proposals.ProposalDetail.as_view(), name="api-proposal"),

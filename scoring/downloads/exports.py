@@ -13,6 +13,7 @@ from conference.downloads.responses import XLSX, attachment
 from conference.models import Member
 from conference.policy import Right
 from fairchair.core.arrays import Ints
+from fairchair.core.decisions import key_of, word_of
 from fairchair.core.errors import InputError
 from fairchair.core.ranking import Ranking
 from fairchair.core.wording import listed
@@ -43,7 +44,7 @@ def download(
         [
             *results.ranking_cells(row.ranked),
             " / ".join(row.scores),
-            row.decision,
+            key_of(row.decision),
             row.title,
             row.track,
             None if row.opinion is None else round(row.opinion, results.DIGITS),
@@ -61,7 +62,7 @@ def download(
         chunks = _json_chunks(viewer, ranking, chosen)
         return attachment(StreamingHttpResponse(chunks, "application/json"), f"{name}.json")
     if form == "hotcrp":
-        brief = [(row.ranked.document, row.ranked.rank, row.decision) for row in rows]
+        brief = [(row.ranked.document, row.ranked.rank, word_of(row.decision)) for row in rows]
         text = hotcrp.bulk_update(
             {document: rank for document, rank, _ in brief if rank},
             {document: decision for document, _, decision in brief if decision},
@@ -82,7 +83,7 @@ def _own_wordings(viewer: Member) -> dict[str, str]:
         worded: name for *_, worded, name in rows if name.casefold() in (worded, f"{worded}ed")
     }
     return {
-        paper: name if decision == worded else plain.get(decision, "")
+        paper: name if decision == worded else plain.get(word_of(decision), "")
         for paper, decision, worded, name in rows
     }
 

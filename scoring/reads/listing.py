@@ -5,9 +5,11 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from django.db.models import Q
 
 from conference import policy
 from conference.models import Member
+from conference.models.decisions import known_as
 from conference.policy import Right
 from conference.reads import tagging
 from conference.reads.paper_list import Place, place_in
@@ -101,8 +103,8 @@ def select(
     if filters.dot:
         keep &= documents_in_dot(ranking, filters.dot)
     if filters.decision:
-        word = "" if filters.decision == UNDECIDED else filters.decision
-        decided = policy.ranked_documents(viewer).filter(decision=word)
+        is_meant = Q(decision="") if filters.decision == UNDECIDED else known_as(filters.decision)
+        decided = policy.ranked_documents(viewer).filter(is_meant)
         keep &= board.mask_of(decided.values_list("identifier", flat=True))
     chosen = ranking.order[keep[ranking.order]]
     if not filters.sort:

@@ -98,9 +98,8 @@ def _entries(scope: Scope) -> dict[int, fingerprint.Entry]:
 
 def _rank(entries: list[fingerprint.Entry], spec: RunSpec) -> Ranking:
     options = spec.options
-    if options.accept and spec.scope.hidden:
-        shown = len(entries) / (len(entries) + len(spec.scope.hidden))
-        options = replace(options, accept=int(options.accept * shown + 0.5))
+    if options.accept:
+        options = replace(options, accept=spec.scope.share_of(options.accept, len(entries)))
     reviews = _reviews(entries, spec.without)
     notices = []
     if options.weights:

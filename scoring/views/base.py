@@ -16,10 +16,10 @@ from django.views.decorators.http import require_safe
 
 from conference import policy
 from conference.models import Member
-from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
 from conference.reads import queries
 from conference.reads.search import Search
+from conference.rules import decision_kinds
 from conference.views.base import View, member_required, paged, right_required, show, walk_from
 from fairchair.core.agenda import Agenda
 from fairchair.core.arrays import Ints
@@ -27,7 +27,7 @@ from fairchair.core.errors import InputError
 from fairchair.core.lists import SHORTLISTS, sizes_of
 from fairchair.core.ranking import Ranking
 from scoring.forms.rankings import OptionsForm
-from scoring.reads import listing, specs
+from scoring.reads import cuts, listing, specs
 from scoring.services import runs
 
 OLDEST_SHOWN_UNASKED = timedelta(minutes=15)
@@ -121,7 +121,7 @@ class Screen:
             "lists": lists,
             "tracks": policy.visible_tracks(viewer),
             "decisions": queries.decisions_among(policy.ranked_documents(viewer)),
-            "choices": DECISION_NAMES,
+            "choices": decision_kinds.offered(viewer.conference),
         }
 
     @property
@@ -135,6 +135,12 @@ class Screen:
     @cached_property
     def search(self) -> Search:
         return Search(self.viewer, self.request.GET.get("q", ""), ranking=self.ranking)
+
+    @cached_property
+    def cut_lines(self) -> dict[int, list[cuts.Cut]]:
+        """The lines of the named decisions, if the list is in the order of rank."""
+        is_by_rank = self.request.GET.get("sort", "") in ("", "rank")
+        return cuts.before_rows(self.lookup.spec.scope, self.ranking) if is_by_rank else {}
 
     def selection(self) -> Ints:
         filters = listing.Filters.of(self.request.GET)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from uuid import UUID
 
 import numpy as np
@@ -13,6 +14,7 @@ from conference import policy as conference_policy
 from conference.models import Member
 from conference.policy import Right
 from conference.reads.search import Search
+from conference.rules import decision_kinds
 from conference.rules.staleness import StalePreviewError
 from conference.views.base import (
     back,
@@ -31,7 +33,7 @@ from scoring import policy
 from scoring.forms.decisions import WishForm
 from scoring.models import DecisionBatch, Run
 from scoring.reads import history, listing, specs
-from scoring.services import decisions, runs, undoing
+from scoring.services import decisions, runs, undoing, wishes
 
 CHANGES_SHOWN = 500
 PATIENCE_SECONDS = 10  # for a ranking to record the decisions against
@@ -48,11 +50,11 @@ def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
         shown, names = form.cleaned_data["run"], form.wish([]).documents
         run = decisions.run_to_decide_on(viewer, shown, names) if shown else None
         wish = form.wish(_whole_list(request, viewer, run))
-        preview = decisions.preview_of(viewer, run, wish)
+        preview = _preview(viewer, run, wish, form)
         # One paper that follows the ranking needs no preview: it is as quickly undone.
         is_grave = preview.overrides or preview.reinstated
         is_plain = len(wish.documents) == 1 and not is_grave and "at_once" in request.POST
-        if "confirm" in request.POST or is_plain:
+        if ("confirm" in request.POST or is_plain) and not form.errors:
             if (again := _if_found_others(request, viewer, wish)) is not None:
                 return again
             with refusal_in(form):
@@ -61,6 +63,17 @@ def decide(request: HttpRequest, viewer: Member) -> HttpResponse:
                 return back(request, viewer)
         return _show_preview(request, viewer, form, run, wish, preview)
     return back(request, viewer)
+
+
+def _preview(viewer: Member, run: Run | None, wish: wishes.Wish, form: WishForm) -> wishes.Preview:
+    """Preview a wish. A tie that is settled wrongly is left open, and the form says why."""
+    try:
+        return wishes.preview_of(viewer, run, wish)
+    except InputError as error:
+        if not error.option.startswith("tie_"):
+            raise
+        form.add_error(error.option, str(error))
+        return wishes.preview_of(viewer, run, replace(wish, tie=""))
 
 
 @right_required(Right.DECIDE_IN_BULK)
@@ -75,13 +88,13 @@ def decide_selection(request: HttpRequest, viewer: Member) -> HttpResponse:
         if not form.is_valid():
             raise first_error(form)
         wish = form.wish([])
-        preview = decisions.preview_of(viewer, run, wish)
+        preview = wishes.preview_of(viewer, run, wish)
         return _show_preview(request, viewer, form, run, wish, preview, search.text)
     return redirect(afterwards)
 
 
 def _if_found_others(
-    request: HttpRequest, viewer: Member, wish: decisions.Wish
+    request: HttpRequest, viewer: Member, wish: wishes.Wish
 ) -> HttpResponse | None:
     """Preview again if the search that chose the papers now finds other ones."""
     if not (query := request.POST.get("found_by")):
@@ -98,8 +111,8 @@ def _show_preview(
     viewer: Member,
     form: WishForm,
     run: Run | None,
-    wish: decisions.Wish,
-    preview: decisions.Preview,
+    wish: wishes.Wish,
+    preview: wishes.Preview,
     query: str = "",
 ) -> HttpResponse:
     return show(
@@ -111,20 +124,24 @@ def _show_preview(
         wish=wish,
         packed=form.pack(wish),
         preview=preview,
-        accepted=decisions.accepted_after(viewer, run, preview),
-        tied=_tied_rows(viewer, run, preview),
+        accepted=wishes.accepted_after(viewer, run, preview),
+        ties=[(tie, _tied_rows(viewer, run, tie)) for tie in preview.ties if run],
+        decision=decision_kinds.by_key(viewer.conference).get(wish.decision, wish.decision),
+        filled=[
+            (kind, wish.fill[kind.key])
+            for kind in decision_kinds.kinds_of(viewer.conference)
+            if kind.key in wish.fill
+        ],
         shown=sorted(preview.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
         found_by=request.POST.get("found_by", query),
         afterwards=own_address(request.POST.get("next") or request.GET.get("next", ""), viewer),
     )
 
 
-def _tied_rows(viewer: Member, run: Run | None, preview: decisions.Preview) -> list[listing.Row]:
+def _tied_rows(viewer: Member, run: Run, tie: wishes.Tie) -> list[listing.Row]:
     """List the rows of the tied documents for the chair to choose among, the likeliest first."""
-    if run is None or not preview.tied:
-        return []
     ranking = runs.ranking_of(run)
-    tied = np.flatnonzero(ranking.board.mask_of(document.identifier for document in preview.tied))
+    tied = np.flatnonzero(ranking.board.mask_of(document.identifier for document in tie.papers))
     return list(
         listing.rows(
             viewer, ranking, tied[np.argsort(ranking.ranks_by("calibrated")[tied], kind="stable")]

@@ -9,10 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from conference import policy
+from conference.models import Conference, DecisionKind
+from conference.rules import decision_kinds
 from conference.rules.query_language import parts_of
 from conference.views.base import PAGE_SIZE, document_or_404, walk_from
 from fairchair.core.explanation import explain
-from scoring.reads import listing
+from scoring.reads import cuts, listing
 from scoring.views.base import Screen, analysis_page
 from scoring.views.papers import standing_of
 
@@ -30,7 +32,7 @@ def desk(screen: Screen) -> HttpResponse:
         sections = [{"rows": _explained(screen, context["rows"]), "walk": context["walk"]}]
     else:
         sections = [_section(screen, name, most) for name, most in SHOWN.items()]
-    shown = [row.position for section in sections for row, _ in section["rows"]]
+    shown = [row.position for section in sections for row, *_ in section["rows"]]
     # The line goes before the first paper below the cut that follows one above it.
     crossing = (a for a, b in pairwise(shown) if ranking.above_cut[a] and not ranking.above_cut[b])
     return screen.show(
@@ -38,6 +40,7 @@ def desk(screen: Screen) -> HttpResponse:
         **context,
         sections=sections,
         agenda=screen.agenda,
+        has_places=bool(cuts.of(screen.lookup.spec.scope, ranking)),
         discuss=context["filters"].discuss or screen.viewer.conference.discuss,
         last_above=None if context["filters"].sort else next(crossing, None),
     )
@@ -57,8 +60,11 @@ def _section(screen: Screen, name: str, most: int) -> dict[str, Any]:
     }
 
 
-def _explained(screen: Screen, rows: list[listing.Row]) -> list[tuple[listing.Row, Any]]:
-    return list(zip(rows, explain(screen.ranking, [row.position for row in rows]), strict=True))
+def _explained(screen: Screen, rows: list[listing.Row]) -> list[tuple[listing.Row, Any, Any]]:
+    """Give each row the reason for its place, and any cuts that are drawn above it."""
+    positions = [row.position for row in rows]
+    why, lines = explain(screen.ranking, positions), map(screen.cut_lines.get, positions)
+    return list(zip(rows, why, lines, strict=True))
 
 
 @analysis_page
@@ -92,9 +98,17 @@ def meeting(screen: Screen) -> HttpResponse:
         "scoring/meeting.html",
         **context | standing_of(viewer, paper, ranking),
         paper=paper,
+        buttons=_buttons(viewer.conference),
         number=number,
         before=before,
         after=after,
         leaving=conflicts.filter(document=paper),
         leaving_next=conflicts.filter(document__identifier=after or ""),
     )
+
+
+def _buttons(conference: Conference) -> list[tuple[DecisionKind, str]]:
+    """List the decisions on offer, each with its key on the keyboard: a named one has a digit."""
+    kinds = [kind for kind in decision_kinds.kinds_of(conference) if not kind.retired]
+    digits = iter("123456789")
+    return [(k, k.key[0] if k.key in decision_kinds.USUAL else next(digits, "")) for k in kinds]

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_safe
 from conference import policy
 from conference.forms.reviews import ReasonForm
 from conference.models import Document, Member, Review
-from conference.models.decisions import DECISION_NAMES
 from conference.policy import Right
-from conference.reads import paper_list, queries, reading, tagging
+from conference.reads import paper_answers, paper_list, queries, reading, tagging
 from conference.reads.search import Search
+from conference.rules import decision_kinds
+from conference.rules.paper_fields import questions_of
 from conference.rules.review_fields import fields_of
 from conference.services import reviews
 from conference.views.base import (
@@ -75,6 +76,22 @@ def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
         context |= _in_its_list(request, viewer, found, ranking)
     tags = tagging.on_papers(viewer, [found.pk]).get(found.pk, [])
     return show(request, viewer, "scoring/paper.html", paper=found, own=own, tags=tags, **context)
+
+
+@require_safe
+@right_required(Right.ASSIGN)
+def as_referee(request: HttpRequest, viewer: Member, member: UUID) -> HttpResponse:
+    """Show a paper that the viewer manages as one of its referees has it.
+
+    Their draft is theirs alone, and their ranking may rest on papers that the viewer cannot see.
+    """
+    name = request.GET.get("paper", "").replace("\0", "")
+    found = get_object_or_404(policy.managed_documents(viewer), identifier=name)
+    referee = get_object_or_404(policy.referees_to_preview(viewer, found), pk=member)
+    theirs = standing_of(referee, found, None) | discussion_of(referee, found)
+    tags = tagging.on_papers(referee, [found.pk]).get(found.pk, [])
+    context = theirs | {"paper": found, "referee": referee, "tags": tags}
+    return show(request, viewer, "scoring/as_referee.html", **context)
 
 
 def _in_its_list(
@@ -176,10 +193,14 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
             for each in revisions.select_related("review__referee", "review__document")
         ],
         "submission": policy.managed_submissions(viewer).filter(document=document).first(),
-        "versions": policy.managed_versions(viewer)
-        .filter(submission__document=document)
-        .select_related("file"),
-        "choices": DECISION_NAMES,
+        "versions": paper_answers.attach(
+            policy.managed_versions(viewer)
+            .filter(submission__document=document)
+            .select_related("file"),
+            questions_of(viewer.conference).values(),
+        ),
+        "previewable": policy.referees_to_preview(viewer, document),
+        "choices": decision_kinds.offered(viewer.conference),
         "known_tags": policy.visible_tags(viewer),
         "log": queries.log(viewer, document=document.identifier)[:ENTRIES_SHOWN]
         if policy.can(viewer, Right.FOLLOW_PROGRESS)

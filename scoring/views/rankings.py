@@ -50,7 +50,13 @@ def ranking(screen: Screen) -> HttpResponse:
         "scoring/ranking.html",
         **context,
         lines=[
-            (row, layout.dots_of(row.position), rules.get(row.position)) for row in context["rows"]
+            (
+                row,
+                layout.dots_of(row.position),
+                rules.get(row.position),
+                screen.cut_lines.get(row.position),
+            )
+            for row in context["rows"]
         ],
         chart=runs.derived(screen.lookup.found, triangle.draw),
         cut_page=None if cut is None else cut // PAGE_SIZE + 1,

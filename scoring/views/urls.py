@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scoring.views import analyses, decisions, desk, leniency, papers, proposals, rankings
+from scoring.views import analyses, decisions, desk, leniency, papers, places, proposals, rankings
 
 inside = [
     path("charts/<slug:name>.svg", rankings.chart, name="chart"),
@@ -16,7 +16,9 @@ inside = [
     path("leniency/publish/", leniency.publish, name="publish-leniency"),
     path("meeting/", desk.meeting, name="meeting"),
     path("papers/<paper:document>/", papers.paper, name="paper"),
+    path("places/", places.overview, name="places"),
     path("plan/", analyses.plan, name="plan"),
+    path("previews/referees/<uuid:member>/", papers.as_referee, name="preview-as-referee"),
     path("proposals/", proposals.overview, name="proposals"),
     path("proposals/<uuid:proposal>/", proposals.preview, name="proposal"),
     path("proposals/<uuid:proposal>/act/", proposals.act, name="act-on-proposal"),

@@ -9,7 +9,7 @@ from fairchair.core.agenda import Group
 from fairchair.core.ranking import Notice, RankedDocument, RankedReferee, Ranking
 from scoring.charts.svg import element
 from scoring.rules import labels
-from scoring.services.decisions import facts_of
+from scoring.services.wishes import facts_of
 
 register = template.Library()
 

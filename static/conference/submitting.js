@@ -19,7 +19,7 @@ function countWords() {
 }
 
 document.addEventListener("input", ({ target }) => {
-  sending().dataset.unsaved = "";
+  if (sending().method === "post") sending().dataset.unsaved = ""; // as a preview's is not
   countWords();
   if (target.dataset.megabytes) {
     const isTooLarge = target.files[0]?.size > target.dataset.megabytes * 1e6;
@@ -28,22 +28,38 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
+// The last row is a spare one as it arrives. Its mark is in the names of that author's own inputs.
+const spareRow = sending().querySelector(".people > li:last-child")?.cloneNode(true);
+
+function blankRow() {
+  const [row, mark] = [spareRow.cloneNode(true), Math.random().toString(36).slice(2, 12)];
+  const holder = row.querySelector('[type="hidden"]');
+  for (const element of row.querySelectorAll(".about *")) {
+    for (const attribute of ["name", "id", "for", "aria-describedby"]) {
+      const value = element.getAttribute(attribute);
+      if (value) element.setAttribute(attribute, value.replaceAll(`.${holder.value}`, `.${mark}`));
+    }
+  }
+  holder.value = mark;
+  return row;
+}
+
 document.addEventListener("click", ({ target }) => {
   const action = target.dataset.row;
   if (!action) return;
   const [list, row] = [sending().querySelector(".people"), target.closest("li")];
-  const blank = (item) => item.querySelectorAll("input").forEach((input) => (input.value = ""));
+  const name = (item) => item.querySelector('[type="text"]');
   if (action === "up") {
     row.previousElementSibling?.before(row);
     target.focus();
   } else if (action === "add") {
-    blank(list.appendChild(list.lastElementChild.cloneNode(true)));
-    list.lastElementChild.querySelector("input").focus();
+    name(list.appendChild(blankRow())).focus();
   } else {
-    const neighbour = row.nextElementSibling ?? row.previousElementSibling;
-    neighbour ? row.remove() : blank(row);
-    (neighbour ?? row).querySelector("input").focus();
+    const neighbour = row.nextElementSibling ?? row.previousElementSibling ?? list.appendChild(blankRow());
+    row.remove();
+    name(neighbour).focus();
   }
+  list.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {

@@ -47,6 +47,7 @@ from conference.services import (
     members,
     merging,
     offline,
+    presets,
     questions,
     releases,
     responses,
@@ -62,7 +63,7 @@ from fairchair.core.errors import InputError
 from fairchair.formats.people import Person
 from scoring.models import DecisionBatch, Proposal
 from scoring.reads import specs
-from scoring.services import decisions, leniency, proposals, runs, undoing
+from scoring.services import decisions, leniency, proposals, runs, undoing, wishes
 from tests.support.world import csv_file, pdf_file
 
 ACTIONS = []
@@ -239,7 +240,7 @@ def change_form(s):
     chair, kind = s.chair(), s.any(["text", "criterion"])
     requests = [
         partial(questions.add, chair, kind=kind, label=s.any(WORDS)),
-        partial(questions.apply_preset, chair, s.any(questions.PRESETS)),
+        partial(presets.apply, chair, s.any(presets.PRESETS)),
         partial(questions.rank_on_criteria, chair, False),
         partial(mailings.save_template, chair, "rejection", subject="S", body="{decision}"),
     ]
@@ -475,13 +476,11 @@ def discuss(s):
 def decide(s):
     chair, run = s.chair(), None
     word = s.any(["accept", "reject", "waitlist", "", "withdrawn", "desk_rejected"])
-    wish = decisions.Wish(
-        decision=word, documents=[str(s.paper()) for _ in range(s.any([1, 1, 3]))]
-    )
+    wish = wishes.Wish(decision=word, documents=[str(s.paper()) for _ in range(s.any([1, 1, 3]))])
     if s.maybe(0.3):
         run = runs.look_up(specs.asked_by(chair, {}), wait=5).run
-        wish = decisions.Wish(top=s.any([1, 2, 3]), tie="draw", reject_rest=s.maybe())
-    seen = decisions.preview_of(chair, run, wish).seen if s.maybe() else ""
+        wish = wishes.Wish(top=s.any([1, 2, 3]), tie="draw", reject_rest=s.maybe())
+    seen = wishes.preview_of(chair, run, wish).seen if s.maybe() else ""
     return undone_by(
         partial(decisions.decide, chair, run, wish, need_reason=False, seen=seen),
         lambda made: made and undoing.undo(chair, made),

@@ -4,7 +4,7 @@ from conference import models, policy
 from conference.services import assignments, questions, submissions, tokens, tracks
 from fairchair.site.demo.authors import invented_pdf
 from scoring.reads.specs import asked_by
-from scoring.services import decisions, proposals, runs
+from scoring.services import decisions, proposals, runs, wishes
 from tests.support import rows
 
 
@@ -22,7 +22,7 @@ def make():
         "conflict": models.Conflict.objects.exclude(member=chair).first().pk,
         "upload": chair.uploads.get().pk,
         "round_id": decisions.decide(
-            chair, run, decisions.Wish(decision="waitlist", documents=["8"])
+            chair, run, wishes.Wish(decision="waitlist", documents=["8"])
         ).pk,
         "run": run.pk,
         "token": tokens.issue(chair.user, name="Spare", read_only=True, days=1)[0].pk,

@@ -75,6 +75,7 @@ def addresses(world, documents=("1", "3", "6")):
         "slug": ["conf"],
         "document": documents,
         "kind": ["reminder"],
+        "key": ["accept", "level"],
         "secret": ["unknown"],
         "name": ["triangle", "scatter", "square", "opinions"],
         "form": ["csv", "json", "xlsx", "hotcrp"],

@@ -37,7 +37,7 @@ from conference.services import (
 )
 from conference.services import questions as form
 from scoring.reads import specs
-from scoring.services import decisions, proposals, runs
+from scoring.services import decisions, proposals, runs, wishes
 from tests.site.recall import Recall
 from tests.site.routes import (
     addresses,
@@ -54,7 +54,7 @@ from tests.support.world import Person, csv_file, pdf_file, run_jobs
 def decide(world, **wish):
     chair = world.chair.member
     run = runs.look_up(specs.asked_by(chair, {}), wait=5).run
-    decisions.decide(chair, run, decisions.Wish(reason="For the test", **wish))
+    decisions.decide(chair, run, wishes.Wish(reason="For the test", **wish))
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Find papers or members by a query. A term about something hidden matches nothing."""
 
-from conference.reads.search import keywords, lists  # noqa: F401 (they register the keywords)
+from conference.reads.search import fields, keywords, lists  # noqa: F401 (they register keywords)
 from conference.reads.search.papers import Search
 from conference.reads.search.people import PeopleSearch
 

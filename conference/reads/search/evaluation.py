@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 
 from conference.models import Member
 from conference.rules import query_language
@@ -66,6 +67,7 @@ class Searching(ABC):
     """
 
     keywords: ClassVar[dict[str, Keyword]]
+    more_keywords: ClassVar[list[Callable[[Member], dict[str, Keyword]]]]  # a conference's own
     noun: ClassVar[str]
     ticks: ClassVar[str]  # the parameter that holds ticked rows
 
@@ -92,6 +94,15 @@ class Searching(ABC):
             return find
 
         return register
+
+    @classmethod
+    def keywords_for(cls, viewer: Member) -> dict[str, Keyword]:
+        own = {name: each for more in cls.more_keywords for name, each in more(viewer).items()}
+        return cls.keywords | own
+
+    @cached_property
+    def all_keywords(self) -> dict[str, Keyword]:
+        return self.keywords_for(self.viewer)
 
     @property
     @abstractmethod
@@ -167,10 +178,11 @@ class Searching(ABC):
     def _matching(self, term: Term) -> Keys:
         if not term.keyword:
             return self.with_words(folded(term.value))
-        names = {name: key for key, each in self.keywords.items() for name in (key, *each.aliases)}
+        known = self.keywords if term.keyword in self.keywords else self.all_keywords
+        names = {name: key for key, each in known.items() for name in (key, *each.aliases)}
         try:
             name = names[chosen(term.keyword.lower(), names, "keyword", suffix=":")]
-            return list(self.keywords[name].find(self, folded(term.value)))
+            return list(known[name].find(self, folded(term.value)))
         except InputError as error:
             self.hints.append(error.cause)
             return self.with_words(folded(f"{term.keyword}:{term.value}"))

@@ -7,10 +7,9 @@ from typing import Any
 from django.db.models import Count, QuerySet
 
 from conference import policy
-from conference.models import Member, Review, Version
-from conference.models.decisions import DECISION_NAMES
+from conference.models import Conference, Member, Review, Version
 from conference.policy import Right
-from conference.reads import tagging
+from conference.reads import places, tagging
 from conference.reads.search.evaluation import (
     Keys,
     chosen,
@@ -21,7 +20,10 @@ from conference.reads.search.evaluation import (
     unknown,
 )
 from conference.reads.search.papers import Search, keyword, texts_of
+from conference.rules import decision_kinds
+from conference.rules.decision_kinds import name_of
 from conference.rules.folding import folded
+from conference.rules.paper_fields import questions_of
 from fairchair.core import decisions
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -29,6 +31,7 @@ from fairchair.core.wording import quoted
 _OUTCOMES: dict[str, Callable[[str], bool]] = {
     "accept": decisions.is_accepted,
     "reject": decisions.is_rejected,
+    "pending": decisions.is_waiting,
     "none": lambda decision: not decision,
     "undecided": lambda decision: not decision,
     "any": bool,
@@ -146,28 +149,35 @@ def reviews(search: Search, value: str) -> Keys:
     return (key for key in keys_of(policy.open_documents(viewer)) if holds(counts.get(key, 0)))
 
 
-def _is_decided_as(word: str) -> Callable[[str], bool]:
+def _is_decided_as(conference: Conference, word: str) -> Callable[[str], bool]:
     """Return a test of a decision: by its outcome, its key or its name."""
     if outcome := _OUTCOMES.get(word):
         return outcome
-    return lambda own: word in (folded(own), folded(DECISION_NAMES.get(own, own)))
+    return lambda own: (
+        word
+        in map(folded, (decisions.key_of(own), decisions.word_of(own), name_of(conference, own)))
+    )
 
 
-_DECISIONS = [("none", "Undecided"), *DECISION_NAMES.items()]
+def _decisions(viewer: Member) -> Iterable[tuple[str, str]]:
+    if policy.can(viewer, Right.SEE_RANKING):
+        yield from {"none": "Undecided", **decision_kinds.offered(viewer.conference)}.items()
 
 
 @keyword(
     "dec:accept",
-    "by decision; also reject, waitlist, withdrawn, any and none",
+    "by a decision’s key, or its outcome; also reject, pending, withdrawn, any and none",
     "decision",
-    offers=lambda viewer: _DECISIONS * policy.can(viewer, Right.SEE_RANKING),
+    offers=_decisions,
     menu="Decision",
 )
 def decision(search: Search, word: str) -> Keys:
+    conference = search.viewer.conference
     rows = policy.with_known_decisions(search.viewer).order_by().values_list("pk", "decision")
-    wanted = set(filter(_is_decided_as(word), {own for _, own in rows}))
-    if not wanted and word not in map(folded, DECISION_NAMES.values()):
-        chosen(word, dict.fromkeys([*_OUTCOMES, *DECISION_NAMES]), "decision")
+    known = decision_kinds.by_key(conference)
+    wanted = set(filter(_is_decided_as(conference, word), {*known.values(), *(d for _, d in rows)}))
+    if not wanted:
+        chosen(word, dict.fromkeys([*_OUTCOMES, *known]), "decision")
     return (key for key, own in rows if own in wanted)
 
 
@@ -178,12 +188,15 @@ def decision(search: Search, word: str) -> Keys:
     offers=lambda _: [("accept", "Accept"), ("reject", "Reject"), ("none", "None yet")],
 )
 def recommendation(search: Search, word: str) -> Keys:
-    viewer, is_meant = search.viewer, _is_decided_as(word)
+    viewer, is_meant = search.viewer, _is_decided_as(search.viewer.conference, word)
     given = dict(policy.visible_meta_reviews(viewer).values_list("document", "recommendation"))
+    kinds = decision_kinds.kinds_of(viewer.conference)
+    named = {folded(name): kind.decision for kind in kinds for name in (kind.key, kind.label)}
     wanted = {
         text
         for text in {"", *given.values()}
-        if is_meant(decisions.committee_decision(text)) or word == folded(text)
+        if is_meant(named.get(folded(text)) or decisions.committee_decision(text))
+        or word == folded(text)
     }
     return (key for key in keys_of(policy.open_documents(viewer)) if given.get(key, "") in wanted)
 
@@ -193,10 +206,11 @@ def with_a_final_version(viewer: Member) -> Keys:
     return keys_of(finals, "submission__document")
 
 
-_THINGS: dict[str, Callable[[Member], Keys]] = {
+THINGS: dict[str, Callable[[Member], Keys]] = {
     "pdf": lambda viewer: keys_of(policy.visible_documents(viewer).exclude(file=None)),
     "response": lambda viewer: keys_of(policy.visible_responses(viewer), "document"),
     "final": with_a_final_version,
+    "confirmed": lambda viewer: keys_of(places.confirmed(viewer)),
     "comment": lambda v: keys_of(policy.visible_comments(v).exclude(text=""), "document"),
     "meta": lambda v: keys_of(policy.visible_meta_reviews(v).exclude(text=""), "document"),
 }
@@ -213,9 +227,13 @@ _THING_NAMES = {
 
 @keyword(
     "has:pdf",
-    "by what is there; also response, final, comment and meta",
+    "by what is there; also response, final, comment, meta, confirmed, and a field’s key",
     offers=lambda _: _THING_NAMES.items(),
     menu="Has",
 )
 def has(search: Search, thing: str) -> Keys:
-    return _THINGS[chosen(thing, _THINGS, "such thing as")](search.viewer)
+    viewer = search.viewer
+    if thing in THINGS:
+        return THINGS[thing](viewer)
+    key = chosen(thing, [*THINGS, *questions_of(viewer.conference)], "such thing as")
+    return keys_of(policy.visible_answers(viewer).filter(question__key=key), policy.ANSWERS_PAPER)

@@ -17,7 +17,8 @@ from fairchair.core.ranking import Ranking
 class Search(Searching):
     """A search for papers. Terms about the ranking use `ranking`, or else the usual one."""
 
-    keywords, noun, ticks = {}, "paper", "documents"
+    keywords, more_keywords = {}, []
+    noun, ticks = "paper", "documents"
 
     def __init__(
         self,

@@ -23,7 +23,8 @@ Status = Member.Status
 
 
 class PeopleSearch(Searching):
-    keywords, noun, ticks = {}, "member", "members"
+    keywords, more_keywords = {}, []
+    noun, ticks = "member", "members"
 
     @property
     def listed(self) -> QuerySet[Member]:

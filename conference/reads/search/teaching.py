@@ -34,7 +34,7 @@ class Menu(NamedTuple):
 def menus(search: Searching) -> Iterator[Menu]:
     """Yield the filters for a list. Each choice adds its term to the search, or takes it away."""
     parts = parts_of(search.text)
-    for name, keyword in search.keywords.items():
+    for name, keyword in search.all_keywords.items():
         offers = islice(keyword.offers(search.viewer), MOST_IN_A_MENU) if keyword.menu else ()
         if terms := {term_for(name, value): label for value, label in offers}:
             rivals = () if name in _TOGETHER else terms
@@ -54,7 +54,7 @@ def completions(viewer: Member, kind: type[Searching], typed: str) -> list[Compl
     """Suggest how the term that is being typed may go on."""
     name, colon, value = ("tag", ":", typed[1:]) if typed[:1] == "#" else typed.partition(":")
     name, found = name.lower(), list[Completion]()
-    for key, keyword in kind.keywords.items():
+    for key, keyword in kind.keywords_for(viewer).items():
         names = (key, *keyword.aliases)
         if colon and name in names:
             found += _matching(key, keyword.offers(viewer), folded(value.strip('"')))

@@ -13,6 +13,7 @@ from conference.models import Conference, Document, Member, Release, Submission,
 from conference.services import documents, releases, responses, reviews, submissions
 from fairchair.formats.people import Person, write_people
 from scoring.services import decisions
+from scoring.services.wishes import Wish
 
 ALEX = Person("Alex Author", "alex@authors.example", "Invented University")
 _OTHERS = [
@@ -65,7 +66,7 @@ def play_every_phase(
     review = policy.own_reviews(referee).get(document__submission=own["responded"])
     reviews.submit(referee, review, {"score": min(10, (review.score or 0) + 3)})
     for word in ("accept", "reject"):
-        decisions.decide(chair, None, decisions.Wish(decision=word, documents=[str(own[word])]))
+        decisions.decide(chair, None, Wish(decision=word, documents=[str(own[word])]))
     releases.release(chair, Release.Kind.DECISIONS)
     accepted = policy.own_submissions(author).get(pk=own["accept"].pk)
     final = invented_pdf(accepted.latest.title, pages=9, author=ALEX.name)

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains
 
 from conference.models import AuditEntry, Conference, Review, Revision
-from conference.services import questions, reviews
+from conference.services import presets, questions, reviews
 from fairchair.core.errors import InputError
 
 FILE = "paper,referee,score,Clarity\n1,dee,5,4\n2,dee,6,3\n"
@@ -120,7 +120,7 @@ def test_a_preset_does_not_open_a_files_criterion(blank):
     blank.upload("paper,referee,score,Clarity\n6,ada@example.org,5,4\n")
     reviews.abstain(blank.ada.member, blank.review("6", blank.ada), {})
     with pytest.raises(InputError, match="“Clarity” in confidence"):
-        questions.apply_preset(blank.chair.member, "criteria")
+        presets.apply(blank.chair.member, "criteria")
     assert not blank.conference.questions.exists()
 
 

@@ -55,7 +55,7 @@ from fairchair.core.errors import InputError
 from fairchair.core.scales import Scale
 from scoring.models import DecisionBatch
 from scoring.reads.invariants import breaches
-from scoring.services import decisions, proposals, undoing
+from scoring.services import decisions, proposals, undoing, wishes
 from tests.support.steps import dying_once_begun, in_steps_of_one
 from tests.support.world import csv_file, pdf_file, run_jobs
 
@@ -111,7 +111,7 @@ def unapplying(world):
 
 
 def deciding(world):
-    wish = decisions.Wish(documents=[*"13678"], decision="accept")
+    wish = wishes.Wish(documents=[*"13678"], decision="accept")
     return lambda: decisions.decide(world.chair.member, None, wish)
 
 

@@ -2,7 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conference.models import Conference, Question
-from conference.services import questions
+from conference.services import presets
 
 OWN = "documents/6/review/"
 
@@ -12,7 +12,7 @@ def add(world, label, kind="criterion", **fields):
     return f"form/questions/{response.json()['id']}/"
 
 
-@pytest.mark.parametrize("name", questions.PRESETS)
+@pytest.mark.parametrize("name", presets.PRESETS)
 def test_a_preset_sets_up_a_new_conference_but_never_reinterprets_scores(world, name):
     world.chair.browser.post("/new/", {"name": "Fresh"})
     world.chair.browser.post("/c/fresh/form/options/", {"preset": name})

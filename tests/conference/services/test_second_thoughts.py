@@ -12,6 +12,7 @@ from conference.services import (
     documents,
     invitations,
     members,
+    presets,
     questions,
     reviews,
     subreviews,
@@ -51,7 +52,7 @@ def test_a_second_preset_takes_the_first_ones_criteria_away(world, has_a_draft):
     Review.objects.submitted().delete()
     chair = world.chair.member
     questions.add(chair, kind="criterion", label="Own")
-    questions.apply_preset(chair, "criteria")
+    presets.apply(chair, "criteria")
     questions.rank_on_criteria(chair, True)
     if has_a_draft:
         reviews.save_draft(
@@ -59,7 +60,7 @@ def test_a_second_preset_takes_the_first_ones_criteria_away(world, has_a_draft):
         )
 
     def on_the_form(preset):
-        questions.apply_preset(chair, preset)
+        presets.apply(chair, preset)
         return sorted(
             world.conference.questions.filter(retired=False).values_list("key", flat=True)
         )

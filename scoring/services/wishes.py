@@ -1,0 +1,286 @@
+"""What a chair wishes to have decided, and what that would change. Nothing here writes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from typing import NamedTuple
+
+from conference import policy as conference_policy
+from conference.models import Conference, DecisionKind, Document, Member
+from conference.policy import Right
+from conference.rules import decision_kinds, staleness
+from fairchair.core.decisions import (
+    ACCEPT,
+    REJECT,
+    is_accepted,
+    is_running,
+    is_settled,
+    is_turned_down,
+    word_of,
+)
+from fairchair.core.errors import InputError
+from fairchair.core.places import NO_KIND, share_out
+from fairchair.core.ranking import Ranking
+from fairchair.core.ranks import UNRANKED, lot
+from fairchair.core.wording import counted, listed, quoted
+from scoring import policy
+from scoring.models import Run
+from scoring.services.runs import is_current, ranking_of
+
+TIE_BREAKS = {
+    "hand": "I choose",
+    "draw": "Draw lots, and record the draw",
+    "leave": "Leave them undecided for now",
+}
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a chair asks for.
+
+    That is to accept the `top` places, to `fill` so many places of each decision from the top, or
+    one `decision` on some `documents`. A decision goes by its key.
+    """
+
+    top: int | None = None
+    fill: Mapping[str, int] = field(default_factory=dict)
+    reject_rest: bool = False
+    tie: str = ""  # one of TIE_BREAKS
+    tie_winners: Sequence[str] = ()
+    tie_choices: Mapping[str, str] = field(default_factory=dict)  # to `fill`: by document
+    seed: int | None = None
+    decision: str = ""  # "" takes a decision back
+    documents: Sequence[str] = ()
+    reason: str = ""
+
+    @property
+    def is_by_rank(self) -> bool:
+        return self.top is not None or bool(self.fill)
+
+
+class Change(NamedTuple):
+    document: Document
+    after: str
+    rank: int | None
+    is_override: bool
+
+
+NO_PLACE = DecisionKind(label="No place")
+
+
+class Tie(NamedTuple):
+    """Papers of one rank, and the places that they cover, from the best."""
+
+    papers: list[Document]
+    seats: list[DecisionKind]
+
+    @property
+    def shares(self) -> list[tuple[DecisionKind, int]]:
+        return [(kind, len(list(same))) for kind, same in groupby(self.seats)]
+
+    @property
+    def places(self) -> int:
+        """How many of the papers get more than the least."""
+        return len(self.seats) - self.shares[-1][1]
+
+    @property
+    def heading(self) -> str:
+        papers, better = counted(len(self.papers), "paper"), self.shares[:-1]
+        if [kind.key for kind, _ in better] == [ACCEPT]:
+            return f"{papers} tie for the last {counted(self.places, 'place')}"
+        places = [f"{counted(count, 'place')} of {quoted(kind)}" for kind, count in better]
+        return f"{papers} tie for {listed(places)}"
+
+
+@dataclass
+class Preview:
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    confirmed: list[Change] = field(default_factory=list)  # of the unchanged, those it would make
+    top: int | None = None  # how many places are accepted by rank
+    ties: list[Tie] = field(default_factory=list)
+    winners: list[str] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)  # the decisions that it starts from
+    reinstated: dict[int, datetime] = field(default_factory=dict)  # when their authors withdrew
+
+    @property
+    def tied(self) -> list[Document]:
+        return [paper for tie in self.ties for paper in tie.papers]
+
+    @property
+    def places(self) -> int:
+        return sum(tie.places for tie in self.ties)
+
+    @property
+    def tally(self) -> dict[str, int]:
+        return dict(Counter(change.after for change in self.changes))
+
+    @property
+    def seen(self) -> str:
+        return staleness.mark(self.facts)
+
+    @property
+    def overrides(self) -> list[Change]:
+        return [change for change in self.changes if change.is_override]
+
+    @property
+    def replaced(self) -> list[Change]:
+        return [
+            change for change in self.changes if change.document.decision not in ("", change.after)
+        ]
+
+    def add(self, document: Document, after: str, rank: int, is_override: bool = False) -> None:
+        # Agreeing with a file's decision makes it the chair's own, which no later file changes.
+        if document.decision == after and (document.decided_here or not after):
+            self.unchanged += 1
+            # Recorded, so that it holds if the earlier action is undone. An override keeps its own.
+            self.confirmed += [Change(document, after, rank or None, False)] * (not is_override)
+        else:
+            self.changes.append(Change(document, after, rank or None, is_override))
+
+
+def facts_of(papers: Iterable[Document]) -> dict[str, str]:
+    return {f"the decision on paper {paper}": paper.decision for paper in papers if paper.decision}
+
+
+def accepted_after(actor: Member, run: Run | None, preview: Preview) -> int:
+    """Count the accepts that would then stand among the run's documents, earlier ones included."""
+    accepted = conference_policy.managed_documents(actor).accepted()
+    if run and run.tracks:
+        accepted = accepted.filter(track__in=run.tracks)
+    after = dict(accepted.values_list("pk", "decision"))
+    after |= {change.document.pk: change.after for change in preview.changes}
+    return sum(map(is_accepted, after.values()))
+
+
+def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
+    """Say what a wish would change, and change nothing."""
+    conference_policy.require(actor, Right.DECIDE)
+    stored = conference_policy.managed_documents(actor).defer("abstract")
+    if not wish.is_by_rank:
+        few = len(wish.documents) <= 1000
+        stored = stored.filter(identifier__in=wish.documents) if few else stored
+        papers = {d.identifier: d for d in stored}
+        preview = _for_selection(actor.conference, papers, ranking_of(run) if run else None, wish)
+        preview.facts = facts_of(papers[name] for name in wish.documents)
+        preview.reinstated = _reinstated(actor, preview)
+        return preview
+    if run is None or not policy.may_open(actor, run) or not is_current(actor, run):
+        raise InputError("The scores have changed since this ranking was made. Look at it again.")
+    preview = _by_rank(actor.conference, {d.identifier: d for d in stored}, ranking_of(run), wish)
+    preview.facts = facts_of(stored)
+    return preview
+
+
+def _reinstated(actor: Member, preview: Preview) -> dict[int, datetime]:
+    """Find the papers that this would bring back from their authors' withdrawal."""
+    changing = {c.document.pk: c for c in preview.changes if c.document.is_withdrawn}
+    withdrawn = conference_policy.managed_submissions(actor).filter(document__in=changing)
+    found = {pk: at for pk, at in withdrawn.values_list("document", "withdrawn_at") if pk and at}
+    for change in (changing[pk] for pk in found):
+        if is_settled(change.after) and not is_accepted(change.after):
+            raise InputError(
+                f"Its authors have withdrawn paper {quoted(change.document)}, so there is nothing "
+                "to reject. To bring it back, make it undecided.",
+                option="decision",
+            )
+    return found
+
+
+def _for_selection(
+    conference: Conference, stored: dict[str, Document], ranking: Ranking | None, wish: Wish
+) -> Preview:
+    in_use = {paper.decision_key: paper.decision for paper in stored.values()}  # a file's own words
+    known = in_use | decision_kinds.by_key(conference) | {"": ""}
+    if (decision := known.get(wish.decision)) is None:
+        offered = listed(list(decision_kinds.offered(conference)), most=20)
+        raise InputError(f"The decisions are {offered}.", option="decision")
+    if not wish.documents:
+        raise InputError("Choose at least one paper.", option="documents")
+    preview = Preview()
+    for name in dict.fromkeys(wish.documents):
+        if name not in stored:
+            raise InputError(f"There is no paper {quoted(name)}.", option="documents")
+        revives = is_running(decision) and not stored[name].is_running
+        if (revives or stored[name].is_withdrawn) and len(wish.documents) > 1:
+            preview.unchanged += 1  # only a decision on that one paper brings it back
+        else:
+            preview.add(stored[name], decision, *_standing(ranking, name, decision))
+    return preview
+
+
+def _standing(ranking: Ranking | None, name: str, decision: str) -> tuple[int, bool]:
+    """Return a document's rank, and whether the decision goes against the cut."""
+    if ranking is None or (index := ranking.board.index_of.get(name)) is None:
+        return UNRANKED, False
+    above, tied = ranking.above_cut[index], ranking.tied_at_cut[index]
+    is_outranked = is_accepted(decision) and not (above or tied)
+    against = is_outranked or (is_turned_down(decision) and above)
+    return int(ranking.columns.rank[index]), ranking.options.accept is not None and bool(against)
+
+
+def _places_wished(conference: Conference, wish: Wish) -> list[tuple[DecisionKind, int]]:
+    """List the kinds to fill, from the best, each with its number of places."""
+    wished = wish.fill if wish.top is None else {ACCEPT: wish.top}
+    kinds = {kind.key: kind for kind in decision_kinds.kinds_of(conference)}
+    for key in wished.keys() - kinds.keys():
+        cause = f"There is no decision {quoted(key)} to fill. There are {listed([*kinds], 20)}."
+        raise InputError(cause, option="fill")
+    return [(kind, wished[key]) for key, kind in kinds.items() if key in wished]
+
+
+def _by_rank(
+    conference: Conference, stored: dict[str, Document], ranking: Ranking, wish: Wish
+) -> Preview:
+    wished, rank = _places_wished(conference, wish), ranking.columns.rank
+    kinds, names = [*(kind for kind, _ in wished), NO_PLACE], ranking.board.documents
+    found, ties = share_out(rank, [places for _, places in wished])
+    preview = Preview(
+        top=sum(places for kind, places in wished if is_accepted(kind.decision)),
+        ties=[
+            Tie([stored[names[each]] for each in tie.documents], [kinds[k] for k in tie.kinds])
+            for tie in ties
+        ],
+    )
+    seated = {names[index]: kinds[k] for index, k in enumerate(found.tolist()) if k != NO_KIND}
+    for tie in preview.ties:
+        order = _settled(tie, wish)
+        seated |= zip(order, tie.seats, strict=False)
+        preview.winners += order[: tie.places]
+    for index in ranking.order.tolist():
+        kind, paper = seated.get(names[index]), stored.get(names[index])
+        if kind and paper and (kind is not NO_PLACE or wish.reject_rest):
+            decision = REJECT if kind is NO_PLACE else kind.decision
+            # A plain accept or reject leaves a paper the named one that it has.
+            is_named = word_of(paper.decision) == decision and (not wish.fill or kind is NO_PLACE)
+            preview.add(paper, paper.decision if is_named else decision, int(rank[index]))
+    return preview
+
+
+def _settled(tie: Tie, wish: Wish) -> list[str]:
+    """Put a tie's papers in the order of their places. The list is empty if it is left open."""
+    tied = [paper.identifier for paper in tie.papers]
+    if wish.tie == "draw" and (seed := wish.seed) is not None:
+        return sorted(tied, key=lambda name: lot(seed, name))
+    if wish.tie != "hand":
+        return []
+    if wish.fill:
+        return _as_chosen(tie, {name: wish.tie_choices.get(name, "") for name in tied})
+    winners = list(dict.fromkeys(wish.tie_winners))
+    if len(winners) != tie.places or not set(winners) <= set(tied):
+        message = f"Choose exactly {tie.places:,} of the {len(tied):,} tied papers."
+        raise InputError(message, option="tie_winners")
+    return list(dict.fromkeys([*winners, *tied]))
+
+
+def _as_chosen(tie: Tie, chosen: Mapping[str, str]) -> list[str]:
+    """Order a tie by the key chosen for each paper. One with no choice gets the least."""
+    keys = [kind.key for kind in tie.seats]
+    chosen = {name: key or keys[-1] for name, key in chosen.items()}
+    if Counter(chosen.values()) != Counter(keys):
+        shares = [f"{count:,} × {quoted(kind)}" for kind, count in tie.shares]
+        cause = f"Of papers {listed([*chosen], 8)}, choose exactly {listed(shares)}."
+        raise InputError(cause, option="tie_choices")
+    return sorted(chosen, key=lambda name: keys.index(chosen[name]))
