@@ -84,10 +84,11 @@ def merged(
     for slot, value in given.items():
         if (question := questions.get(slot.key)) is None:
             raise InputError(f"The form has no field {quoted(slot.key)}.", option="fields")
-        slot = Slot(slot.key, _author_named(slot, people) if question.each_author else "")
-        earlier = answers.pop(slot, None)
-        if answer := _answer(question, slot, value, earlier):
-            answers[slot] = answer
+        if value is None and slot.author not in ("", *map(handle_of, people)):
+            continue  # it has gone with its author
+        own = Slot(slot.key, _author_named(slot, people) if question.each_author else "")
+        if answer := _answer(question, own, value, answers.pop(own, None)):
+            answers[own] = answer
     return answers
 
 
@@ -175,7 +176,11 @@ def save(version: Version, answers: Answers) -> None:
         if file and file.submission_id is None:
             file.submission = submission
             file.save(force_insert=True)
-    PaperAnswer.objects.bulk_create(
+    PaperAnswer.objects.bulk_create(rows_of(version, answers))
+
+
+def rows_of(version: Version, answers: Answers) -> list[PaperAnswer]:
+    return [
         PaperAnswer(version=version, question=a.question, author=who, value=a.value, file=a.file)
         for (_, who), a in answers.items()
-    )
+    ]

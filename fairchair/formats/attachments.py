@@ -9,10 +9,14 @@ from fairchair.formats.pdf import Pdf, plain_name, read_pdf
 _ALIKE = {"jpg": "jpeg", "jpeg": "jpg", "tif": "tiff", "tiff": "tif"}
 
 
+def with_variants(types: Collection[str]) -> list[str]:
+    """Add to some endings their other spellings, such as jpeg to jpg."""
+    return [*types, *(_ALIKE[each] for each in types if each in _ALIKE)]
+
+
 def ending_of(name: str, types: Collection[str], *, option: str) -> str:
     """Return the one of the allowed endings that a name has. Raise InputError if it has none."""
-    allowed = [*types, *(_ALIKE[each] for each in types if each in _ALIKE)]
-    if endings := [each for each in allowed if name.casefold().endswith(f".{each}")]:
+    if endings := [each for each in with_variants(types) if name.casefold().endswith(f".{each}")]:
         return max(endings, key=len)
     cause = f"Its name must end in one of {listed([f'.{each}' for each in types], 20)}."
     raise InputError(cause, source=name, option=option)

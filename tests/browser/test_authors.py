@@ -125,5 +125,5 @@ def test_a_conference_runs_from_the_call_to_the_final_version(fresh_site, open_p
     final = choose_pdf(author, pages=4)
     fill(author, "Hand in the final version")
     expect(author.get_by_text("Your final version is in")).to_be_visible()
-    tab(chair, "Final versions")
+    tab(chair, "Accepted")
     assert downloaded(chair, "Download the files")["final/conf-1.pdf"] == final

@@ -36,6 +36,7 @@ from conference.services import (
     bulk_papers,
     coauthors,
     conferences,
+    decision_kinds,
     discussion,
     documents,
     edits,
@@ -218,8 +219,17 @@ def change_account(s):
 
 @action(3)
 def configure(s):
-    deadline = f"{s.any(['review', 'submission', 'response', 'final'])}_deadline"
-    switch = s.any(["bidding_open", "late_reviews", "mail_changes", "ranking_open"])
+    deadline = f"{s.any(['review', 'submission', 'response', 'confirmation', 'final'])}_deadline"
+    switch = s.any(
+        [
+            "bidding_open",
+            "late_reviews",
+            "mail_changes",
+            "ranking_open",
+            "open_reviewing",
+            "asks_confirmation",
+        ]
+    )
     changes = [{"topics": s.some(WORDS)}, {deadline: s.any(MOMENTS)}, {switch: s.maybe(0.7)}]
     changes += [{"reviews_wanted": s.any([1, 2, 3])}, {"max_load": s.any([2, 4, 12])}]
     edition = editions.of_conference(s.conference)
@@ -244,9 +254,46 @@ def change_form(s):
         partial(questions.rank_on_criteria, chair, False),
         partial(mailings.save_template, chair, "rejection", subject="S", body="{decision}"),
     ]
-    for question in s.conference.questions.all():
+    for question in s.conference.questions.of_reviews():
         requests.append(partial(questions.update, chair, question, retired=s.maybe()))
     return s.any(requests)
+
+
+FIELDS = {
+    "level": {"kind": "choice", "choices": WORDS},
+    "bio": {"kind": "text", "each_author": True},
+    "code": {"kind": "file", "if_field": "level", "if_answer": WORDS[0]},
+}
+
+
+@action(3)
+def change_fields(s):
+    chair, key = s.chair(), s.any(FIELDS)
+    if not (question := s.conference.questions.of_papers().filter(key=key).first()):
+        return partial(questions.add, chair, form="submission", key=key, label=key, **FIELDS[key])
+    changes = [
+        {"retired": s.maybe(0.2)},
+        {"required": s.maybe(0.3)},
+        {"track": s.any(["", *WORDS])},
+    ]
+    changes += [{"audience": s.any(["chairs", "committee"])}, {"choices": WORDS[: s.any([1, 3])]}]
+    changes += [{"renamed_choices": {s.any(WORDS): s.any(WORDS)}}]
+    return partial(questions.update, chair, question, **s.any(changes))
+
+
+def some_answers(s, address):
+    given = {"level": s.any([None, *WORDS]), "bio": {address: s.text()}, "code": pdf_file()}
+    keys = s.conference.questions.of_papers().values_list("key", flat=True)
+    return {key: given[key] for key in s.some(keys)}
+
+
+@action(2)
+def name_decisions(s):
+    chair, (key, outcome) = s.chair(), s.any([("oral", "accept"), ("revise", "pending")])
+    if not s.conference.decision_kinds.filter(key=key).exists():
+        return partial(decision_kinds.add, chair, key=key, label=key, outcome=outcome)
+    changes = [{"label": s.text()}, {"places": s.any([None, 1, 2])}, {"retired": s.maybe()}]
+    return partial(decision_kinds.update, chair, key, **s.any(changes))
 
 
 # Papers
@@ -265,6 +312,7 @@ def edit_paper(s):
     chair, paper = s.chair(), s.paper()
     changes = [{"authors": "\n".join(f"A <{each}>" for each in s.some(ADDRESSES, 2))}]
     changes += [{"title": s.text()}, {"track": s.any(WORDS)}, {"topics": s.some(WORDS, 1)}]
+    changes += [{"fields": {"level": s.any([None, *WORDS])}}]
     edition = editions.of_document(chair, paper)
     return partial(documents.update, chair, paper, edition=edition, **s.any(changes))
 
@@ -303,7 +351,11 @@ def upload_a_list(s):
             ("conflicts", "paper,referee", pairs),
             ("assignments", "paper,referee", pairs),
             ("people", "name,email,quota", [f"r1,{s.any(ADDRESSES)},{s.any('29')}"]),
-            ("papers", "paper,title,track", [f"{s.any('1389')},{s.text()},{s.any(WORDS)}"]),
+            (
+                "papers",
+                "paper,title,track,level",
+                [f"{s.any('1389')},{s.text()},{s.any(WORDS)},{s.any(['', *WORDS])}"],
+            ),
         ]
     )
     chair, now, text = s.chair(), s.maybe(0.7), "\n".join([header, *rows])
@@ -430,6 +482,14 @@ def write_review(s):
     return partial(save, own.referee, own, answers, version=own.version)
 
 
+@action(3)
+def review_unasked(s):
+    member = s.someone()
+    own = policy.review_to_write(member, s.any(policy.choosable_documents(member)).identifier)
+    save = s.any([reviews.submit, reviews.save_draft, reviews.discard_draft])
+    return partial(save, member, own, {"score": int(s.any("2589"))}, version=own.version)
+
+
 @action()
 def review_offline(s):
     referee = s.own_review().referee
@@ -475,11 +535,16 @@ def discuss(s):
 @action(8)
 def decide(s):
     chair, run = s.chair(), None
-    word = s.any(["accept", "reject", "waitlist", "", "withdrawn", "desk_rejected"])
+    word = s.any(
+        ["accept", "reject", "waitlist", "", "withdrawn", "desk_rejected", "oral", "revise"]
+    )
     wish = wishes.Wish(decision=word, documents=[str(s.paper()) for _ in range(s.any([1, 1, 3]))])
     if s.maybe(0.3):
         run = runs.look_up(specs.asked_by(chair, {}), wait=5).run
-        wish = wishes.Wish(top=s.any([1, 2, 3]), tie="draw", reject_rest=s.maybe())
+        places = s.any(
+            [{"top": s.any([1, 2, 3])}, {"fill": {s.any(["oral", "accept"]): 1, "waitlist": 2}}]
+        )
+        wish = wishes.Wish(**places, tie="draw", reject_rest=s.maybe())
     seen = wishes.preview_of(chair, run, wish).seen if s.maybe() else ""
     return undone_by(
         partial(decisions.decide, chair, run, wish, need_reason=False, seen=seen),
@@ -507,6 +572,7 @@ def submit(s):
     given = {"title": s.text(), "authors": [Person("A", each) for each in [user.email, *others]]}
     committee = policy.named_committee(user, s.conference).order_by("email")
     given |= {"conflicts": [member.pk for member in s.some(committee, 1)], "draft": s.maybe(0.2)}
+    given["fields"] = some_answers(s, user.email)
     return partial(submissions.save, user, s.conference, paper, **given)
 
 
@@ -515,6 +581,7 @@ def act_as_author(s):
     user, paper = s.authored()
     requests = [
         partial(submissions.withdraw, user, paper),
+        partial(submissions.confirm, user, paper, is_coming=s.maybe(0.7)),
         partial(responses.respond, user, paper, s.text()),
         lambda: submissions.save_final(user, paper, file=pdf_file()),
         partial(coauthors.revoke, user, paper),

@@ -25,12 +25,14 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from conference import policy
 from conference.models import (
     Bid,
     Conference,
     Conflict,
     Job,
     Mail,
+    PaperAnswer,
     Release,
     Review,
     Submission,
@@ -68,7 +70,20 @@ def state_of(conference):
             "response",
             "withdrawn_at",
             "final_extension",
+            "confirmed_decision",
         ),
+        PaperAnswer.objects.filter(is_current=True, question__conference=conference).exclude(
+            version__kind="draft"
+        ): (
+            *(
+                f"{policy.ANSWERS_PAPER}__identifier",
+                "question__key",
+                "author",
+                "value",
+                "file__sha256",
+            ),
+        ),
+        conference.decision_kinds.all(): ("key", "label", "places"),
         Release.objects.filter(submission__conference=conference): ("decision", "reviews", "at"),
     }
     return {
@@ -242,7 +257,7 @@ def test_the_invariants_hold_whatever_people_do(reviewed, mailing, monkeypatch):
 
 # What pages and routes call, and that the model test need not drive.
 NOT_DRIVEN = {
-    "conferences.create": "The test begins with one.",
+    "starting.create": "The test begins with a conference.",
     "conferences.delete": "It refuses a conference that has papers.",
     "access.set_up": "It makes a site's first account.",
     "access.sign_in": "It only spends a link.",

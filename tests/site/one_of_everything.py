@@ -1,7 +1,7 @@
 """Most made-up identifiers would find only a 404, so Schemathesis is given real ones."""
 
 from conference import models, policy
-from conference.services import assignments, questions, submissions, tokens, tracks
+from conference.services import assignments, decision_kinds, questions, submissions, tokens, tracks
 from fairchair.site.demo.authors import invented_pdf
 from scoring.reads.specs import asked_by
 from scoring.services import decisions, proposals, runs, wishes
@@ -15,6 +15,7 @@ def make():
     own = submissions.save(chair.user, chair.conference, title="T", file=invented_pdf("T"))
     run = runs.look_up(asked_by(chair, {}), wait=60).found
     assignments.assign(chair, paper, chair)
+    questions.add(chair, form="submission", key="own", label="Own", kind="line")
     known = {
         "slug": "demo",
         "review": paper.reviews.submitted().first().pk,
@@ -31,6 +32,7 @@ def make():
         "proposal": proposals.start(chair, {}, purpose="fill").pk,
         "file_id": paper.file_id,
         "kind": "acceptance",
+        "key": decision_kinds.add(chair, key="own", label="Own", outcome="pending").key,
     }
     rows.fill_empty_tables(paper, chair, lambda each: each.route_parameters)
     known = {name: keys[0] for name, keys in rows.route_values().items()} | known

@@ -11,7 +11,7 @@ from tests.support.world import body_of, csv_file, pdf_file, run_jobs, url
 
 def grow(world, start, count):
     names = [str(number) for number in range(start, start + count)]
-    table = "paper,title,authors\n" + "".join(f"{n},T,A <a{n}@example.org>\n" for n in names)
+    table = "paper,title,authors,bio\n" + "".join(f"{n},T,A <a{n}@example.org>,B\n" for n in names)
     files = [csv_file(table), *(pdf_file(name=f"{name}.pdf") for name in names)]
     world.chair.rest("post", "paper-uploads/", {"files": files})
     for name in names:
@@ -46,6 +46,8 @@ def queries_by_route(world):
 
 def test_no_page_or_route_needs_more_queries_for_more_papers(calling, settings):
     settings.EMAIL_HOST = "localhost"
+    calling.add_field("bio", each_author=True, required=True)
+    calling.configure(open_reviewing=True, asks_confirmation=True)
     grow(calling, 200, 2)
     calling.upload("\n".join(simulate.lines(10)))
     few = queries_by_route(calling)

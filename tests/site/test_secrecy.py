@@ -73,6 +73,13 @@ def places(world, calling, settings):
     world.conflict("2", world.bob)
     world.assign("6", world.bob)
     form.add(chair, kind="text", label="Ethics", audience="chairs")
+    world.add_field("level", "choice", choices=["Open", "Secret"], required=True)
+    world.add_field("notes", audience="chairs")
+    world.add_field("code", "file", names_authors=True)
+    world.add_field("slides", "link", stage="final")
+    world.add_decision("oral", places=1)
+    world.configure(accept=2, asks_confirmation=True)
+    documents.update(chair, world.document("1"), fields={"level": "Open", "code": pdf_file()})
     discussion.comment(world.bob.member, world.document("1"), "An open remark")
     discussion.comment(world.bob.member, world.document("3"), "A remark on paper three")
     decide(world, top=2, reject_rest=True)
@@ -82,6 +89,10 @@ def places(world, calling, settings):
     proposals.start(world.cochair.member, {}, purpose="fill")
     run_jobs()
     return addresses(world)
+
+
+def secret_answers():
+    return {"fields.level": "Secret", "fields.notes": "Secret", "fields.code": pdf_file("Secret")}
 
 
 def change_paper_3(world):
@@ -112,14 +123,18 @@ def change_paper_3(world):
     world.upload("paper,referee\n3,secret-assignee\n", kind="assignments")
     world.upload("paper,referee\n3,secret-rival\n", kind="conflicts")
     assignments.declare_conflict(chair, "3", world.cy.member)
-    revised = world.ann.rest("patch", "submissions/3/", {"file": pdf_file("Secret")})
+    revised = world.ann.rest(
+        "patch", "submissions/3/", {"file": pdf_file("Secret"), **secret_answers()}
+    )
     world.ann.submit(title="Secret draft", draft=True)
     world.release(kind="reviews", documents=["3"])
     responded = world.ann.rest("put", "submissions/3/response/", {"text": "Secret"})
-    decide(world, decision="accept", documents=["3"])
+    decide(world, decision="oral", documents=["3"])
     world.release(documents=["3"])
-    final = world.ann.rest("put", "submissions/3/final/", {"file": pdf_file("Secret")})
-    assert {answer.status_code for answer in (revised, responded, final)} == {200}
+    confirmed = world.ann.rest("put", "confirmations/3/", {"confirmed": True})
+    slides = {"file": pdf_file("Secret"), "fields.slides": "https://secret.example"}
+    final = world.ann.rest("put", "submissions/3/final/", slides)
+    assert {answer.status_code for answer in (revised, responded, confirmed, final)} == {200}
     decide(world, decision="withdrawn", documents=["3"])
     rows.add_secrets(paper, world.bob.member)
 
@@ -137,6 +152,8 @@ def change_all_that_ada_cannot_see(world):
     reviews.leave_out(chair, world.review("1", world.bob), "Secret reason")
     edits.make(chair, {"kind": "tag", "tag": "secrets"}, ["1"])
     documents.update(chair, world.document("1"), authors="Secret, in a double-blind conference")
+    hidden = {"notes": "Secret", "code": pdf_file("Secret"), "slides": "https://secret.example"}
+    documents.update(chair, world.document("1"), fields=hidden)
     decide(world, decision="reject", documents=["1"])
     members.update(chair, bob, name="Secret name")
 
@@ -199,7 +216,12 @@ QUERIES = [
     *("track:sys", "track:theory", "re:secret", "re:bob", "re:cy", "re:me", "re:chair"),
     *("reviews:2", "reviews:>2", "dec:accept", "dec:reject", "dec:withdrawn", "dec:none"),
     *("dec:secret", "rec:accept", "rec:none", "score:>6", "rank:<3", "chance:>0.5"),
-    *(f"has:{thing}" for thing in ("pdf", "response", "final", "comment", "meta")),
+    *(
+        f"has:{thing}"
+        for thing in ("pdf", "response", "final", "comment", "meta", "confirmed", "code")
+    ),
+    *("level:secret", "level:none", "notes:secret", "notes:none", "code:no", "slides:any"),
+    *("lacks:any", "lacks:level", "dec:oral", "dec:pending"),
     *(f"list:{name}" for name in READY_MADE),
 ]
 OF_PEOPLE = ["secret", "is:listed", "is:subreviewer", "is:late", "todo:0", "done:3", "bids:0"]
@@ -349,6 +371,7 @@ def test_an_open_ranking_leaves_out_a_referees_conflict(world, places):
     world.configure(
         ranking_open=True, bidding_open=True, review_access="all", show_referee_names=True
     )
+    world.configure(open_reviewing=True)
     world.conflict("3", world.ada)
     assert differences(world.ada, places, lambda: change_paper_3(world)) == {}
 
@@ -375,7 +398,8 @@ def review_and_decide_paper_3(world):
     subreviews.approve(chair, world.review("3", world.chair))
     extensions.extend(chair, "3", "final", timezone.now() + timedelta(days=1))
     world.ben.rest("patch", "submissions/1/", {"title": "Secret", "file": pdf_file("Secret")})
-    world.release(documents=["1"])
+    if not world.conference.list_published:
+        world.release(documents=["1"])
 
 
 @pytest.mark.parametrize(
@@ -390,6 +414,7 @@ def test_nothing_that_an_author_can_observe_changes_between_releases(
         review_and_decide_paper_3(world)
         decide(world, decision=decision, documents=["3"])
 
+    world.configure(list_published=released == "decisions")
     if released:
         world.release(kind=released, documents=["3"])
     assert differences(world.ann, places, change) == {}

@@ -113,7 +113,8 @@ class Person:
 
     def rest(self, method, path, data=None, **extra):
         send = getattr(self.api, method)
-        form = {} if method == "get" or {"file", "files"} & {*(data or ())} else {"format": "json"}
+        has_files = any(name in ("file", "files") or "." in name for name in data or ())
+        form = {} if method == "get" or has_files else {"format": "json"}
         return send(f"/api/v1/conferences/conf/{path}", data, **form, **extra)
 
     def ranking(self, **query):
@@ -208,6 +209,21 @@ class World:
     def upload(self, text, confirmed=True, by=None, kind="scores", **choices):
         actor = (by or self.chair).member
         return imports.receive(actor, csv_file(text), choices, confirmed=confirmed, kind=kind)
+
+    def add_field(self, key, kind="text", **settings):
+        given = {"key": key, "label": key.title(), "kind": kind} | settings
+        response = self.chair.rest("post", "submission-fields/", given)
+        assert response.status_code == 201, response.content
+        return self.conference.questions.get(form="submission", key=key)
+
+    def add_decision(self, key, outcome="accept", **settings):
+        given = {"key": key, "label": key.title(), "outcome": outcome} | settings
+        response = self.chair.rest("post", "decision-kinds/", given)
+        assert response.status_code == 201, response.content
+
+    def found(self, query, by=None):
+        rows = (by or self.chair).rest("get", "documents/", {"q": query}).json()["results"]
+        return [row["document"] for row in rows]
 
     def decide(self, name, decision):
         self.chair.rest("put", f"documents/{name}/decision/", {"decision": decision})

@@ -9,13 +9,16 @@ from conference.models import (
     Conflict,
     Document,
     Member,
+    PaperAnswer,
     PaperFile,
     Submission,
     Version,
     database,
 )
 from conference.rules import authorship, identity
-from conference.services import audit, digests, documents, search_texts, versions
+from conference.rules.paper_fields import questions_of
+from conference.services import audit, digests, documents, paper_answers, search_texts, versions
+from conference.services.paper_answers import Staged
 from fairchair.formats.people import Person, read_people
 
 
@@ -29,10 +32,19 @@ class NewPapers:
     def __init__(self, actor: Member) -> None:
         self._actor, self._conference = actor, actor.conference
         self._track_named = cache(partial(documents.track_named, actor.conference))
+        self._questions, self._answers = questions_of(actor.conference), list[PaperAnswer]()
         self._documents: list[Document] = []
         self._versions: list[tuple[Document, Version]] = []
 
-    def add(self, file: PaperFile | None, identifier: str, track: str = "", **texts: Any) -> None:
+    def add(
+        self,
+        file: PaperFile | None,
+        identifier: str,
+        track: str = "",
+        *,
+        fields: Staged,
+        **texts: Any,
+    ) -> None:
         """Take a paper that has been checked, and whose identifier is free."""
         document = Document(
             conference=self._conference,
@@ -44,12 +56,15 @@ class NewPapers:
         )
         self._documents.append(document)
         people = people_of(document)
-        if file or any(person.email for person in people):
+        if file or fields or any(person.email for person in people):
             content = {name: getattr(document, name) for name in Version.CONTENT}
             content["authors"] = versions.author_list(people)
-            self._versions.append(
-                (document, Version(number=1, kind=Version.Kind.BY_CHAIR, **content))
+            version = Version(number=1, kind=Version.Kind.BY_CHAIR, **content)
+            self._versions.append((document, version))
+            answers = paper_answers.merged(
+                self._questions, Version(number=0), version.people, fields
             )
+            self._answers += paper_answers.rows_of(version, answers)
 
     def save(self) -> None:
         if not self._documents:
@@ -80,7 +95,12 @@ class NewPapers:
                 for name, email, _ in version.people
                 if email
             ]
-        for rows in (submissions, files, [version for _, version in self._versions], authors):
+        for answer in self._answers:
+            if answer.file and answer.file.submission_id is None:
+                answer.file.submission = answer.version.submission
+                files.append(answer.file)
+        made = [version for _, version in self._versions]
+        for rows in (submissions, files, made, authors, self._answers):
             database.insert_objects(rows)
 
     def _bar_authors(self, keys: Sequence[int]) -> None:

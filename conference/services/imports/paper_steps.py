@@ -10,8 +10,9 @@ from django.db import transaction
 from conference import policy
 from conference.models import Author, Bid, Conflict, Document, Member, PaperFile, Review, Upload
 from conference.rules import authorship, staleness
+from conference.rules.paper_fields import PREFIX, questions_of
 from conference.services import documents, versions
-from conference.services.imports import ledger
+from conference.services.imports import ledger, own_fields
 from conference.services.imports.ledger import Aspect, Heirs, Key
 from conference.services.imports.new_papers import NewPapers, people_of
 from conference.services.steps import Items
@@ -29,7 +30,11 @@ def _details(actor: Member, papers: Collection[str] | None = None) -> dict[Key, 
     chosen = policy.managed_documents(actor)
     chosen = chosen if papers is None else chosen.filter(identifier__in=papers)
     rows = chosen.values("identifier", *_COLUMNS.values())
-    return {(row["identifier"], f): row[c] or "" for row in rows for f, c in _COLUMNS.items()}
+    usual = {(row["identifier"], f): row[c] or "" for row in rows for f, c in _COLUMNS.items()}
+    if not (own := [PREFIX + key for key in questions_of(actor.conference)]):
+        return usual
+    blanks = {(row["identifier"], name): "" for row in rows for name in own}
+    return usual | blanks | own_fields.stored(actor, papers)
 
 
 def by_paper(values: Mapping[Key, Any]) -> dict[str, dict[str, Any]]:
@@ -47,17 +52,29 @@ DETAILS = Aspect("papers", _details, _restore_details)
 
 
 def checked(
-    actor: Member, paper: Document, fields: Mapping[str, Any], file: PaperFile | None
+    actor: Member,
+    paper: Document,
+    fields: Mapping[str, Any],
+    file: PaperFile | None,
+    attached: Iterable[PaperFile] = (),
 ) -> dict[str, Any]:
     """Return the item that adds an unsaved paper, or changes one. Raise InputError for a fault."""
-    given = {name: value for name, value in fields.items() if name != "track"}
+    given = {name: v for name, v in own_fields.apart(fields)[0].items() if name != "track"}
     texts, changed = documents.checked_texts(actor.conference, given, paper), copy(paper)
     vars(changed).update(texts, sort_key=Document.sort_key_of(paper.identifier))
     documents.check(changed)
     if "authors" in texts:
         versions.author_list(people_of(changed))
-    stored = file and {"content": file.content.name} | {n: getattr(file, n) for n in _OF_A_FILE}
-    return {"do": CHANGE if paper.pk else ADD, "fields": dict(fields) | texts, "file": stored}
+    return {
+        "do": CHANGE if paper.pk else ADD,
+        "fields": dict(fields) | texts,
+        "file": file and _described(file),
+        "attached": list(map(_described, attached)),
+    }
+
+
+def _described(file: PaperFile) -> dict[str, Any]:
+    return {"content": file.content.name} | {name: getattr(file, name) for name in _OF_A_FILE}
 
 
 def milliseconds(item: Mapping[str, Any]) -> float:
@@ -67,14 +84,32 @@ def milliseconds(item: Mapping[str, Any]) -> float:
 def take(actor: Member, items: Items) -> int:
     """Add and change papers. Count the conflicts that new authors bring to the changed ones."""
     new, barred = NewPapers(actor), 0
+    questions = questions_of(actor.conference)
     for name, item in items.items():
         file = PaperFile(**item["file"]) if item["file"] else None
+        attached = {each["sha256"]: PaperFile(**each) for each in item.get("attached", ())}
         if item["do"] == ADD:
-            new.add(file, name, **item["fields"])
+            usual, own = own_fields.apart(item["fields"])
+            new.add(file, name, fields=own_fields.as_answers(questions, own, {}, attached), **usual)
         else:
-            barred += _change(actor, name, file, item["fields"])
+            barred += _change(
+                actor, name, file, _for_a_change(actor, name, item["fields"], attached)
+            )
     new.save()
     return barred
+
+
+def _for_a_change(
+    actor: Member, name: str, values: Mapping[str, Any], files: Mapping[str, PaperFile]
+) -> dict[str, Any]:
+    """Put a paper's values as `documents.change` takes them."""
+    usual, own = own_fields.apart(values)
+    if not own:
+        return usual
+    now = by_paper(own_fields.stored(actor, [name])).get(name, {})
+    return usual | {
+        "fields": own_fields.as_answers(questions_of(actor.conference), own, now, files)
+    }
 
 
 def _change(actor: Member, name: str, file: PaperFile | None, fields: Mapping[str, Any]) -> int:
@@ -91,7 +126,10 @@ def undo(actor: Member, items: Items) -> int:
     now = DETAILS.read(actor, items)
     added = {name: item for name, item in items.items() if item["do"] == REMOVE}
     here = [name for name in added if (name, "title") in now]
-    bare = [name for name in here if _is_as_left(name, added[name], now)]
+    values: dict[str, dict[str, Any]] = defaultdict(dict)
+    for (name, field), value in now.items():
+        values[name][field] = value
+    bare = [name for name in here if _is_as_left(added[name], values[name])]
     kept = len(added.keys() & policy.hidden_identifiers(actor)) + len(here) - _remove(actor, bare)
     rows = (row for name, item in items.items() if name not in added for row in item["rows"])
     return kept + ledger.take_back(
@@ -132,9 +170,9 @@ def digest_of(value: Any) -> dict[str, str]:
     return {"digest": staleness.digest(value)}
 
 
-def _is_as_left(name: str, item: Mapping[str, Any], now: Mapping[Key, Any]) -> bool:
+def _is_as_left(item: Mapping[str, Any], now: Mapping[str, Any]) -> bool:
     left = {field: after for _, field, _, after in item["rows"]}
-    values = ((now[name, field], left.get(field, "")) for field in _COLUMNS)
+    values = ((value, left.get(field, "")) for field, value in now.items())
     return not item["is_spared"] and all(_is_same(*each) for each in values)
 
 
@@ -142,12 +180,12 @@ def _restore(actor: Member, name: str, values: Mapping[str, Any]) -> int:
     """Give a paper these earlier values. Return 1 if it cannot have them, and else 0."""
     fields, kept = dict(values), 0
     paper, checksum = documents.named(actor, name), fields.pop(PDF, None)
-    file = PaperFile.objects.filter(
-        submission__document=paper, sha256=checksum or "", is_final=False
-    ).first()
+    kept_files = PaperFile.objects.filter(submission__document=paper, is_final=False)
+    files = {file.sha256: file for file in kept_files.defer("metadata")}
     try:
         with transaction.atomic():
-            paper = documents.change(actor, paper, file, **fields)
+            changes = _for_a_change(actor, name, fields, files)
+            paper = documents.change(actor, paper, files.get(checksum or ""), **changes)
     except InputError:  # as for a topic that has gone
         kept = 1
     if checksum == "":

@@ -1,21 +1,24 @@
 """Import papers, from a table, PDFs or both."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 from uuid import UUID
 
 from conference import policy
-from conference.models import Document, Member, Review, Upload, Version
+from conference.models import Document, Member, PaperFile, Review, Upload, Version
 from conference.policy import Right
 from conference.rules import names
+from conference.rules.paper_fields import PREFIX, questions_of
 from conference.services import checks, files, versions
 from conference.services.audit import Change
-from conference.services.imports import ledger, lists, paper_steps
+from conference.services.imports import ledger, lists, own_fields, paper_steps
 from conference.services.imports.importer import Effect, Importer, Summary
 from conference.services.imports.ledger import Changes, Heirs
 from conference.services.imports.matching import Matches
+from conference.services.imports.new_papers import people_of
 from conference.services.imports.paper_steps import DETAILS, PDF, by_paper, digest_of
 from conference.services.steps import Items
 from fairchair.core.errors import InputError
@@ -32,7 +35,13 @@ class Papers(Importer):
     def read(self) -> Summary:
         upload, hints = self.upload, lists.hints_from(self.choices, ROLES)
         known = set(policy.declarable_documents(upload.member).values_list("identifier", flat=True))
-        self.listing = examine_papers([(upload.name, bytes(upload.content))], known, hints)
+        self.questions = questions_of(upload.member.conference)
+        own = own_fields.columns_of(self.questions)
+        self.listing = examine_papers([(upload.name, bytes(upload.content))], known, hints, own)
+        self.attached = {}
+        for entry in self.listing.entries:
+            with _naming_the_place(entry):
+                self.attached[id(entry)] = own_fields.files_of(entry, self.questions)
         sample = (
             {
                 "document": p.identifier,
@@ -41,7 +50,22 @@ class Papers(Importer):
             }
             for p in self.listing.entries
         )
+        labels = {PREFIX + key: f"the field {quoted(q)}" for key, q in self.questions.items()}
+        self.listing.uses = [
+            use._replace(used_as=labels.get(use.used_as, use.used_as)) for use in self.listing.uses
+        ]
         return lists.account_of(self.listing, sample)
+
+    def _answers(self, entry: Paper, authors: str, now: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the values of the own fields that a row fills in. `now` has the paper's."""
+        people, files = people_of(Document(authors=authors)), self.attached[id(entry)]
+        return {
+            name: own_fields.stated(
+                self.questions[name.removeprefix(PREFIX)], cell, people, now.get(name) or {}, files
+            )
+            or ""
+            for name, cell in entry.answers.items()
+        }
 
     def compare(self, actor: Member) -> Effect:
         entries, tally = self.listing.entries, lists.Tally(list(self.listing.skipped))
@@ -82,6 +106,10 @@ class Papers(Importer):
                     why = why or "This paper has another row."
                     tally.skipped.append(Skipped(entry.row, why, entry.identifier))
                     continue
+                byline = stated.get("authors") or now.get((name, "authors"), "")
+                stated |= self._answers(
+                    entry, byline, {f: now.get((name, f)) for f in entry.answers}
+                )
                 differing = [
                     field for field in stated if now.get((name, field), "") != stated[field]
                 ]
@@ -98,7 +126,7 @@ class Papers(Importer):
             tally.count(is_new=is_new, differs=is_new or bool(differing))
             if differing and not is_new:
                 tally.tell(name, "", f"{listed(differing, 6)} changed")
-            authors = read_people(stated.get("authors") or now.get((name, "authors"), ""))
+            authors = read_people(byline)
             for email in (p.email for p in authors if p.email and (name, p.email) in assigned):
                 tally.tell(name, email, "as an author, they lose their assignment for good")
             if (
@@ -119,8 +147,15 @@ class Papers(Importer):
 
     @contextmanager
     def staged(self) -> Iterator[None]:
-        with files.stored([entry.pdf for entry in self.listing.entries]) as stored:
+        attached = [(key, each) for key, own in self.attached.items() for each in own.values()]
+        with (
+            files.stored([entry.pdf for entry in self.listing.entries]) as stored,
+            files.stored([each for _, each in attached]) as stored_too,
+        ):
             self.stored = dict(zip(map(id, self.listing.entries), stored, strict=True))
+            self.stored_too: dict[int, dict[str, PaperFile]] = defaultdict(dict)  # by checksum
+            for (key, _), file in zip(attached, filter(None, stored_too), strict=True):
+                self.stored_too[key][file.sha256] = file
             yield
 
     def items(self, actor: Member) -> Items:
@@ -134,7 +169,13 @@ class Papers(Importer):
             with _naming_the_place(entry):
                 if name in added or fields or file:
                     paper = papers.get(name) or Document(identifier=name)
-                    items[name] = paper_steps.checked(actor, paper, fields, file)
+                    wanted = {
+                        v
+                        for own in own_fields.apart(fields)[1].values()
+                        for v in map(str, dict(own).values())
+                    }
+                    attached = [f for key, f in self.stored_too[id(entry)].items() if key in wanted]
+                    items[name] = paper_steps.checked(actor, paper, fields, file, attached)
         self.rows = [
             [name, field, before, digest_of(after) if name in added else after]
             for name, field, before, after in ledger.rows_of(self.changes)
@@ -147,7 +188,7 @@ class Papers(Importer):
 
     @classmethod
     def files(cls, item: Any) -> Iterable[str]:
-        return [item["file"]["content"]] if item.get("file") else []
+        return [each["content"] for each in [item.get("file"), *item.get("attached", ())] if each]
 
     def is_moved_by(self, change: Change) -> bool:
         return False
@@ -190,7 +231,10 @@ def _naming_the_place(entry: Paper) -> Iterator[None]:
     except InputError as error:
         option = error.option if error.option == "replace" else ""
         raise InputError(
-            f"{error.cause} Nothing was saved.", source=entry.source, row=entry.row, option=option
+            f"{error if error.source else error.cause} Nothing was saved.",
+            source=entry.source,
+            row=entry.row,
+            option=option,
         ) from None
 
 

@@ -16,6 +16,7 @@ from conference import policy
 from conference.models import Job, Member, Operation, Upload
 from conference.policy import Right
 from conference.rules import limits, staleness
+from conference.rules.paper_fields import questions_of
 from conference.services import jobs, operations
 from conference.services.imports.kinds import IMPORTERS
 from conference.services.imports.matching import IN_CONFLICT
@@ -49,7 +50,7 @@ def receive(
     """
     policy.require(actor, right := IMPORTERS[kind].right)
     upload = Upload(member=actor, kind=kind, confirmed=confirmed, choices=_checked(choices))
-    upload.name, upload.content = _packed(kind, [file] if isinstance(file, File) else file)
+    upload.name, upload.content = _packed(actor, kind, [file] if isinstance(file, File) else file)
     upload.companion = _contents_of(companion)[0][1] if companion else b""
     upload.choices.setdefault("match_names", not confirmed)  # a guess, which someone must see
     with transaction.atomic():
@@ -76,12 +77,15 @@ def _contents_of(*files: "File[bytes]") -> list[tuple[str, bytes]]:
     return [(_name_of(file), file.read()) for file in files]
 
 
-def _packed(kind: str, files: "Sequence[File[bytes]]") -> tuple[str, bytes]:
+def _packed(actor: Member, kind: str, files: "Sequence[File[bytes]]") -> tuple[str, bytes]:
     """Return the name and the bytes to keep. Several files of papers become one zip."""
     if not files or (len(files) > 1 and kind != Upload.Kind.PAPERS):
         raise InputError("Choose one file, or paste its rows.", option="file")
     contents = _contents_of(*files)
-    return contents[0] if len(files) == 1 else (counted(len(files), "file"), zipped(contents))
+    if len(files) == 1:
+        return contents[0]
+    endings = [e for each in questions_of(actor.conference).values() for e in each.file_types]
+    return counted(len(files), "file"), zipped(contents, endings)
 
 
 def correct(

@@ -59,7 +59,7 @@ def test_every_other_form_that_edits_does_the_same(world):
         (("call-settings",), "call", "page_limit"),
         (("member", world.ada.member.pk), "name", "quota"),
         (("track", track.pk), "name", "accept"),
-        (("question", question.pk), "help", "weight"),
+        (("question", question.pk), "help", "word_limit"),
         (("mail-template", "message"), "subject", "body"),
         (("edit-paper", "1"), "title", "abstract"),
     ]

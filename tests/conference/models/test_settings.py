@@ -34,6 +34,8 @@ def another_value(setting, now):
         return not now, "" if now else "on", not now
     if isinstance(field, models.DateTimeField):
         return datetime(2040, 5, 2, 11, tzinfo=UTC), "2040-05-01T23:00", "2040-05-02T11:00:00Z"
+    if field.name == "listed_fields":
+        return (["track", "topics"],) * 3
     if isinstance(field, models.JSONField):
         return ["One", "Two"], "One\r\nTwo", ["One", "Two"]
     if isinstance(field, models.EmailField):
@@ -46,10 +48,11 @@ def another_value(setting, now):
 
 def page_with(world, name):
     """Return the page that shows a setting, and what its form would send untouched."""
-    for route in ("settings", "call-settings"):
+    for route in ("settings", "call-settings", "programme-settings", "submission-fields"):
         page = world.chair.page(route)
         if f'name="{name}"' in body_of(page):
-            values = {field.name: field.value() for field in page.context["form"]}
+            form = "parts" if route == "submission-fields" else "form"  # which its button names
+            values = {form: ""} | {field.name: field.value() for field in page.context[form]}
             return route, {n: v for n, v in values.items() if v is not None and v is not False}
     pytest.fail(f"no page shows {name}")
 
