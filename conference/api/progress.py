@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from conference import policy
 from conference.api.base import ConferenceView, Strict
 from conference.policy import Right
-from conference.reads import naming, progress
+from conference.reads import coverage, naming, progress
 from conference.services import assignments
 
 
@@ -27,6 +27,10 @@ class ShortfallSerializer(serializers.Serializer[Any]):
 class ProgressSerializer(serializers.Serializer[Any]):
     referees = DebtSerializer(many=True)
     documents = ShortfallSerializer(many=True)
+    coverage = serializers.ListField(
+        child=serializers.IntegerField(),
+        help_text="How many documents have 0 reviews, 1, … and the wanted number or more.",
+    )
 
 
 class Progress(ConferenceView):
@@ -37,7 +41,11 @@ class Progress(ConferenceView):
         policy.require(self.viewer, Right.FOLLOW_PROGRESS)
         viewer = self.viewer
         return self.one(
-            {"referees": progress.debts(viewer), "documents": progress.short_of_reviews(viewer)}
+            {
+                "referees": progress.debts(viewer),
+                "documents": progress.short_of_reviews(viewer),
+                "coverage": coverage.of(viewer),
+            }
         )
 
 

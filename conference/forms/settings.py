@@ -7,10 +7,12 @@ from typing import Any, cast
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils.functional import lazy
 from django.utils.text import capfirst
 
 from conference.forms.base import Lines, LocalMoment, textarea
 from conference.models.settings import Section, Setting
+from conference.rules import nouns
 
 _LIMITS = {MinValueValidator: "min_value", MaxValueValidator: "max_value"}
 
@@ -28,7 +30,7 @@ def field_for(setting: Setting) -> forms.Field:
         return forms.ChoiceField(
             label=label,
             help_text=help_text,
-            choices=choices,
+            choices=choices if callable(choices) else _in_its_words(choices),
             required=not declared.blank,
             initial=declared.get_default(),
             widget=forms.RadioSelect if setting.as_buttons else None,
@@ -40,6 +42,10 @@ def field_for(setting: Setting) -> forms.Field:
         if isinstance(validator, kind)
     }
     return cast(forms.Field, declared.formfield(**limits))
+
+
+def _in_its_words(choices: Any) -> list[tuple[Any, Any]]:
+    return [(value, lazy(nouns.worded, str)(label)) for value, label in choices]
 
 
 class WithSettings(forms.Form):

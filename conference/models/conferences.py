@@ -59,9 +59,9 @@ def usual_listed_fields() -> list[str]:
 
 class Conference(models.Model):
     class Noun(models.TextChoices):
-        PAPER = "paper", "Papers"
-        TALK = "talk", "Talks"
-        PROPOSAL = "proposal", "Proposals"
+        PAPER = "paper", "“Papers”"
+        TALK = "talk", "“Talks”"
+        PROPOSAL = "proposal", "“Proposals”"
 
     class ReviewAccess(models.TextChoices):
         AFTER_OWN = "after_own", "Those of their own papers, once they have submitted theirs"

@@ -12,7 +12,6 @@ from conference.models import (
     Conference,
     Document,
     Member,
-    Need,
     Question,
     Release,
     Submission,
@@ -21,7 +20,7 @@ from conference.models import (
 )
 from conference.reads import paper_answers, reading
 from conference.reads.paper_answers import Shown
-from conference.rules import phases
+from conference.rules import parts, phases
 from conference.rules.paper_fields import Standing, questions_of
 from fairchair.core.wording import counted, quoted
 from fairchair.formats.pdf import named_in
@@ -58,7 +57,7 @@ def unsent_mail(submission: Submission) -> list[str]:
 
 def awaits_a_pdf(version: Version) -> bool:
     submission = version.submission
-    is_wanted = submission.conference.pdf_need in (Need.EXPECTED, Need.REQUIRED)
+    is_wanted = parts.expects_pdfs(submission.conference)
     return version.file is None and is_wanted and not submission.has_final_version
 
 

@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Conference, Member
+from conference.models import Conference, Member, Need
 from conference.policy import Right
-from conference.reads import progress
+from conference.reads import coverage, places, progress
 from conference.reads.search import PeopleSearch, Search
 from conference.reads.search.lists import READY_MADE
-from conference.rules import phases
+from conference.rules import parts, phases
 from fairchair.core.wording import counted
 
 
@@ -48,14 +48,16 @@ class Overview:
         self._due = progress.due_reviews(viewer).count()
         self._decided = self._papers.running().exclude(decision="").count()
         self._is_calling = phases.for_a_new_paper(self.conference).is_open
-        self.phases = [
-            self._setting_up(),
-            self._submissions(),
-            self._assignment(),
-            self._reviewing(),
-            self._decisions(),
-            self._final_versions(),
-        ]
+        conference = self.conference
+        used = {
+            self._setting_up: True,
+            self._submissions: parts.takes_papers(conference),
+            self._assignment: parts.assigns(conference),
+            self._open_reviewing if conference.open_reviewing else self._reviewing: True,
+            self._decisions: True,
+            self._accepted: parts.takes_papers(conference),
+        }
+        self.phases = [phase() for phase, is_used in used.items() if is_used]
 
     @property
     def current(self) -> Phase:
@@ -86,10 +88,20 @@ class Overview:
         tasks = list(self._of_people("is:invited", "invitation", "still unanswered"))
         if self._can(Right.CONFIGURE):
             is_empty = not (self._size or self.conference.submissions_open)
-            tasks += [Task("Write the call, and open submissions", "call-settings")] * is_empty
-            tasks += [Task("Or upload scores from another system", "uploads")] * is_empty
+            calls = parts.takes_papers(self.conference)
+            tasks += [Task("Check the submission form", "submission-fields")] * (is_empty and calls)
+            tasks += [Task("Write the call, and open submissions", "call-settings")] * (
+                is_empty and calls
+            )
+            if is_empty and not self.conference.open_reviewing:
+                tasks.append(
+                    Task(
+                        f"{'Or upload' if calls else 'Upload'} scores from another system",
+                        "uploads",
+                    )
+                )
             tasks += [Task("Invite the committee", "committee")] * (
-                not (referees or self._submitted)
+                parts.has_referees(self.conference) and not (referees or self._submitted)
             )
             tasks += [Task("Say how many papers to accept", "settings")] * (
                 self.conference.accept is None
@@ -102,25 +114,31 @@ class Overview:
 
     def _submissions(self) -> Phase:
         expects_files = self.conference.submissions_open or self._papers.exclude(file=None).exists()
-        query = "list:no_pdf dec:none"
+        tasks = list(self._of_papers("lacks:any", "without an answer that is now required"))
+        if expects_files and self.conference.pdf_need == Need.EXPECTED:
+            tasks += self._of_papers("list:no_pdf dec:none", "with no PDF")
         return Phase(
             "Submissions",
             counted(self._size, "paper") + " so far" * self._is_calling,
-            list(self._of_papers(query, "with no PDF")) if expects_files else [],
+            tasks,
             self._is_calling or bool(self._size),
             self.conference.submission_deadline if self._is_calling else None,
         )
 
+    def _unhandled(self) -> list[Task]:
+        if not self._can(Right.OVERSEE_CONFLICTS):
+            return []
+        count = policy.in_need_of_a_handler(self.viewer).filter(handler=None).count()
+        words = f"{counted(count, 'paper')} in conflict with a chair, and with no handler"
+        return [Task(words, "progress", count=count)] * bool(count)
+
     def _assignment(self) -> Phase:
-        tasks = []
-        if self._can(Right.OVERSEE_CONFLICTS):
-            count = policy.in_need_of_a_handler(self.viewer).filter(handler=None).count()
-            words = f"{counted(count, 'paper')} in conflict with a chair, and with no handler"
-            tasks += [Task(words, "progress", count=count)] * bool(count)
+        tasks = self._unhandled()
         if self.conference.bidding_open and not (self._due or self._submitted):
             tasks += self._of_people("is:joined is:referee bids:0", "referee", "yet to bid")
         wanted = counted(self.conference.reviews_wanted, "referee")
-        tasks += self._of_papers("list:needs_referees", f"with fewer than {wanted}")
+        if not self.conference.open_reviewing:
+            tasks += self._of_papers("list:needs_referees", f"with fewer than {wanted}")
         standing = counted(self._submitted + self._due, "assignment")
         has_begun = bool(self._size) and not self._is_calling
         return Phase("Assignment", standing, tasks, has_begun)
@@ -141,6 +159,23 @@ class Overview:
             self.conference.review_deadline if self._due else None,
         )
 
+    def _open_reviewing(self) -> Phase:
+        *short, covered = coverage.of(self.viewer)
+        tasks = [] if parts.assigns(self.conference) else self._unhandled()
+        tasks += self._of_papers("list:missing_reviews", "still short of reviews")
+        size, wanted = sum(short) + covered, counted(len(short), "review")
+        standing = (
+            f"{covered:,} of {counted(size, 'paper')} {'has' if size == 1 else 'have'} {wanted}"
+        )
+        has_begun = bool(self._submitted or (self._size and not self._is_calling))
+        return Phase(
+            "Reviewing",
+            standing,
+            tasks,
+            has_begun,
+            self.conference.review_deadline if any(short) else None,
+        )
+
     def _decisions(self) -> Phase:
         tasks: list[Task] = []
         if self._submitted:
@@ -150,21 +185,35 @@ class Overview:
         tasks += self._of_papers("list:untold", "whose authors have not been told the decision")
         running = self._papers.running().count()
         standing = f"{self._decided:,} of {running:,} decided"
-        has_begun = 2 * self._decided > running or bool(self._submitted and not self._due)
-        return Phase("Decisions", standing, tasks, has_begun)
+        is_reviewed = self._submitted and not self._due
+        if self.conference.open_reviewing:
+            is_reviewed = self._submitted and not progress.short_of_reviews(self.viewer).exists()
+        return Phase("Decisions", standing, tasks, bool(2 * self._decided > running or is_reviewed))
 
-    def _final_versions(self) -> Phase:
+    def _freed_places(self) -> list[Task]:
+        if not (self._can(Right.RANK_ALL_TRACKS) and places.given_up(self.viewer).exists()):
+            return []
+        free = sum(line.free for line in places.lines(self.viewer) if line.accepts)
+        waiting = places.on_the_waiting_list(self.viewer).count()
+        words = (
+            f"{counted(free, 'place is', 'places are')} free, with {waiting:,} on the waiting list"
+        )
+        return [Task(words, "places", count=free)] * bool(free and waiting)
+
+    def _accepted(self) -> Phase:
         accepted = self._papers.accepted()
         is_told = policy.managed_releases(self.viewer).filter(submission__document__in=accepted)
         is_asked = is_told.exclude(decision="").exists()
-        tasks = (
-            self._of_papers("list:no_final", "accepted, with no final version") if is_asked else []
-        )
+        tasks = self._freed_places()
+        if is_asked and self.conference.asks_confirmation:
+            tasks += self._of_papers("list:unconfirmed", "accepted, and not confirmed")
+        if is_asked:
+            tasks += self._of_papers("list:no_final", "accepted, with no final version")
         deadline = self.conference.final_deadline
         return Phase(
-            "Final versions",
-            f"{accepted.count():,} accepted",
-            list(tasks),
+            "Accepted",
+            counted(accepted.count(), "paper"),
+            tasks,
             is_asked and not self._papers.filter(decision="").exists(),
             deadline if is_asked and deadline and deadline > timezone.now() else None,
         )

@@ -23,7 +23,7 @@ from conference.forms.submissions import ResponseForm
 from conference.models import Conference, Submission
 from conference.policy import Right
 from conference.reads import authoring
-from conference.rules import phases
+from conference.rules import parts, phases
 from conference.rules.staleness import StaleVersionError
 from conference.services import coauthors, responses, submissions
 from conference.views import access
@@ -76,7 +76,7 @@ def call(request: HttpRequest, slug: str) -> HttpResponse:
         conference,
         "call",
         window=phases.for_a_new_paper(conference),
-        has_final_versions=bool(phases.with_final_versions(conference)),
+        has_final_versions=parts.has_final_versions(conference),
         submissions=policy.own_submissions(user).filter(conference=conference) if user else [],
         is_member=user and policy.memberships(user).filter(conference=conference).exists(),
     )

@@ -22,8 +22,8 @@ from conference.reads.paging import pageable
 from conference.reads.paper_list import PaperList
 from conference.reads.search import PeopleSearch, Search
 from conference.reads.search.evaluation import Searching
+from conference.rules import nouns
 from conference.services.locks import after_operations, lock
-from conference.web import wording
 from fairchair.core.errors import InputError
 
 View = Callable[..., HttpResponseBase]
@@ -102,7 +102,7 @@ def render_in(
     request: HttpRequest, conference: Conference, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     """Render a page in a conference's own words."""
-    with wording.of(conference):
+    with nouns.in_the_words_of(conference):
         return render(request, template, {"conference": conference} | context)
 
 

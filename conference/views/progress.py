@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -8,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from conference import policy
 from conference.models import Member
 from conference.policy import Right
-from conference.reads import progress
+from conference.reads import coverage, progress
 from conference.reads.overview import Overview
 from conference.services import mail, subreviews
 from conference.views.base import (
@@ -58,6 +59,7 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
         due=sum(debt.due for debt in debts),
         late=sum(debt.late for debt in debts),
         page=page,
+        **_coverage(viewer) if viewer.conference.open_reviewing else {},
         unreached=_unreached(viewer),
         requests=progress.subreviewer_requests(viewer),
         lifted=progress.own_conflicts_lifted(viewer),
@@ -65,6 +67,15 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
         if names_handlers
         else [],
     )
+
+
+def _coverage(viewer: Member) -> dict[str, Any]:
+    counts = coverage.of(viewer)
+    return {
+        "coverage": counts,
+        "size": sum(counts),
+        "scorers": coverage.by_referee(viewer)[:PAGE_SIZE],
+    }
 
 
 def _unreached(viewer: Member) -> str:

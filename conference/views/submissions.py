@@ -12,7 +12,7 @@ from conference.letters.authors import kind_for
 from conference.models import Member, Need, Release
 from conference.policy import Right
 from conference.reads import authoring, proceedings, queries
-from conference.rules import decision_kinds, phases
+from conference.rules import decision_kinds, parts, phases
 from conference.services import coauthors, conferences, extensions, mail, releases
 from conference.views.base import (
     first_error,
@@ -39,7 +39,7 @@ def call_settings(request: HttpRequest, viewer: Member) -> HttpResponse:
             conferences.update(viewer, **form.cleaned_data)
             messages.success(request, "The call is saved.")
             return redirect(request.path)
-    has_finals = bool(phases.with_final_versions(viewer.conference))
+    has_finals = parts.has_final_versions(viewer.conference)
     return show(
         request, viewer, "conference/call_settings.html", form=form, has_final_versions=has_finals
     )

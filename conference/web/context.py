@@ -2,6 +2,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from conference import policy
+from conference.rules import nouns
 from fairchair.formats.containers.limits import MOST_BYTES
 
 
@@ -19,3 +20,9 @@ def installation(request: HttpRequest) -> dict[str, object]:
             "fields": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
         },
     }
+
+
+def words(request: HttpRequest) -> dict[str, str]:
+    """Return what papers are called. A text that comes from Python goes through `|worded`."""
+    usual = {"noun": "paper", "nouns": "papers", "Noun": "Paper", "Nouns": "Papers"}
+    return {name: nouns.worded(word) for name, word in usual.items()}

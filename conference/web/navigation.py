@@ -9,7 +9,8 @@ from django.utils.html import format_html
 
 from conference.models import Conference
 from conference.policy import Right
-from conference.web.wording import worded
+from conference.rules import parts
+from conference.rules.nouns import worded
 
 register = template.Library()
 
@@ -22,19 +23,6 @@ class Page(NamedTuple):
     ranks: bool = False  # so that it takes the ranking options of the page before along
     kinds: Sequence[str] = ()  # of mail; its address has the first
     part: Callable[[Conference], bool] | None = None  # tells whether a conference has a use for it
-
-
-def _takes_papers(conference: Conference) -> bool:
-    return conference.uses_submissions or conference.submissions_open
-
-
-def _assigns(conference: Conference) -> bool:
-    return conference.uses_assignment or conference.bidding_open
-
-
-def _has_referees(conference: Conference) -> bool:
-    """Tell whether reviews are written here, and do not only come in files."""
-    return _assigns(conference) or conference.open_reviewing
 
 
 _ANALYSE, _CONFIGURE, _FOLLOW = Right.ANALYSE, Right.CONFIGURE, Right.FOLLOW_PROGRESS
@@ -66,20 +54,20 @@ PHASES = {
         Page(
             "Committee", "committee", Right.MANAGE_COMMITTEE, ("member", "invite", "merge-members")
         ),
-        Page("Call", "call-settings", _CONFIGURE, part=_takes_papers),
+        Page("Call", "call-settings", _CONFIGURE, part=parts.takes_papers),
         Page(
             "Submission form",
             "submission-fields",
             _CONFIGURE,
             ("submission-field", "preview-submission-form"),
-            part=_takes_papers,
+            part=parts.takes_papers,
         ),
         Page(
             "Review form",
             "form",
             _CONFIGURE,
             ("question", "preview-review-form"),
-            part=_has_referees,
+            part=parts.has_referees,
         ),
         Page("Decision names", "decision-kinds", _CONFIGURE, ("decision-kind",)),
         Page("Tracks", "tracks", _CONFIGURE, ("track",)),
@@ -87,20 +75,20 @@ PHASES = {
         Page("Upload", "uploads", Right.IMPORT_SCORES, ("upload",)),
     ],
     "Submissions": [
-        Page("From authors", "received", _FOLLOW, part=_takes_papers),
-        Page("Add a paper", "add-paper", Right.MANAGE_DOCUMENTS, part=_takes_papers),
-        Page("Add many", "upload-papers", Right.MANAGE_DOCUMENTS, part=_takes_papers),
+        Page("From authors", "received", _FOLLOW, part=parts.takes_papers),
+        Page("Add a paper", "add-paper", Right.MANAGE_DOCUMENTS, part=parts.takes_papers),
+        Page("Add many", "upload-papers", Right.MANAGE_DOCUMENTS, part=parts.takes_papers),
     ],
     "Assignment": [
-        Page("Proposals", "proposals", Right.MATCH_REFEREES, ("proposal",), part=_assigns),
-        Page("Bids", "bids", Right.MATCH_REFEREES, part=_assigns),
-        Page("Likely conflicts", "suggestions", Right.MATCH_REFEREES, part=_assigns),
-        Page("Who has what", "assignment", Right.MATCH_REFEREES, part=_assigns),
+        Page("Proposals", "proposals", Right.MATCH_REFEREES, ("proposal",), part=parts.assigns),
+        Page("Bids", "bids", Right.MATCH_REFEREES, part=parts.assigns),
+        Page("Likely conflicts", "suggestions", Right.MATCH_REFEREES, part=parts.assigns),
+        Page("Who has what", "assignment", Right.MATCH_REFEREES, part=parts.assigns),
         _BID._replace(label="My bids"),
     ],
     "Reviewing": [
-        Page("Progress", "progress", _FOLLOW, part=_has_referees),
-        Page("Remind", "compose", Right.SEND_MAIL, kinds=("reminder",), part=_assigns),
+        Page("Progress", "progress", _FOLLOW, part=parts.has_referees),
+        Page("Remind", "compose", Right.SEND_MAIL, kinds=("reminder",), part=parts.assigns),
         Page("Referees", "referees", _ANALYSE, ranks=True),
         Page("Plan", "plan", _ANALYSE, ranks=True),
         _MY_REVIEWS,
@@ -113,11 +101,11 @@ PHASES = {
         _COMPARE,
         Page("Decided", "decisions", _ANALYSE),
         Page("Report", "report", _ANALYSE, ("kept-report",), ranks=True),
-        Page("Tell authors", "release", _FOLLOW, ("preview",), part=_takes_papers),
+        Page("Tell authors", "release", _FOLLOW, ("preview",), part=parts.takes_papers),
     ],
     "Accepted": [
         Page("Accepted papers", "accepted", _FOLLOW),
-        Page("Public list", "programme-settings", _CONFIGURE, part=_takes_papers),
+        Page("Public list", "programme-settings", _CONFIGURE, part=parts.takes_papers),
     ],
 }
 

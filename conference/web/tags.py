@@ -7,6 +7,7 @@ from typing import Any
 
 from django import template
 from django.core.paginator import Page
+from django.forms import BoundField
 from django.template.defaulttags import querystring
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -14,7 +15,7 @@ from django.utils.html import format_html, format_html_join
 from conference import policy
 from conference.models import Conference, Document, Member
 from conference.reads import paper_answers
-from conference.rules import deadlines, decision_kinds
+from conference.rules import deadlines, decision_kinds, nouns
 from conference.web import markup, repeats
 from fairchair.core import decisions, wording
 from fairchair.core.scales import Scale
@@ -25,6 +26,7 @@ register = template.Library()
 NOTHING = "–"
 _HIDDEN = '<input type="hidden" name="{}" value="{}" autocomplete="off">'
 register.filter("markdown", markup.markdown)
+register.filter("worded", nouns.worded, is_safe=True)
 register.filter("is_locked", deadlines.is_closed)
 
 
@@ -105,6 +107,13 @@ def deadline_in(moment: datetime | None, conference: Conference) -> str:
 
 
 @register.filter
+def said(field: BoundField, part: str) -> str:
+    """Return a field's label or help in the conference's words, unless a chair has typed it."""
+    text: str = getattr(field, part)
+    return text if getattr(field.field, "is_the_chairs", False) else nouns.worded(text)
+
+
+@register.filter
 def sentence(name: str) -> str:
     """Turn "review.left_out" into "Review left out"."""
     return name.replace(".", " ").replace("_", " ").capitalize()
@@ -163,7 +172,7 @@ def sortable(context: Any, key: str, label: str, class_: str = "number") -> str:
         class_,
         order,
         link,
-        label,
+        nouns.worded(label) if key == "document" else label,
     )
 
 
@@ -182,7 +191,7 @@ def paper_link(context: Any, identifier: str, title: str) -> str:
 @register.filter
 def papers(identifiers: list[str]) -> str:
     """Name some papers: "Papers 1, 2 and 5"."""
-    word = "Paper" if len(identifiers) == 1 else "Papers"
+    word = nouns.worded("Paper" if len(identifiers) == 1 else "Papers")
     return f"{word} {listed(identifiers, 20)}" if identifiers else "None"
 
 

@@ -1,4 +1,4 @@
-"""A small conference, from the call to the final version."""
+"""A small conference with a supplement, orals and posters, from the call to the public list."""
 
 import hashlib
 import zipfile
@@ -11,7 +11,7 @@ from tests.browser.site import PASSWORD, assert_usable, fill, follow, press, tab
 
 def choose_pdf(page, **options):
     content = invented_pdf("On engines", **options).read()
-    page.get_by_label("PDF").set_input_files(
+    page.get_by_label("PDF", exact=True).set_input_files(
         {"name": "engines.pdf", "mimeType": "application/pdf", "buffer": content}
     )
     return content
@@ -29,6 +29,7 @@ def open_the_call(chair, link):
     account = {"Your_name": "Chair", "Email_address": "chair@example.org"}
     fill(chair, "Make my account", **account, Choose_a_password=PASSWORD)
     follow(chair, "New conference")
+    chair.get_by_label("A double-blind conference").check()
     fill(chair, "Create the conference", Name="Conf", Papers_to_accept="1")
     tab(chair, "Settings")
     follow(chair, "Call")
@@ -54,6 +55,8 @@ def submit(author, site):
     follow(author, "Finish and submit")
 
     choose_pdf(author, pages=3)
+    supplement = {"name": "ann-lee.zip", "mimeType": "application/zip", "buffer": b"Code"}
+    author.get_by_label("Supplement").set_input_files(supplement)
     fill(author, "Submit the paper", Abstract="Typed with care")
     expect(author.get_by_text("It has 3 pages, and the limit is 2.")).to_be_visible()
     content = choose_pdf(author, pages=2, author="Ann Lee")
@@ -85,7 +88,7 @@ def release(chair, what):
     expect(chair.get_by_text("can now see it")).to_be_visible()
 
 
-def test_a_conference_runs_from_the_call_to_the_final_version(fresh_site, open_page):
+def test_a_conference_runs_from_the_call_to_the_public_list(fresh_site, open_page):
     chair, ada, author = open_page(), open_page(), open_page("phone", timezone_id="Asia/Tokyo")
     invitation = open_the_call(chair, fresh_site.links[0])
     content = submit(author, fresh_site)
@@ -95,7 +98,10 @@ def test_a_conference_runs_from_the_call_to_the_final_version(fresh_site, open_p
     fill(chair, "Assign", A_committee_member="ada@example.org")
     ada.goto(invitation)
     fill(ada, "Make my account and join", Choose_a_password=PASSWORD)
-    assert downloaded(ada, "Download my papers") == {"conf-1.pdf": content}
+    assert downloaded(ada, "Download my papers") == {
+        "conf-1.pdf": content,
+        "conf-1-supplement.zip": b"Code",
+    }
     follow(ada, "On engines")
     ada.get_by_role("group", name="Score").get_by_label("4", exact=True).check()
     fill(ada, "Submit the review", Review="Needs a proof")
@@ -117,7 +123,7 @@ def test_a_conference_runs_from_the_call_to_the_final_version(fresh_site, open_p
     expect(chair.get_by_role("row", name="On engines")).to_contain_text("4 → 8")
 
     follow(chair, "On engines")
-    chair.get_by_label("Decision").select_option("accept")
+    chair.get_by_label("Decision").select_option("poster")
     chair.get_by_role("button", name="Record", exact=True).click()
     release(chair, "decisions")
     author.reload()
@@ -127,3 +133,8 @@ def test_a_conference_runs_from_the_call_to_the_final_version(fresh_site, open_p
     expect(author.get_by_text("Your final version is in")).to_be_visible()
     tab(chair, "Accepted")
     assert downloaded(chair, "Download the files")["final/conf-1.pdf"] == final
+    tab(chair, "Public list")
+    chair.get_by_label("is public").check()
+    press(chair, "Save the list")
+    follow(chair, "/c/conf/programme/")
+    expect(chair.get_by_role("article")).to_contain_text("On engines Poster")

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from django.db.models import F
 
 from conference import policy
-from conference.models import Member, SavedList
+from conference.models import Conference, Member, SavedList
 from conference.policy import Right
-from conference.reads import news, progress
+from conference.reads import news, places, progress
 from conference.reads.search.evaluation import Keys, chosen, keys_of
 from conference.reads.search.keywords import with_a_final_version
 from conference.reads.search.papers import Search, keyword
+from conference.rules import parts, phases
 from conference.rules.folding import folded
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -25,6 +26,7 @@ class ReadyMade(NamedTuple):
     right: Right | None = Right.FOLLOW_PROGRESS  # to whom it is offered; None for nobody
     columns: Sequence[str] = ()
     sort: str = ""
+    is_of_use: Callable[[Conference], bool] = lambda conference: True
 
 
 def _needing_referees(search: Search) -> Keys:
@@ -36,13 +38,21 @@ def _needing_referees(search: Search) -> Keys:
 
 
 def _without_a_final_version(search: Search) -> Keys:
-    accepted = policy.managed_documents(search.viewer).accepted()
+    asking = phases.with_final_versions(search.viewer.conference)
+    accepted = policy.managed_documents(search.viewer).filter(decision__in=asking)
     return {*keys_of(accepted)} - {*with_a_final_version(search.viewer)}
+
+
+def _unconfirmed(search: Search) -> Keys:
+    accepted = policy.managed_documents(search.viewer).accepted()
+    return {*keys_of(accepted)} - {*keys_of(places.confirmed(search.viewer))}
 
 
 _OF_PROGRESS = ("reviews", "awaited", "referees")
 READY_MADE = {
-    "needs_referees": ReadyMade("Too few referees", _needing_referees, columns=_OF_PROGRESS),
+    "needs_referees": ReadyMade(
+        "Too few referees", _needing_referees, columns=_OF_PROGRESS, is_of_use=parts.assigns
+    ),
     "missing_reviews": ReadyMade(
         "Missing reviews",
         lambda search: keys_of(progress.short_of_reviews(search.viewer)),
@@ -57,6 +67,7 @@ READY_MADE = {
         "No PDF",
         lambda search: keys_of(search.listed.filter(file=None)),
         columns=("authors", "decision"),
+        is_of_use=parts.expects_pdfs,
     ),
     "untold": ReadyMade(
         "Authors not told the decision",
@@ -64,7 +75,16 @@ READY_MADE = {
         columns=("authors", "decision"),
     ),
     "no_final": ReadyMade(
-        "Accepted, with no final version", _without_a_final_version, columns=("authors", "decision")
+        "Accepted, with no final version",
+        _without_a_final_version,
+        columns=("authors", "decision"),
+        is_of_use=parts.has_final_versions,
+    ),
+    "unconfirmed": ReadyMade(
+        "Accepted, and not confirmed",
+        _unconfirmed,
+        columns=("authors", "decision"),
+        is_of_use=lambda conference: conference.asks_confirmation,
     ),
 }
 
@@ -78,7 +98,7 @@ def offered(viewer: Member) -> dict[str, ReadyMade]:
     return {
         name: each
         for name, each in READY_MADE.items()
-        if each.right and policy.can(viewer, each.right)
+        if each.right and policy.can(viewer, each.right) and each.is_of_use(viewer.conference)
     }
 
 

@@ -27,7 +27,7 @@ from conference.services import (
 )
 from fairchair.core.scales import Scale
 from fairchair.formats.containers.writing import Cell, csv_chunks
-from fairchair.site.demo import authors
+from fairchair.site.demo import authors, community
 
 SLUG = "demo"
 PAPERS, ACCEPT, REVIEWS_EACH, LEFT_TO_DO = 60, 18, 3, 3
@@ -67,12 +67,13 @@ _REMARKS = [
 
 
 def prepare_demo() -> dict[str, str]:
-    """Make the conference unless it is there already. Return a sign-in path for each role."""
+    """Make the two events unless they are there. Return a sign-in path for each role."""
     with transaction.atomic():
         chair = accounts.ensure_account(CHAIR.email, admin=True, name=CHAIR.name)
         referee = accounts.ensure_account(SIGNED_IN.email, name=SIGNED_IN.name)
         author = accounts.ensure_account(authors.ALEX.email, name=authors.ALEX.name)
         if not policy.memberships(chair).exists():
+            community.invent(chair, referee)
             _invent(chair, author)
     return {
         "chair": access.sign_in_link(chair, reusable=True),

@@ -316,7 +316,8 @@ def table(calling):
     return (
         "paper,title,authors,For whom?,bio,Data\n"
         "1,,,hard,,\n"
-        '9,Nine,A <a@example.org>; Bo Bow,Hard; Easy,"a@example.org: Hers: all\nof it\nBo Bow: His",rows.csv\n'
+        "9,Nine,A <a@example.org>; Bo Bow,Hard; Easy,"
+        '"a@example.org: Hers: all\nof it\nBo Bow: His",rows.csv\n'
     )
 
 

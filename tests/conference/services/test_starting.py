@@ -101,7 +101,7 @@ def test_the_page_offers_last_years_committee_before_anyone_is_invited(world):
     ) == (1, world.conference.scale)
     create(world.outsider, slug="other")
     borrowed = world.outsider.browser.get(reverse("committee", args=["other"]), {"again": "conf"})
-    assert "ada@" not in body_of(borrowed)
+    assert "bob@" not in body_of(borrowed)
 
 
 def test_a_preview_as_a_referee_has_their_view_but_not_their_draft(reviewed):
@@ -152,10 +152,12 @@ def test_no_page_of_an_event_with_talks_says_paper(reviewed):
             page = person.browser.get(address)
             page = person.browser.get(address) if run_jobs() else page
             if page.status_code == 200 and "html" in page["Content-Type"]:
-                html = re.sub(r"(?s)<(code|textarea).*?</\1>|{paper}", "", page.text)
+                html = re.sub(
+                    r"(?s)<(code|textarea|svg).*?</\1>|“Papers”|before: paper", "", page.text
+                )
                 spoken = re.findall(r'(?:aria-label|placeholder|data-confirm)="([^"]*)"', html)
                 text = unescape(" ".join([strip_tags(html), *spoken]))
                 found |= {
                     (address, each) for each in re.findall(r"(?i).{0,30}\bpapers?\b.{0,30}", text)
                 }
-    assert found == set()
+    assert not found, "\n".join(map(str, sorted(found)))

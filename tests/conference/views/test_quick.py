@@ -40,7 +40,7 @@ def test_open_reviewing_opens_no_more_reviews_than_the_chair_has_set(opened):
 
 def test_an_unasked_draft_is_awaited_by_nobody_and_its_paper_closes_with_open_reviewing(opened):
     review(opened.ada, "3", text="Begun", draft=True)
-    assert opened.chair.rest("get", "progress/").json()["due"] == 1  # paper 6
+    assert opened.chair.rest("get", "progress/").json()["referees"][0]["due"] == 1  # on paper 6
     assert "Continue your draft" in body_of(opened.ada.page("my-reviews"))
 
     opened.configure(open_reviewing=False)

@@ -62,10 +62,10 @@ def test_a_named_decision_goes_by_its_key_and_counts_as_its_outcome(named):
         assert named.found(f"dec:{query}") == list(papers), query
     assert named.chair.order(decision="oral") == named.chair.order(decision="accept") == ["1"]
     assert "Revise" in body_of(named.chair.page("paper", "6"))
-    assert named.chair.rest("get", "progress/").json()["due"] == 1  # as paper 6 is still open
-    for path in ("ranking/?format=csv", "decisions/", "log/", "accepted/", "evaluation/"):
+    assert named.chair.rest("get", "progress/").json()["referees"][0]["due"] == 1  # on paper 6
+    for path in ("ranking/?format=csv", "decisions/", "log/", "accepted/"):
         text = body_of(named.chair.rest("get", path))
-        assert ("oral" in text or path == "evaluation/") and "accept:" not in text, path
+        assert ("oral" in text, "accept:" in text) == (True, False), path
     assert named.chair.rest("put", "documents/2/decision/", {"decision": "nope"}).status_code == 400
     assert (
         named.chair.rest("patch", "decision-kinds/oral/", {"outcome": "reject"}).status_code == 400

@@ -1,0 +1,29 @@
+"""How well the papers are covered by reviews, which is all the progress that open reviewing has."""
+
+from collections import Counter
+
+from django.db.models import Count, QuerySet
+
+from conference import policy
+from conference.models import Member
+from conference.models.decisions import running
+from conference.reads import queries
+
+
+def of(viewer: Member) -> list[int]:
+    """Count the papers in the running with no counted review, with one, and so on.
+
+    The last count is of those with the wanted number, or more.
+    """
+    papers, wanted = policy.managed_documents(viewer).running(), viewer.conference.reviews_wanted
+    reviews = policy.managed_reviews(viewer).counted().filter(running("document__decision"))
+    given = reviews.order_by().values_list("document").annotate(Count("pk"))
+    counts = Counter(min(count, wanted) for _, count in given)
+    counts[0] = papers.count() - counts.total()
+    return [counts[number] for number in range(wanted + 1)]
+
+
+def by_referee(viewer: Member) -> QuerySet[Member]:
+    """Return the referees, each with how many reviews they have `submitted`, the most first."""
+    members = policy.visible_members(viewer).filter(is_referee=True, merged_into=None)
+    return queries.with_load(viewer, members).order_by("-submitted", "identifier")
