@@ -40,6 +40,7 @@ def load_once() -> None:
 
     from fairchair.site.celery import app
 
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every view
     app.loader.import_default_modules()
 
 
