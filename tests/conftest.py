@@ -7,6 +7,8 @@ from django.db import connections
 from django.db.backends.signals import connection_created
 
 from scoring.services import runs
+from tests.support import forks
+from tests.support.installation import Installation
 from tests.support.prepared import Prepared
 from tests.support.servers import MailServer
 from tests.support.world import Author, World, pdf_file, run_jobs
@@ -76,6 +78,10 @@ def django_db_modify_db_settings(django_db_modify_db_settings, prepared, request
 
     if hasattr(request.config, "workerinput") and connections["default"].vendor == "sqlite":
         connection_created.connect(fill, weak=False)
+
+
+def pytest_configure():
+    Installation.forks = forks.IS_POSSIBLE
 
 
 def pytest_addoption(parser):

@@ -63,8 +63,9 @@ def running(command, folder, links):
 
 
 @pytest.fixture
-def first_start(chromium, tmp_path):
-    """As a newcomer would start it, with no data folder."""
+def first_start(chromium, tmp_path, monkeypatch):
+    """As a newcomer would start it: in a new interpreter, with no data folder."""
+    monkeypatch.setattr(Installation, "forks", False)
     yield from running("serve", tmp_path, links=1)
 
 

@@ -6,12 +6,14 @@ import re
 import sqlite3
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import psycopg
 import requests
 
+from tests.support.forks import Fork
 from tests.support.paths import ROOT
 from tests.support.servers import wait_until
 
@@ -19,6 +21,8 @@ OWN_SETTINGS = ("DATABASE_URL", "REDIS_URL", "FAIRCHAIR", "DJANGO", "EMAIL", "S3
 
 
 class Installation:
+    forks = False  # The tests turn it on. A benchmark measures processes as a user starts them.
+
     def __init__(self, folder, data=None, **variables):
         self.folder, self.data = Path(folder), Path(data or Path(folder, "data"))
         self.folder.mkdir(exist_ok=True)
@@ -36,13 +40,21 @@ class Installation:
     def __exit__(self, *failure):
         for process in self._processes:
             process.kill()
-            process.communicate()
+            with process.stdout:
+                process.stdout.read()  # which ends once its children have, too
+            process.wait()
 
     def python(self, *arguments, check=True):
-        command = [sys.executable, *map(str, arguments)]
-        done = subprocess.run(
-            command, env=self.environment, cwd=ROOT, capture_output=True, text=True
-        )
+        with tempfile.TemporaryFile("w+") as errors:
+            process = self._start(arguments, errors)
+            try:
+                with process.stdout:
+                    printed = process.stdout.read()
+                status = process.wait()
+            finally:
+                process.kill()  # if the test has run out of time
+            errors.seek(0)
+            done = subprocess.CompletedProcess(arguments, status, printed, errors.read())
         assert done.returncode == 0 or not check, done.stderr
         return done
 
@@ -51,16 +63,16 @@ class Installation:
 
     def start(self, *arguments, program=("-m", "fairchair")):
         with self.log.open("a") as errors:
-            process = subprocess.Popen(
-                [sys.executable, *program, *map(str, arguments)],
-                env=self.environment,
-                cwd=ROOT,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                text=True,
-            )
-        self._processes.append(process)
+            self._processes.append(process := self._start([*program, *arguments], errors))
         return process
+
+    def _start(self, arguments, errors):
+        arguments = list(map(str, arguments))
+        options = {"env": self.environment, "cwd": ROOT, "stderr": errors}
+        if self.forks:
+            return Fork(arguments, **options)
+        command = [sys.executable, *arguments]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
 
     def address_from(self, process):
         """Wait for the next address that a server prints."""
