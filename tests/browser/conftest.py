@@ -6,12 +6,15 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.browser.site import DEFINE_AXE
 from tests.support.installation import Installation
 
 # The headless shell is Chromium without its windows, and needs a quarter less time.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 # Chromium would set up a new renderer for each page of the same site, which takes a third longer.
 ONE_RENDERER = "--disable-features=RenderDocument,ProactivelySwapBrowsingInstance,PaintHolding"
+# No script here runs for long enough to repay an optimising compiler.
+PLAIN_SCRIPTS = "--js-flags=--no-opt --no-maglev --single-threaded"
 SIZES = {"desktop": {"width": 1440, "height": 900}, "phone": {"width": 390, "height": 844}}
 
 
@@ -21,7 +24,9 @@ def chromium():
     with sync_playwright() as playwright:
         path = next(filter(None, map(shutil.which, BROWSERS)), None)
         try:
-            browser = playwright.chromium.launch(executable_path=path, args=[ONE_RENDERER])
+            browser = playwright.chromium.launch(
+                executable_path=path, args=[ONE_RENDERER, PLAIN_SCRIPTS]
+            )
         except Error:
             if os.environ.get("CI"):
                 raise
@@ -40,6 +45,7 @@ def open_page(chromium):
 
     def opened(size="desktop", **options):
         contexts.append(chromium.new_context(viewport=SIZES[size], **options))
+        contexts[-1].add_init_script(DEFINE_AXE)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.message))
         page.on(

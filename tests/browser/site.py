@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 from conference.web.navigation import PHASES
 
 PASSWORD = "a long, odd phrase"
-LOAD_AXE = f"() => {{ if (!window.axe) {{ {AXE_SCRIPT}\n }} }}"
+# Every page is given this as it opens, so that Chromium is sent axe once, and compiles it once.
+DEFINE_AXE = f"window.loadAxe = () => {{ if (!window.axe) {{ {AXE_SCRIPT}\n }} }}"
 # A finding has the impact of its rule, so the milder rules need not run. Contrast is the slowest
 # to check, and is checked for one of each set of texts that look alike, as in a table's rows.
 SERIOUS_FINDINGS = """async () => {
@@ -61,6 +62,6 @@ def assert_usable(page):
     """No serious finding by axe, and nothing wider than the screen."""
     page.wait_for_load_state()
     expect(page.get_by_text("Working out the ranking")).to_have_count(0)
-    page.evaluate(LOAD_AXE)
+    page.evaluate("loadAxe()")
     assert page.evaluate(SERIOUS_FINDINGS) == [], page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
