@@ -7,9 +7,10 @@ from django.db import connections
 from django.db.backends.signals import connection_created
 
 from scoring.services import runs
-from tests.support import forks
+from tests.support import forks, replay
 from tests.support.installation import Installation
 from tests.support.prepared import Prepared
+from tests.support.replay import built_once
 from tests.support.servers import MailServer
 from tests.support.world import Author, World, pdf_file, run_jobs
 
@@ -31,15 +32,21 @@ def mailing(world, settings):
 
 
 @pytest.fixture
-def calling(world, settings, tmp_path):
-    """The same conference, open for submissions. Ann and Ben are authors, and no members."""
+def own_storage(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture
+@built_once
+def calling(world, own_storage):
+    """The same conference, open for submissions. Ann and Ben are authors, and no members."""
     world.configure(submissions_open=True, topics=["Engines", "Looms"])
     world.ann, world.ben = Author("ann"), Author("ben")
     return world
 
 
 @pytest.fixture
+@built_once
 def reviewed(calling):
     """Ann and Ben's paper 7, reviewed by Ada and then by Bob."""
     authors = json.dumps([calling.ann.entry, calling.ben.entry])
@@ -102,6 +109,17 @@ def pytest_collection_modifyitems(config, items):
     yield  # to xdist, which reads the groups, and to pytest-django, which has an order of its own
     slow = ("test_faults", "browser", "test_schema", "test_queries", "tests/site", "")
     items.sort(key=lambda item: next(n for n, part in enumerate(slow) if part in str(item.path)))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    replay.fixtures_so_far.clear()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_fixture_setup(fixturedef, request):
+    if fixturedef.scope == "function":
+        replay.fixtures_so_far.append((fixturedef, request.param_index))
 
 
 def _with_room(call):

@@ -48,6 +48,7 @@ from tests.site.routes import (
 )
 from tests.support import rows
 from tests.support.queries import statements_sent
+from tests.support.replay import built_once
 from tests.support.world import Person, csv_file, pdf_file, run_jobs
 
 
@@ -58,12 +59,13 @@ def decide(world, **wish):
 
 
 @pytest.fixture
-def places(world, calling, settings):
+@built_once
+def places(world, calling, mailing):
     """Paper 3 is the secret. The co-chair is in conflict with it, and Ada is not assigned to it.
 
     It is Ann's, and paper 1 is Ben's.
     """
-    settings.EMAIL_HOST, chair = "localhost", world.chair.member
+    chair = world.chair.member
     world.configure(mail_changes=True)
     world.upload("paper,referee,score,track\n3,secret-name,4,Systems\n1,r,8,Theory\n4,r,4,Theory\n")
     for name, author in (("3", world.ann), ("1", world.ben)):

@@ -86,6 +86,10 @@ class Person:
         self.user = accounts.ensure_account(self.email, admin=admin, name=f"{name.title()} Person")
         self.token, self._secret = tokens.issue(self.user, name="tests", read_only=False, days=1)
 
+    def __getstate__(self):
+        """Leave the clients out of a copy, which makes its own."""
+        return {name: each for name, each in vars(self).items() if name not in ("browser", "api")}
+
     @cached_property
     def browser(self):
         client = Client()

@@ -56,6 +56,7 @@ from fairchair.core.scales import Scale
 from scoring.models import DecisionBatch
 from scoring.reads.invariants import breaches
 from scoring.services import decisions, proposals, undoing
+from tests.support.replay import built_once
 from tests.support.steps import dying_once_begun, in_steps_of_one
 from tests.support.world import csv_file, pdf_file, run_jobs
 
@@ -73,6 +74,7 @@ SCORES = """paper,referee,score,decision
 
 
 @pytest.fixture
+@built_once
 def busy(reviewed, mailing):
     """Ann has papers 7 and 8, both decided. Ada has still to review 6."""
     reviewed.configure(bidding_open=True)

@@ -18,10 +18,12 @@ from fairchair.site import transfer
 from fairchair.site.transfer import reading
 from fairchair.site.transfer.tables import FIRST_TABLES, SETTINGS, exported_tables
 from tests.support import rows
+from tests.support.replay import built_once
 from tests.support.world import body_of, csv_file, files_in, pdf_file
 
 
 @pytest.fixture
+@built_once
 def exported(world, calling):
     world.upload("paper,referee,score,novelty,clarity,track\n7,r1,5,2,3,Theory\n")
     documents.update(world.chair.member, world.document("1"), title="Ünïcode\u2028“title”")
