@@ -1,6 +1,7 @@
 """Schemathesis sends made-up requests to every route of a real site.
 
-FUZZ_SEED, FUZZ_EXAMPLES and FUZZ_PHASES=coverage,fuzzing ask for another run, or a longer one.
+FUZZ_SEED, FUZZ_EXAMPLES and FUZZ_PHASES=coverage,fuzzing ask for another run, or a longer one,
+which needs --timeout=0.
 """
 
 import os
