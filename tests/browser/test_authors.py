@@ -57,7 +57,7 @@ def submit(author, site):
     choose_pdf(author, pages=3)
     supplement = {"name": "ann-lee.zip", "mimeType": "application/zip", "buffer": b"Code"}
     author.get_by_label("Supplement").set_input_files(supplement)
-    fill(author, "Submit the paper", Abstract="Typed with care")
+    fill(author, "Submit the paper", **{"Abstract (required)": "Typed with care"})
     expect(author.get_by_text("It has 3 pages, and the limit is 2.")).to_be_visible()
     content = choose_pdf(author, pages=2, author="Ann Lee")
     fill(author, "Submit the paper", Title="")
