@@ -16,7 +16,7 @@ from conference.rules.paper_fields import questions_of
 Stage = Question.Stage
 _FOR_GOOD, _FOR_LATER = ("kind", "each_author"), ("position", "retired")
 _READERS_OF_A_PAPER = {
-    Audience.COMMITTEE.value: "Chairs, and referees who see the submission",
+    Audience.COMMITTEE.value: "The committee",
     Audience.CHAIRS.value: "Chairs only",
 }
 

@@ -15,6 +15,7 @@ from conference.reads import coverage, places, progress
 from conference.reads.search import PeopleSearch, Search
 from conference.reads.search.lists import READY_MADE
 from conference.rules import parts, phases
+from conference.rules.decision_kinds import has_a_plain_accept
 from fairchair.core.wording import counted
 
 
@@ -103,7 +104,8 @@ class Overview:
             tasks += [Task("Invite the committee", "committee")] * (
                 parts.has_referees(self.conference) and not (referees or self._submitted)
             )
-            tasks += [Task("Say how many papers to accept", "settings")] * (
+            route = "settings" if has_a_plain_accept(self.conference) else "decision-kinds"
+            tasks += [Task("Say how many papers to accept", route)] * (
                 self.conference.accept is None
             )
         if self._can(Right.SEND_MAIL) and (stuck := progress.unreached(self.viewer).count()):

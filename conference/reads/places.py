@@ -1,8 +1,9 @@
 """How many of a conference's places are taken, confirmed and free, as far as a chair may know."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
 
 from conference import policy
 from conference.models import DecisionKind, Document, Member, Release, Submission
@@ -19,10 +20,7 @@ class Line(NamedTuple):
     places: int | None
     taken: int
     confirmed: int
-
-    @property
-    def free(self) -> int:
-        return max((self.places or 0) - self.taken, 0)
+    free: int  # without a number of places: those that were given up, and not given again
 
     @property
     def accepts(self) -> bool:
@@ -43,15 +41,34 @@ def lines(viewer: Member) -> list[Line]:
             n for decision, n in taken.items() if is_accepted(decision) and decision != ACCEPT
         )
         places[ACCEPT] = conference.accept and max(conference.accept - named, 0)
+    free = _vacated(viewer)
+    for kind in kinds:
+        if (most := places.get(kind.key)) is not None:
+            free[kind.decision] = most - taken[kind.decision]
     return [
-        Line(kind, places.get(kind.key), taken.get(kind.decision, 0), yes.get(kind.decision, 0))
-        for kind in kinds
-        if kind.decision in taken or not kind.retired
+        Line(k, places.get(k.key), taken[k.decision], yes[k.decision], max(free[k.decision], 0))
+        for k in kinds
+        if taken[k.decision] or not k.retired
     ]
 
 
-def _by_decision(documents: QuerySet[Document]) -> dict[str, int]:
-    return dict(documents.order_by().values_list("decision").annotate(Count("pk")))
+def _vacated(viewer: Member) -> Counter[str]:
+    """Count for each decision the places that were given up, less those given since."""
+    told = Release.objects.filter(submission=OuterRef("pk")).values("decision")[:1]
+    gone = list(given_up(viewer).values_list(Subquery(told), "withdrawn_at"))
+    if not gone:
+        return Counter()
+    since = policy.visible_log(viewer).filter(
+        action="decision.set", at__gt=min(at for _, at in gone)
+    )
+    refilled = _by_decision(
+        policy.managed_documents(viewer).filter(pk__in=since.values("document"))
+    )
+    return Counter(decision for decision, _ in gone) - refilled
+
+
+def _by_decision(documents: QuerySet[Document]) -> Counter[str]:
+    return Counter(dict(documents.order_by().values_list("decision").annotate(Count("pk"))))
 
 
 def confirmed(viewer: Member) -> QuerySet[Document]:

@@ -98,5 +98,6 @@ def as_text(release: Release) -> str:
     for review in release.reviews:
         marks = "\n".join(f"{mark['label']}: {mark['value']}" for mark in review["marks"])
         texts = [f"{text['label']}:\n{text['value']}" for text in review["texts"]]
-        parts.append("\n\n".join(filter(None, [review["label"], marks, review["text"], *texts])))
+        if said := list(filter(None, [marks, review["text"], *texts])):
+            parts.append("\n\n".join([review["label"], *said]))
     return "\n\n----------\n\n".join(parts)

@@ -58,6 +58,11 @@ def offered(conference: Conference) -> dict[str, str]:
     return kinds | {word: DECISION_NAMES[word] for word in others}
 
 
+def has_a_plain_accept(conference: Conference) -> bool:
+    """Tell whether accepting is one decision with one number, the conference's own."""
+    return decisions.ACCEPT in offered(conference) and not with_places(conference)
+
+
 def with_places(conference: Conference) -> list[DecisionKind]:
     """List the kinds that are filled from the ranking, in that order."""
     return [kind for kind in _by_decision(conference).values() if kind.places and not kind.retired]

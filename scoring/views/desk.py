@@ -14,7 +14,7 @@ from conference.rules import decision_kinds
 from conference.rules.query_language import parts_of
 from conference.views.base import PAGE_SIZE, document_or_404, walk_from
 from fairchair.core.explanation import explain
-from scoring.reads import cuts, listing
+from scoring.reads import listing
 from scoring.views.base import Screen, analysis_page
 from scoring.views.papers import standing_of
 
@@ -40,7 +40,7 @@ def desk(screen: Screen) -> HttpResponse:
         **context,
         sections=sections,
         agenda=screen.agenda,
-        has_places=bool(cuts.of(screen.lookup.spec.scope, ranking)),
+        has_places=not decision_kinds.has_a_plain_accept(screen.viewer.conference),
         discuss=context["filters"].discuss or screen.viewer.conference.discuss,
         last_above=None if context["filters"].sort else next(crossing, None),
     )

@@ -10,7 +10,7 @@ from tests.support import rows
 
 def make():
     """Give the demo's chair one of everything, and print Schemathesis's settings."""
-    chair = models.Member.objects.get(is_chair=True)
+    chair = models.Member.objects.get(is_chair=True, conference__slug="demo")
     paper = policy.managed_documents(chair).get(identifier="7")
     own = submissions.save(chair.user, chair.conference, title="T", file=invented_pdf("T"))
     run = runs.look_up(asked_by(chair, {}), wait=60).found

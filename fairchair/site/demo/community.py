@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from conference.models import Member, Release, User
 from conference.services import (
+    accounts,
     bulk_papers,
     conferences,
     decision_kinds,
@@ -52,6 +53,7 @@ def invent(user: User, referee: User) -> None:
     decision_kinds.update(chair, "accept", places=PLACES)
     decision_kinds.update(chair, "waitlist", places=WAITING)
     for person in [Person(referee.name, referee.email), *VOLUNTEERS]:
+        accounts.ensure_account(person.email, name=person.name)
         members.add(chair, email=person.email, name=person.name)
     rng = np.random.default_rng(3)
     bulk_papers.take(

@@ -201,3 +201,17 @@ def test_the_public_list_has_what_was_released_and_only_the_chosen_fields(named)
     assert public().json()["results"] == [first | {"fields": {}}]
     named.ann.rest("delete", "submissions/1/")
     assert public().json()["results"] == []
+
+
+def test_a_place_with_no_limit_is_free_from_when_it_is_given_up_until_it_is_given_again(named):
+    def free():
+        return named.chair.rest("get", "places/").json()["decisions"][1]["free"]
+
+    named.chair.rest("patch", "decision-kinds/poster/", {"places": None})
+    fill(named)
+    named.release()
+    assert free() == 0
+    named.ben.rest("delete", "submissions/2/")
+    assert free() == 1
+    named.decide("4", "poster")
+    assert free() == 0
