@@ -136,6 +136,8 @@ class WithAnswers(Editing):
             question, label, self.note_on(question), saved and saved.value
         )
         self.asked[name] = slot
+        if question.kind == Kind.FILE:  # htmx keeps a chosen file by an id, which can have no dot
+            self.fields[name].widget.attrs["id"] = f"id_{name.replace('.', '--')}"
         if saved and saved.file:
             address = reverse("file", args=[self.conference.slug, saved.file.pk])
             self.initial[name] = Kept(saved.value, address)

@@ -37,7 +37,7 @@ function blankRow() {
   for (const element of row.querySelectorAll(".about *")) {
     for (const attribute of ["name", "id", "for", "aria-describedby"]) {
       const value = element.getAttribute(attribute);
-      if (value) element.setAttribute(attribute, value.replaceAll(`.${holder.value}`, `.${mark}`));
+      if (value) element.setAttribute(attribute, value.replaceAll(new RegExp(`(?<=\\.|--)${holder.value}`, "g"), mark));
     }
   }
   holder.value = mark;

@@ -85,7 +85,7 @@ def release(chair, what):
     assert_usable(chair)
     chair.get_by_role("main").get_by_role("link", name="Tell authors").click()
     press(chair, "Release to the authors of 1 paper")
-    expect(chair.get_by_text("can now see it")).to_be_visible()
+    expect(chair.get_by_role("status").get_by_text("can now see it")).to_be_visible()
 
 
 def test_a_conference_runs_from_the_call_to_the_public_list(fresh_site, open_page):

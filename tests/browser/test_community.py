@@ -105,7 +105,7 @@ def score_them_all(referee, invitation):
 def release(chair):
     tab(chair, "Tell authors")
     press(chair, "Release to the authors")
-    expect(chair.get_by_text("can now see it")).to_be_visible()
+    expect(chair.get_by_role("status").get_by_text("can now see it")).to_be_visible()
 
 
 def test_a_community_event_runs_to_its_public_list(fresh_site, open_page):

@@ -465,6 +465,7 @@ def test_every_route_but_a_few_needs_a_sign_in_or_a_token(world, places):
     answers = read_all(world.outsider, places)
     public = {place for (place, _), answer in answers.items() if answer[0] not in (302, 401, 405)}
     call = {"/c/conf/", "/c/conf/call/", "/api/v1/conferences/conf/call/"}
+    call |= {"/c/conf/programme/", "/api/v1/conferences/conf/programme/"}
     assert public == {"/methods/", "/enter/unknown/", "/join/unknown/", "/new-link/", *call}
     assert statuses_of_other_methods(world.outsider, places) <= {401, 405}
 
