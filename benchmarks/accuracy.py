@@ -4,7 +4,7 @@ In a dense set every document has many ratings. A trial keeps a few of them, as 
 committee would have, and takes the held-back ratings as the truth. Ratios are errors
 relative to the plain mean of three reviews: lower is better.
 
-    python -m benchmarks.accuracy {order,plan,chance} FOLDER [--seed N]
+    python -m benchmarks.accuracy {order,plan,chance,rolling,triage} FOLDER [--seed N]
 
 FOLDER holds NAME.csv for each set, with the columns paper, referee, score and perhaps
 confidence, and scales.json, which maps each NAME to its options for `fairchair.rank`.
@@ -26,6 +26,7 @@ import fairchair
 
 ACCEPT_SHARE = 0.25
 MOST_REVIEWS = 6
+WAVES = 4
 DOCUMENTS_PER_SET = 2400  # summed over a set's trials
 RATINGS_FOR_A_FIRM_TRUTH = 14
 
@@ -273,8 +274,58 @@ def check_chance(folder: Path, rng: np.random.Generator) -> bool:
     return gap <= 0.03 and brier <= 0.13 and 0.86 <= coverage <= 0.95
 
 
+def check_rolling(folder: Path, rng: np.random.Generator) -> bool:
+    """Start from one review each, and plan again after each of a few waves."""
+    errors = {}
+    for data in load(folder, RATINGS_FOR_A_FIRM_TRUTH):
+        runs = []
+        for _ in trials(data):
+            pool = committee(data, rng, each=MOST_REVIEWS, load=24)
+            deserving = accepted(ridge_offsets(data, ~pool), rng)
+            first = with_more(data, rng, np.zeros_like(pool), pool, np.full(data.size, 1))
+            even = (with_more(data, rng, first, pool, np.full(data.size, n)) for n in (2, 4))
+            estimates = [mean(data, kept) for kept in even]
+            for further in (data.size, 2 * data.size):
+                kept = first
+                for wave in np.array_split(np.arange(further), WAVES):
+                    kept = planned(data, rng, kept, pool, len(wave))
+                estimates.append(product(data, kept))
+            runs.append([(~deserving[accepted(e, rng)]).mean() for e in estimates])
+        errors[data.name] = np.mean(runs, axis=0)
+    overall = report(["mean of 3", "mean of 5", "2 in waves", "3 in waves"], errors)
+    print("targets: at most 1.00 for 2 in waves, and 0.88 for 3")
+    return overall["2 in waves"] <= 1 and overall["3 in waves"] <= 0.88
+
+
+def check_triage(folder: Path, rng: np.random.Generator) -> bool:
+    """Reject early after two reviews, and compare the stated loss with the real one."""
+    found: dict[str, list[list[float]]] = {}
+    for data in load(folder, RATINGS_FOR_A_FIRM_TRUTH):
+        places = int(data.size * ACCEPT_SHARE)
+        for _ in trials(data):
+            kept = committee(data, rng, each=2, load=12)
+            deserving = accepted(ridge_offsets(data, ~kept), rng)
+            triage = fairchair.triage(data.reviews(kept), accept=places, **data.options)
+            lost = [deserving[int(row.document[1:])] for row in triage.documents]
+            shares = [len(lost) / data.size, triage.expected_lost / places, sum(lost) / places]
+            found.setdefault(data.name, []).append(shares)
+    means = {name: np.mean(rows, axis=0) for name, rows in found.items()}
+    means["all"] = np.mean([*means.values()], axis=0)
+    print(f"{'':22}{'rejected':>9}{'said lost':>11}{'was lost':>10}")
+    for name, (rejected, said, real) in means.items():
+        print(f"{name:22}{rejected:9.1%}{said:11.1%}{real:10.1%}")
+    print("targets: at least 30% rejected, and the loss within 2 points of what was said")
+    return bool(rejected >= 0.3 and abs(said - real) <= 0.02)
+
+
 if __name__ == "__main__":
-    checks = {"order": check_order, "plan": check_plan, "chance": check_chance}
+    checks = {
+        "order": check_order,
+        "plan": check_plan,
+        "chance": check_chance,
+        "rolling": check_rolling,
+        "triage": check_triage,
+    }
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("check", choices=checks)
     parser.add_argument("folder", type=Path, help="holds scales.json and a CSV file for each set")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fairchair.core.ranking import Ranking
     from fairchair.core.reviews import Review, Reviews
     from fairchair.core.scales import Scale
+    from fairchair.core.triage import Triage, triage
     from fairchair.formats.bids import read_bids
     from fairchair.formats.scores.reader import read
 
@@ -34,12 +35,14 @@ __all__ = [
     "Review",
     "Reviews",
     "Scale",
+    "Triage",
     "assign",
     "evaluate",
     "plan",
     "rank",
     "read",
     "read_bids",
+    "triage",
 ]
 
 _HOMES = {
@@ -51,12 +54,14 @@ _HOMES = {
     "Review": "core.reviews",
     "Reviews": "core.reviews",
     "Scale": "core.scales",
+    "Triage": "core.triage",
     "assign": "core.assignment",
     "evaluate": "core.evaluation",
     "plan": "core.planning",
     "rank": "core.engine",
     "read": "formats.scores.reader",
     "read_bids": "formats.bids",
+    "triage": "core.triage",
 }
 
 moved.install()

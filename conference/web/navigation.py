@@ -90,6 +90,7 @@ PHASES = {
         Page("Progress", "progress", _FOLLOW, part=parts.has_referees),
         Page("Remind", "compose", Right.SEND_MAIL, kinds=("reminder",), part=parts.assigns),
         Page("Referees", "referees", _ANALYSE, ranks=True),
+        Page("Reject early", "triage", _ANALYSE, ranks=True),
         Page("Plan", "plan", _ANALYSE, ranks=True),
         _MY_REVIEWS,
     ],

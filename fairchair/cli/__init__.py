@@ -45,6 +45,7 @@ class Commands(click.Group):
         site.import_conference,
         methods.rank,
         methods.plan,
+        methods.triage,
         methods.evaluate,
         assign,
         convert,

@@ -12,6 +12,7 @@ from fairchair.cli.reading import read_file, reading_options
 from fairchair.core import engine, evaluation, planning
 from fairchair.core.options import METHODS, SOLUTIONS, Options
 from fairchair.core.reviews import Reviews
+from fairchair.core.triage import DEFAULT_RISK, triage_of
 from fairchair.formats.reading import Hints
 
 # Numbers arrive as text: the library checks them, so that every interface words an error alike.
@@ -72,6 +73,20 @@ def plan(
     """Say where extra reviews would prevent the most wrong decisions."""
     reviews = _reviews(file, hints, options)
     output.show_plan(planning.plan(reviews, budget, max_reviews, **options), form)
+
+
+@_file_command
+@click.option(
+    "--risk",
+    metavar="0..1",
+    default=str(DEFAULT_RISK),
+    show_default=True,
+    help="The share of the deserving papers that may be lost.",
+)
+def triage(file: Path, hints: Hints, form: str, risk: str, **options: Any) -> None:
+    """Say which papers can be rejected now, and at what risk."""
+    ranking = engine.rank(_reviews(file, hints, options), **options)
+    output.show_triage(triage_of(ranking, risk), form)
 
 
 @_file_command

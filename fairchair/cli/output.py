@@ -9,6 +9,7 @@ import click
 from fairchair.core.evaluation import Evaluation
 from fairchair.core.planning import Plan
 from fairchair.core.ranking import Notice, Ranking
+from fairchair.core.triage import Triage
 from fairchair.core.wording import counted, percent
 from fairchair.formats import results
 from fairchair.formats.containers.writing import csv_chunks
@@ -55,6 +56,25 @@ def show_plan(plan: Plan, form: str) -> None:
         err=True,
     )
     _warn(plan.warnings)
+
+
+def show_triage(triage: Triage, form: str) -> None:
+    if form == "table":
+        rows = (
+            [row.document, percent(row.accept_chance), row.rank, row.reviews, " ".join(row.marks)]
+            for row in triage.documents
+        )
+        _table(["Paper", "Chance", "Rank", "Reviews", "Marks"], rows)
+    elif form == "csv":
+        _csv(results.triage_table(triage))
+    else:
+        _json(triage.to_dict())
+    click.echo(
+        f"{counted(len(triage.documents), 'paper')} can be rejected now; about "
+        f"{triage.expected_lost:.1f} of them would have earned a place.",
+        err=True,
+    )
+    _warn(triage.warnings)
 
 
 def show_evaluation(evaluation: Evaluation, form: str) -> None:

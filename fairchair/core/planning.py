@@ -3,14 +3,14 @@
 This is Haenni's γ rule, extended by the value of information.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 
-from fairchair.core.arrays import Floats, Ints
+from fairchair.core.arrays import Floats, Ints, Mask
 from fairchair.core.engine import rank
 from fairchair.core.errors import InputError
 from fairchair.core.flags import Flag
@@ -24,6 +24,7 @@ DEFAULT_MAX_REVIEWS = 6
 HIGHEST_MAX_REVIEWS = 100
 # The next referee is not known yet. Their other reviews will reveal about half of their offset.
 UNKNOWN_OFFSET_SHARE = 0.5
+OUTLOOK_STEPS = 24
 
 
 class PlannedDocument(NamedTuple):
@@ -36,6 +37,11 @@ class PlannedDocument(NamedTuple):
     wrong_accepts_saved: float
 
 
+class Prospect(NamedTuple):
+    reviews: int  # in all
+    wrong_accepts: float
+
+
 @dataclass(frozen=True)
 class Plan:
     budget: int
@@ -45,6 +51,9 @@ class Plan:
     wrong_accepts_now: float
     wrong_accepts_saved: float
     warnings: list[Notice]
+    promised: int = 0  # reviews that are awaited, which the plan counts on
+    saved_by_promised: float = 0.0
+    outlook: list[Prospect] = field(default_factory=list)  # from now, were more spent as planned
 
     @property
     def spent(self) -> int:
@@ -58,6 +67,9 @@ class Plan:
             "accept": self.accept,
             "wrong_accepts_now": self.wrong_accepts_now,
             "wrong_accepts_saved": self.wrong_accepts_saved,
+            "promised": self.promised,
+            "saved_by_promised": self.saved_by_promised,
+            "outlook": [prospect._asdict() for prospect in self.outlook],
             "documents": [row._asdict() for row in self.documents],
             "warnings": [notice._asdict() for notice in self.warnings],
         }
@@ -79,8 +91,12 @@ def plan_for(
     budget: int | str,
     max_reviews: int | str = DEFAULT_MAX_REVIEWS,
     settled: Iterable[str] = (),
+    promised: Mapping[str, int] | None = None,
 ) -> Plan:
-    """Plan from a ranking. The `settled` documents keep their places, and get no review."""
+    """Plan from a ranking, beyond the reviews that each document is `promised`.
+
+    The `settled` documents keep their places, and get no review.
+    """
     budget = whole("budget", budget, 0)
     max_reviews = whole("max_reviews", max_reviews, 1, HIGHEST_MAX_REVIEWS)
     accept = ranking.options.accept
@@ -88,16 +104,10 @@ def plan_for(
         raise InputError("A plan needs the number of papers to accept.", option="accept")
 
     board = ranking.board
-    reviews = board.graph.document_reviews
-    room = np.where(
-        board.withdrawn | board.mask_of(settled), 0, np.maximum(max_reviews - reviews, 0)
-    )
-    # Looking ahead must not count on reviews that the cap forbids.
-    allowed = np.minimum(np.arange(max_reviews + 1), room[:, None])
-    gains = np.take_along_axis(_gains(ranking, accept, max_reviews), allowed, axis=1)
-    rates = _best_rates(gains)
-    rates[(reviews == 0) & (room > 0), 0] = np.inf  # no rank at all until the first review
-    extra = _spend(rates, budget, ranking.options.seed)
+    awaited = np.array([(promised or {}).get(name, 0) for name in board.documents], np.int64)
+    secured, gains, rates = _worth(ranking, max_reviews, board.mask_of(settled), awaited)
+    queue = _best_first(rates, ranking.options.seed)
+    extra = np.bincount(queue[:budget], minlength=len(rates))
 
     # Each wrong accept displaces one document, so two misplaced documents make one of them.
     saved = gains[np.arange(len(extra)), extra] / 2
@@ -123,20 +133,66 @@ def plan_for(
         )
         warnings.append(Notice("budget_left", message))
     now = ranking.expected_wrong_accepts or 0.0
-    return Plan(budget, max_reviews, accept, rows, now, min(now, float(saved.sum())), warnings)
+    by_promised = min(now, float(secured.sum()) / 2)
+    done, coming = int(board.graph.document_reviews.sum()), int(awaited.sum())
+    outlook = [Prospect(done, now)] * bool(coming) + [
+        Prospect(done + coming + spent, max(0.0, now - by_promised - less))
+        for spent, less in _savings(gains, queue, budget).items()
+    ]
+    by_plan = min(now - by_promised, float(saved.sum()))
+    return Plan(
+        budget, max_reviews, accept, rows, now, by_plan, warnings, coming, by_promised, outlook
+    )
 
 
-def _gains(ranking: Ranking, accept: int, most: int) -> Floats:
+def worth_of_each_review(ranking: Ranking) -> Floats:
+    """Return what each document's next review is worth, and the one after that, and so on."""
+    nothing = np.zeros(len(ranking.board.documents), np.int64)
+    return _worth(ranking, DEFAULT_MAX_REVIEWS, nothing.astype(bool), nothing).rates
+
+
+class _Worth(NamedTuple):
+    """For each document, by how much reviews lower its chance of being misplaced."""
+
+    secured: Floats  # by those that are awaited
+    gains: Floats  # by 0, 1, 2, … beyond these
+    rates: Floats  # by each one of those
+
+
+def _worth(ranking: Ranking, max_reviews: int, settled: Mask, awaited: Ints) -> _Worth:
+    reviews = ranking.board.graph.document_reviews
+    room = np.where(ranking.board.withdrawn | settled, 0, np.maximum(max_reviews - reviews, 0))
+    # Looking ahead must not count on reviews that the cap forbids.
+    allowed = np.minimum(awaited[:, None] + np.arange(max_reviews + 1), room[:, None])
+    total = np.take_along_axis(_gains(ranking, max_reviews), allowed, axis=1)
+    gains = total - total[:, :1]
+    rates = _best_rates(gains)
+    rates[(reviews + awaited == 0) & (room > 0), 0] = np.inf  # no rank until the first review
+    return _Worth(total[:, 0], gains, rates)
+
+
+def _savings(gains: Floats, queue: Ints, budget: int) -> dict[int, float]:
+    """Return the wrong accepts saved by spending from nothing up to well beyond the budget."""
+    most = min(len(queue), max(2 * budget, 2 * len(gains)))
+    amounts = {*np.linspace(0, most, OUTLOOK_STEPS + 1, dtype=int).tolist(), min(budget, most)}
+    everyone = np.arange(len(gains))
+    return {
+        spent: float(gains[everyone, np.bincount(queue[:spent], minlength=len(gains))].sum()) / 2
+        for spent in sorted(amounts)
+    }
+
+
+def _gains(ranking: Ranking, most: int) -> Floats:
     """Return how far 0 … `most` extra reviews lower each document's chance of being misplaced.
 
     A document h standard deviations from the cut is misplaced with chance Φ(−h). After k reviews
     of variance τ, that chance is expected to be 2·T(h, √(τ/k)/sd), with Owen's T.
     """
-    fit = ranking.calibration
-    field = np.sort(fit.quality[~ranking.board.withdrawn])[::-1]
+    fit, accept = ranking.calibration, ranking.options.accept or 0
+    rivals = np.sort(fit.quality[~ranking.board.withdrawn])[::-1]
     gains = np.zeros((len(fit.quality), most + 1))
-    if 0 < accept < len(field):
-        distance = np.abs(fit.quality - field[accept - 1 : accept + 1].mean()) / fit.quality_sd
+    if 0 < accept < len(rivals):
+        distance = np.abs(fit.quality - rivals[accept - 1 : accept + 1].mean()) / fit.quality_sd
         variance = fit.noise_variance + UNKNOWN_OFFSET_SHARE * fit.offset_variance
         blur = np.sqrt(variance / np.arange(1, most + 1)) / fit.quality_sd[:, None]
         ndtr, owens_t = scipy.special.ndtr, scipy.special.owens_t
@@ -157,15 +213,14 @@ def _best_rates(gains: Floats) -> Floats:
     return np.minimum.accumulate(rates, axis=1)
 
 
-def _spend(rates: Floats, budget: int, seed: int) -> Ints:
-    """Spend the budget on the most useful reviews, and return how many each document gets.
+def _best_first(rates: Floats, seed: int) -> Ints:
+    """List the document of each review that is worth anything, from the most useful review.
 
     Equally deserving documents are chosen by lot, not by name.
     """
     document, step = np.nonzero(rates > 0)
     lot = np.random.default_rng(seed).permutation(len(rates))[document]
-    best = np.lexsort((step, lot, -np.round(rates[document, step], 12)))[:budget]
-    return np.bincount(document[best], minlength=len(rates)).astype(np.int64)
+    return np.asarray(document[np.lexsort((step, lot, -np.round(rates[document, step], 12)))])
 
 
 def _reason(ranking: Ranking, index: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fairchair.core.evaluation import Agreement, Departure, Evaluation
 from fairchair.core.planning import Plan, PlannedDocument
 from fairchair.core.ranking import RankedDocument, RankedReferee
+from fairchair.core.triage import Triage, TriagedDocument
 from fairchair.formats.containers.writing import Cell
 
 Table = tuple[list[str], Iterator[list[Cell]]]
@@ -54,6 +55,11 @@ def ranking_table(rows: Iterable[RankedDocument]) -> Table:
 
 def plan_table(plan: Plan) -> Table:
     return list(PlannedDocument._fields), map(_rounded, plan.documents)
+
+
+def triage_table(triage: Triage) -> Table:
+    cells = (_rounded([*row[:-1], " ".join(row.marks)]) for row in triage.documents)
+    return list(TriagedDocument._fields), cells
 
 
 def evaluation_table(evaluation: Evaluation) -> Table:

@@ -1,4 +1,4 @@
-"""Routes that analyse a ranking: the plan, explanations, and what-ifs."""
+"""Routes that analyse a ranking: the plan, the triage, explanations, and what-ifs."""
 
 from uuid import UUID
 
@@ -15,6 +15,7 @@ from conference.api.base import ConferenceView
 from conference.policy import Right
 from fairchair.core import evaluation, explanation
 from fairchair.core.lists import sizes_of
+from fairchair.core.triage import DEFAULT_RISK
 from scoring.api import shapes
 from scoring.api.base import NotReady, RankingView, from_a_ranking
 from scoring.policy import own_leniency
@@ -40,6 +41,18 @@ class Plan(AnalysisView):
         budget, most = asked.get("budget", ""), asked.get("max_reviews")
         plan = plans.plan_for(self.viewer, lookup.ranking, budget, most)
         return Response(plan.to_dict() | {"stale": lookup.stale})
+
+
+class Triage(AnalysisView):
+    @from_a_ranking(
+        shapes.Triage,
+        OpenApiParameter("risk", float, description="The share that may be lost. Default 0.05."),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """List the undecided documents that can be rejected now. This decides nothing."""
+        lookup, risk = self.look_up(), request.query_params.get("risk") or DEFAULT_RISK
+        found = plans.triage_of(lookup.ranking, plans.settled(self.viewer), risk)
+        return Response(found.to_dict() | {"stale": lookup.stale})
 
 
 class Desk(AnalysisView):

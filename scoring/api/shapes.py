@@ -17,6 +17,7 @@ from rest_framework.serializers import (
 
 from fairchair.core.options import METHODS
 from fairchair.core.ranking import BANDS
+from fairchair.core.triage import MARKS
 
 Shape = Serializer[Any]
 
@@ -87,6 +88,11 @@ class PlannedDocument(Shape):
     wrong_accepts_saved = FloatField()
 
 
+class Prospect(Shape):
+    reviews = IntegerField()
+    wrong_accepts = FloatField()
+
+
 class Plan(Shape):
     budget = IntegerField()
     spent = IntegerField()
@@ -94,7 +100,28 @@ class Plan(Shape):
     accept = IntegerField()
     wrong_accepts_now = FloatField()
     wrong_accepts_saved = FloatField()
+    promised = IntegerField(help_text="Reviews that are awaited. The plan goes beyond them.")
+    saved_by_promised = FloatField()
+    outlook = Prospect(many=True, help_text="The wrong accepts expected with more reviews in all.")
     documents = PlannedDocument(many=True)
+    warnings = Notice(many=True)
+    stale = BooleanField()
+
+
+class TriagedDocument(Shape):
+    document = CharField()
+    accept_chance = FloatField()
+    rank = IntegerField()
+    reviews = IntegerField()
+    marks = ListField(child=ChoiceField(MARKS))
+
+
+class Triage(Shape):
+    risk = FloatField()
+    accept = IntegerField()
+    expected_lost = FloatField(help_text="How many of these are expected to deserve a place.")
+    lost_before = FloatField(help_text="The same of those rejected already. It uses up the risk.")
+    documents = TriagedDocument(many=True)
     warnings = Notice(many=True)
     stale = BooleanField()
 

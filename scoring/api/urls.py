@@ -33,6 +33,7 @@ inside = [
     path("ranking/", rankings.Ranking.as_view(), name="api-ranking"),
     path("reviews/<uuid:review>/effect/", analyses.EffectOfExclusion.as_view(), name="api-effect"),
     path("runs/<uuid:run>/", rankings.KeptRun.as_view(), name="api-run"),
+    path("triage/", analyses.Triage.as_view(), name="api-triage"),
 ]
 
 urlpatterns = [

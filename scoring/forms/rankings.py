@@ -1,5 +1,6 @@
 from django import forms
 
+from conference.forms.base import checkbox
 from conference.models import Conference
 from fairchair.core.opinion import PIVOTS
 from fairchair.core.options import Options
@@ -65,3 +66,16 @@ class PlanForm(forms.Form):
         min_value=1,
         max_value=HIGHEST_MAX_REVIEWS,
     )
+
+
+class TriageForm(forms.Form):
+    percent = forms.FloatField(
+        label="Risk, in %", min_value=0, max_value=100, widget=forms.NumberInput({"class": "short"})
+    )
+    onward = forms.IntegerField(
+        label="Reviews for a paper that goes on",
+        min_value=1,
+        max_value=HIGHEST_MAX_REVIEWS,
+        widget=forms.NumberInput({"class": "short"}),
+    )
+    spare_marked = checkbox("Keep all that are marked")

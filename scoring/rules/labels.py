@@ -24,4 +24,5 @@ FLAG_NAMES = {
     "overcorrected": "Overcorrected",
     "unreviewed": "No counted review",
     "pruned": "Pruned",
+    "few_reviews": "Only one review",
 }

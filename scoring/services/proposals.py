@@ -74,7 +74,10 @@ def _extra_reviews(
     ranking = lookup.ranking
     if purpose == Purpose.PLAN:
         plan = plans.plan_for(actor, ranking, "" if budget is None else budget, most)
-        extra = {row.document: row.extra_reviews for row in plan.documents}
+        due = plans.promised(actor)  # which a proposal counts among the extra ones
+        extra = {
+            row.document: row.extra_reviews + due.get(row.document, 0) for row in plan.documents
+        }
     else:
         extra = {
             ranking.board.documents[i]: 1

@@ -15,7 +15,7 @@ from fairchair.core.arrays import Floats
 from fairchair.core.errors import InputError
 from fairchair.core.ranking import FEWEST_SHARED_FOR_A_LABEL, Ranking
 from fairchair.formats import results
-from scoring.charts import named, scatter
+from scoring.charts import named, outlook, scatter
 from scoring.forms.rankings import PlanForm
 from scoring.policy import published_leniency
 from scoring.reads import plans
@@ -124,7 +124,12 @@ def plan(screen: Screen) -> HttpResponseBase:
         return csv_download("plan.csv", *results.plan_table(found))
     page = paged(screen.request, found.documents)
     return screen.show(
-        "scoring/plan.html", form=form, plan=found, page=page, rows=_titles(screen, page)
+        "scoring/plan.html",
+        form=form,
+        plan=found,
+        chart=outlook.draw(found) if len(found.outlook) > 1 else "",
+        page=page,
+        rows=_titles(screen, page),
     )
 
 

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from scoring.views import analyses, decisions, desk, leniency, papers, places, proposals, rankings
+from scoring.views import (
+    analyses,
+    decisions,
+    desk,
+    leniency,
+    papers,
+    places,
+    proposals,
+    rankings,
+    triage,
+)
 
 inside = [
     path("charts/<slug:name>.svg", rankings.chart, name="chart"),
@@ -31,6 +41,7 @@ inside = [
     path("report/", rankings.report, name="report"),
     path("report/<uuid:run>/", rankings.kept_report, name="kept-report"),
     path("reviews/<uuid:review>/leave-out/", papers.leave_out, name="leave-out"),
+    path("triage/", triage.overview, name="triage"),
 ]
 
 urlpatterns = [

@@ -10,6 +10,7 @@ PAGES = [
     "desk/",
     "meeting/",
     "plan/",
+    "triage/",
     "compare/",
     "overview/",
     "papers/?show=referees&show=tags&show=topics&show=chance",

@@ -1,4 +1,4 @@
-"""`fairchair rank`, `plan` and `evaluate`."""
+"""`fairchair rank`, `plan`, `triage` and `evaluate`."""
 
 import csv
 import io
@@ -55,6 +55,7 @@ def file(write):
         ("rank", {"method": "combined", "transform": -2, "alpha": 0.3, "solution": "ranked"}),
         ("rank", {"accept": 8, "gamma": 0.9, "steps": 5, "prune": 3, "break_ties": 2, "seed": 1}),
         ("plan", {"accept": 8, "budget": 12, "max_reviews": 5}),
+        ("triage", {"accept": 8, "risk": 0.1}),
         ("evaluate", {"method": "opinion"}),
     ],
 )
@@ -70,6 +71,7 @@ def test_the_json_is_the_same_as_pythons(file, command, options):
     [
         (["rank"], "Could rank", "accept_chance"),
         (["plan", "--budget", 5], "Extra reviews", "extra_reviews"),
+        (["triage", "--accept", 8], "Marks", "accept_chance"),
         (["evaluate"], "Same decision", "auc"),
     ],
 )

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from pytest import approx  # noqa: PT013
@@ -109,3 +111,19 @@ def test_a_plan_refuses_what_it_cannot_work_with(arguments, option):
     with pytest.raises(InputError) as caught:
         plan(committee(0, 5, 4), **arguments)
     assert caught.value.option == option
+
+
+def test_promised_reviews_take_the_place_of_the_first_that_would_be_planned(ranking):
+    first, whole = plan_for(ranking, 30), plan_for(ranking, 60)
+    rest = plan_for(ranking, 30, promised=extra_of(first))
+    assert Counter(extra_of(first)) + Counter(extra_of(rest)) == extra_of(whole)
+    assert (rest.promised, rest.saved_by_promised) == (30, approx(first.wrong_accepts_saved))
+    assert rest.saved_by_promised + rest.wrong_accepts_saved == approx(whole.wrong_accepts_saved)
+
+
+def test_the_outlook_falls_from_now_through_the_plan(ranking):
+    result = plan_for(ranking, 37)
+    outlook = dict(result.outlook)
+    assert outlook[400] == result.wrong_accepts_now
+    assert outlook[437] == approx(result.wrong_accepts_now - result.wrong_accepts_saved)
+    assert [*outlook.values()] == sorted(outlook.values(), reverse=True)

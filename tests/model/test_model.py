@@ -257,6 +257,7 @@ def test_the_invariants_hold_whatever_people_do(reviewed, mailing, monkeypatch):
 
 # What pages and routes call, and that the model test need not drive.
 NOT_DRIVEN = {
+    "conferences.create": "The test begins with a conference.",
     "starting.create": "The test begins with a conference.",
     "conferences.delete": "It refuses a conference that has papers.",
     "access.set_up": "It makes a site's first account.",
