@@ -23,13 +23,17 @@ def digest(address: str) -> str:
     return hashlib.sha256(address.encode()).hexdigest()
 
 
-def pairs(authors: QuerySet[Author], members: QuerySet[Member]) -> set[Pair]:
-    """Return each document with each of these members who is one of these authors of it."""
+def pairs(authors: QuerySet[Author], members: QuerySet[Member], *, few: bool = False) -> set[Pair]:
+    """Return each document with each of these members who is one of these authors of it.
+
+    If the members are `few`, it starts from them, where SQLite would go through every author.
+    """
     authors, members = authors.exclude(submission__document=None).order_by(), members.order_by()
-    found = {*_by_alias(authors, members), *_by_former_address(authors, members)}
+    gone = authors.filter(pk__in=Author.objects.filter(has_left=True)) if few else authors
+    found = {*_by_alias(authors, members), *_by_former_address(gone, members)}
     for theirs, ours, condition in _SAME_PERSON:
-        matching = members.filter(condition, **{f"{ours}__in": authors.values(theirs)})
-        if same := list(matching.values_list(ours, "pk")):
+        narrowing = {f"{ours}__isnull": False} if few else {f"{ours}__in": authors.values(theirs)}
+        if same := list(members.filter(condition, **narrowing).values_list(ours, "pk")):
             found |= _joined(authors, theirs, same)
     return found
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 
 from django.db import transaction
-from django.db.models import Q
 
 from conference import policy
 from conference.models import Author, Conference, Conflict, Document, Member, MetaReview, Review
@@ -201,16 +200,25 @@ def bar_authors(
     member: Member | None = None,
 ) -> None:
     """Put authors in conflict with their own documents. For other services, under the lock."""
-    among = Q(document__conference=conference) if documents is None else Q(document__in=documents)
     authors = Author.objects.filter(submission__conference=conference)
     authors = authors if documents is None else authors.filter(submission__document__in=documents)
     members = conference.members.filter(pk=member.pk) if member else conference.members.all()
-    if not (pairs := authorship.pairs(authors, members)):
-        return
-    firm = Conflict.objects.filter(among, by_authors=False, from_file=False)
-    firm = firm.filter(member=member) if member else firm
+    _bar(conference, authorship.pairs(authors, members, few=member is not None))
+
+
+def bar_among(conference: Conference, members: Iterable[Member]) -> None:
+    """Do as `bar_authors` does for one member, for a few at once."""
+    authors = Author.objects.filter(submission__conference=conference)
+    these = Member.objects.filter(pk__in=[member.pk for member in members])
+    _bar(conference, authorship.pairs(authors, these, few=True))
+
+
+def _bar(conference: Conference, pairs: set[authorship.Pair]) -> None:
+    firm = Conflict.objects.filter(
+        member__in={member for _, member in pairs}, by_authors=False, from_file=False
+    )
     for document_id, member_id in pairs - {*firm.values_list("document", "member")}:
-        own, author = conference.documents.get(pk=document_id), members.get(pk=member_id)
+        own, author = conference.documents.get(pk=document_id), Member.objects.get(pk=member_id)
         if (author.is_subreviewer or author.merged_into_id) and not own.reviews.filter(
             referee=author
         ).exists():
