@@ -1,7 +1,7 @@
 """Asking people onto the committee. Unlike `members.add`, this waits for their answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -51,12 +51,15 @@ class Inviting(Procedure):
 
     def __init__(self, actor: Member, *, text: str, is_chair: bool) -> None:
         self.items = people_in(text)
-        for email in self.items:
+        new = members.newcomers(actor, self.items)
+        known = [email for email in self.items if email not in new]
+        for email in known:
             members.found_or_new(actor, email)  # which refuses an address that is in doubt
+        self._share_known = len(known) / len(self.items)
         self.outcome = {"is_chair": is_chair, "asked": 0}
 
     def milliseconds(self, item: Any) -> float:
-        return 8
+        return 2 + 8 * self._share_known
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         """Each step looks at its people itself."""
@@ -64,31 +67,38 @@ class Inviting(Procedure):
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        for email, name in items.items():
-            member = ask(actor, email, name, is_chair=outcome["is_chair"])
-            outcome["asked"] += member.status != Member.Status.JOINED
+        asked = ask(actor, items, is_chair=outcome["is_chair"])
+        outcome["asked"] += sum(member.status != Member.Status.JOINED for member in asked)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
         return f"{counted(outcome['asked'], 'invitation')} on the way."
 
 
-def ask(actor: Member, email: str, name: str = "", *, is_chair: bool = False) -> Member:
-    """Invite one person, by mail if the site sends any. For other services."""
-    member = members.enrol(actor, email, name, is_chair=is_chair)
-    audit.record(actor, "member.invited", member=email, chair=is_chair)
-    if member.status != Member.Status.JOINED:
+def ask(actor: Member, people: Mapping[str, str], *, is_chair: bool = False) -> list[Member]:
+    """Invite a few people, named by address, by mail if the site sends any. For other services."""
+    asked = members.enrol(actor, people, is_chair=is_chair)
+    entries = ((None, {"member": email, "chair": is_chair}) for email in people)
+    audit.record_each(actor, "member.invited", entries)
+    awaited = [member for member in asked if member.status != Member.Status.JOINED]
+    for member in awaited:
         member.status = Member.Status.INVITED
-        member.save(update_fields=["status"])
+    Member.objects.filter(pk__in=[each.pk for each in awaited]).update(status=Member.Status.INVITED)
     if mail.can_send():
-        send(actor, member)
-    return member
+        letter = letters.template(actor.conference, Mail.Kind.INVITATION)
+        mail.post_all({mail.addressed(letter, each): [] for each in asked if each.is_invited})
+    return asked
 
 
 def invite(actor: Member, text: str, *, is_chair: bool = False) -> list[Invited]:
     """Invite people now. Where no mail goes, each comes with a link to pass on."""
     done = operations.carry_out(actor, Inviting, text=text, is_chair=is_chair)
-    return [_with_a_link(actor, email) for email in done.procedure.items]
+    listed = actor.conference.members.filter(email__in=done.procedure.items)
+    by_address = {member.email: member for member in listed}
+    return [
+        _with_a_link(actor, by_address.get(email) or members.found_or_new(actor, email))
+        for email in done.procedure.items
+    ]
 
 
 def start(actor: Member, text: str, *, is_chair: bool = False) -> Operation:
@@ -97,8 +107,7 @@ def start(actor: Member, text: str, *, is_chair: bool = False) -> Operation:
     return operations.start_or_do(actor, Inviting, is_left, text=text, is_chair=is_chair)
 
 
-def _with_a_link(actor: Member, email: str) -> Invited:
-    member = members.found_or_new(actor, email)
+def _with_a_link(actor: Member, member: Member) -> Invited:
     if mail.can_send():
         return Invited(member, "")
     with transaction.atomic():

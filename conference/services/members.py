@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -33,21 +34,44 @@ def found_or_new(actor: Member, email: str) -> Member:
     return member
 
 
-def enrol(actor: Member, email: str, name: str, *, is_chair: bool) -> Member:
-    """Give an address its role, without yet letting anyone in. For other services."""
-    member = found_or_new(actor, email)
-    is_known = policy.visible_members(actor).filter(pk=member.pk).exists()
-    if member.is_subreviewer or member.subreviewing:
-        member.links.all().delete()  # which was given for less, and would tell of their paper
-    member.name = name or (member.name if is_known else "")
-    member.is_chair |= is_chair
-    member.is_referee = not is_chair or (member.is_referee and is_known)
-    _bring_into_view(member)
-    joining.ask_anew(member)
-    checks.validate(member)
-    member.save()
-    assignments.bar_authors(actor.conference, member=member)
-    return member
+def newcomers(actor: Member, emails: Collection[str]) -> dict[str, Member]:
+    """Make an unsaved member for each of a few addresses that is sure to stand for nobody here.
+
+    It spares most addresses of a long list the queries of `found_or_new`.
+    """
+    conference, holders = actor.conference, identity.holders_of(emails)
+    sought = {"email": emails, "identifier": emails, "user": holders.values()}
+    taken = set(chain(*conference.members.merged().order_by().values_list("aliases", flat=True)))
+    for column, values in sought.items():
+        found = conference.members.filter(**{f"{column}__in": values}).order_by()
+        taken.update(found.values_list(column, flat=True))
+    return {
+        email: Member(
+            conference=conference, identifier=email, email=email, user_id=holders.get(email)
+        )
+        for email in emails
+        if email not in taken and holders.get(email) not in taken
+    }
+
+
+def enrol(actor: Member, people: Mapping[str, str], *, is_chair: bool) -> list[Member]:
+    """Give a few addresses their names and role, and let nobody in yet. For other services."""
+    new, enrolled = newcomers(actor, people), []
+    for email, name in people.items():
+        member = new.get(email) or found_or_new(actor, email)
+        is_known = email not in new and policy.visible_members(actor).filter(pk=member.pk).exists()
+        if member.is_subreviewer or member.subreviewing:
+            member.links.all().delete()  # which was given for less, and would tell of their paper
+        member.name = name or (member.name if is_known else "")
+        member.is_chair |= is_chair
+        member.is_referee = not is_chair or (member.is_referee and is_known)
+        _bring_into_view(member)
+        joining.ask_anew(member)
+        checks.validate(member, apart_from=["conference", "user"])
+        member.save()
+        enrolled.append(member)
+    assignments.bar_among(actor.conference, enrolled)
+    return enrolled
 
 
 def _bring_into_view(member: Member) -> None:
@@ -98,7 +122,7 @@ def subreviewer(actor: Member, email: str, name: str) -> Member:
 def add(actor: Member, *, email: str, name: str = "", is_chair: bool = False) -> Member:
     """Put someone on the committee. The account that has verified this address joins at once."""
     actor = lock(actor, Right.MANAGE_COMMITTEE)
-    member = enrol(actor, checks.address(email), name, is_chair=is_chair)
+    (member,) = enrol(actor, {checks.address(email): name}, is_chair=is_chair)
     audit.record(actor, "member.added", member=member.email, chair=is_chair)
     if member.status != Status.JOINED:
         member.status = Status.ADDED

@@ -181,7 +181,7 @@ def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, 
     Yield None for a change that is better made in one transaction, which takes half as long.
     """
     parts: list[tuple[int, Items]] = list(enumerate(steps.divided(procedure)))
-    if len(parts) < 2 or _is_alone(operation.member):
+    if len(parts) <= 1 + bool(procedure.loose_ends) or _is_alone(operation.member):
         yield None
         return
     if operation._state.adding:
@@ -191,7 +191,7 @@ def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, 
         for start in range(0, len(parts), STORED_AT_ONCE):
             steps.store(operation, series, procedure, parts[start : start + STORED_AT_ONCE])
             database.give_way()
-        yield series, len(parts)
+        yield series, sum(steps.is_counted(items) for _, items in parts)
     finally:
         in_force = Conference.objects.exclude(series=None).values("series")
         if not transaction.get_connection().needs_rollback:
@@ -236,6 +236,7 @@ def _begin(
             procedure.take(actor, some, operation.outcome)
             if len(some) == TAKEN_AT_ONCE:
                 note_growth()
+        procedure.tie_up(actor, procedure.loose_ends)
         steps.conclude(operation)
     if has_a_row:
         operation.arguments = {}  # which may be long, and SQLite would write again at each step

@@ -28,6 +28,7 @@ State = Operation.State
 STEP_MILLISECONDS = 30  # roughly, by each procedure's own estimate
 Items = Mapping[str, Any]  # by a paper's identifier, and fit for JSON
 Outcome = dict[str, Any]
+_LOOSE_ENDS = ""  # the one key of a step that ties some up, which no paper or member has
 About = Iterable[str | int]  # papers, each by its identifier or its key; read only if need be
 KINDS: dict[str, type["Work"]] = {}
 _is_taking = ContextVar("is_taking", default=False)
@@ -58,6 +59,8 @@ class Procedure(Work, ABC):
 
     is_by_paper = True  # or else its items have other keys, and bear on no save
     items: Items
+    loose_ends: Sequence[Any] = ()  # what must wait for every item, and bears on no save
+    milliseconds_a_loose_end: ClassVar[float] = 1
     outcome: Outcome  # for `take` to add to, and `end` to report
 
     @abstractmethod
@@ -92,6 +95,10 @@ class Procedure(Work, ABC):
         """Save some items. Their papers are as they were when it began, and the lock is held."""
 
     @classmethod
+    def tie_up(cls, actor: Member, loose_ends: Sequence[Any]) -> None:
+        """Deal with some loose ends. All items are saved, and the lock is held."""
+
+    @classmethod
     @abstractmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
         """Conclude, after the last step, and say what was done."""
@@ -102,7 +109,7 @@ class Procedure(Work, ABC):
 
 
 def divided(procedure: Procedure) -> Iterator[Items]:
-    """Share the items out into steps."""
+    """Share the items out into steps, and then the loose ends."""
     items: dict[str, Any] = {}
     taken = 0.0
     for paper, item in procedure.items.items():
@@ -113,6 +120,14 @@ def divided(procedure: Procedure) -> Iterator[Items]:
         taken += procedure.milliseconds(item)
     if items:
         yield items
+    ends = procedure.loose_ends
+    most = int(min(STEP_MILLISECONDS / procedure.milliseconds_a_loose_end, len(ends))) or 1
+    yield from ({_LOOSE_ENDS: ends[start : start + most]} for start in range(0, len(ends), most))
+
+
+def is_counted(items: Items) -> bool:
+    """Tell whether a step shows in the progress. Loose ends could tell of hidden members."""
+    return _LOOSE_ENDS not in items
 
 
 @transaction.atomic
@@ -125,7 +140,7 @@ def store(
             operation=operation,
             series=series,
             position=position,
-            papers=_lines(items if procedure.is_by_paper else ()),
+            papers=_lines(filter(None, items) if procedure.is_by_paper else ()),
             items=[*items.items()],
         )
         for position, items in parts
@@ -134,7 +149,8 @@ def store(
     StepFile.objects.bulk_create(
         StepFile(step=step, content=name)
         for step in steps
-        for _, item in step.items
+        for key, item in step.items
+        if key != _LOOSE_ENDS
         for name in procedure.files(item)
     )
 
@@ -187,14 +203,18 @@ def _take(step: Step) -> None:
     operation = Operation.objects.select_related("member__conference").get(pk=step.operation_id)
     actor, procedure = operation.member, _procedure_of(operation)
     items = dict(step.items)
-    names = [f"paper {key}" if step.papers.strip() else key for key in items]
-    with _past_refusing(operation, names):
-        procedure.take(actor, items, operation.outcome)
+    if _LOOSE_ENDS in items:
+        with _past_refusing(operation, ["some loose ends"]):
+            procedure.tie_up(actor, items[_LOOSE_ENDS])
+    else:
+        names = [f"paper {key}" if step.papers.strip() else key for key in items]
+        with _past_refusing(operation, names):
+            procedure.take(actor, items, operation.outcome)
     if "left_out" in operation.outcome:  # and so a file may have no paper
         files.delete_after_commit(step.files.all())
     step.delete()
-    operation.done += 1
-    if operation.done == operation.total:
+    operation.done += is_counted(items)
+    if operation.done == operation.total and not Step.objects.filter(series=step.series).exists():
         Conference.objects.filter(pk=actor.conference_id).update(series=None)
         actor.conference.refresh_from_db()
         with _past_refusing(operation, ["its conclusion"]):

@@ -96,22 +96,23 @@ def remove_unused_papers(
     return made.filter(reviews=None).count()
 
 
-def remove_unused_people(actor: Member, record: Mapping[str, Any]) -> int:
-    """Delete those of an import's people who have no part in anything.
-
-    Return how many conflicts stay because it put a subreviewer who is an author on the committee.
-    """
-    listed = actor.conference.members.filter(
+def remove_unused_people(conference: Conference, identifiers: Sequence[str]) -> None:
+    """Delete those of an import's people who have no part in anything."""
+    listed = conference.members.filter(
         status=Member.Status.LISTED, has_joined=False, subreviewing="", is_on_a_list=False
     ).filter(quota=None)
-    authors = Author.objects.filter(submission__conference=actor.conference)
-    for batch in batches(record.get("new_members", [])):
-        idle = registry.without_work(listed.filter(identifier__in=batch), apart_from=[Conflict])
-        # An author's conflict came with their place, and would come again with another.
+    authors = Author.objects.filter(submission__conference=conference)
+    for batch in batches(identifiers):
+        unused = registry.without_work(listed.filter(identifier__in=batch), apart_from=[Conflict])
+        idle = Member.objects.filter(pk__in=list(unused.order_by().values_list("pk", flat=True)))
         barred = set(Conflict.objects.filter(member__in=idle).values_list("document", "member"))
-        idle.exclude(
-            pk__in={member for _, member in barred - authorship.pairs(authors, idle)}
-        ).delete()
+        if barred:  # an author's conflict came with their place, and would come again with another
+            barred -= authorship.pairs(authors, idle, few=True)
+        idle.exclude(pk__in={member for _, member in barred}).delete()
+
+
+def conflicts_of_the_listed(actor: Member, record: Mapping[str, Any]) -> int:
+    """Count the conflicts that stay because an import put a subreviewer on the committee."""
     subreviewers = actor.conference.members.filter(pk__in=record.get("listed_subreviewers", ()))
-    in_view = authors.filter(submission__in=policy.managed_submissions(actor))
-    return len(authorship.pairs(in_view, subreviewers))
+    in_view = Author.objects.filter(submission__in=policy.managed_submissions(actor))
+    return len(authorship.pairs(in_view, subreviewers, few=True))

@@ -202,7 +202,7 @@ class Pairs(Importer):
 
     @classmethod
     def conclude_undoing(cls, actor: Member, record: dict[str, Any]) -> int:
-        return creation.remove_unused_people(actor, record)
+        return creation.conflicts_of_the_listed(actor, record)
 
 
 def _rows(items: Items, aspect: Aspect) -> list[list[Any]]:

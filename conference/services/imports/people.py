@@ -59,7 +59,8 @@ def _set_details(actor: Member, values: dict[Key, Any]) -> int:
             members.update(actor, member, email=own["email"])
         elif "email" in own:
             authors = Author.objects.filter(submission__in=policy.managed_submissions(actor))
-            kept += len(authorship.pairs(authors, this))  # the conflicts that it has shown up stay
+            # The conflicts that it has shown up stay.
+            kept += len(authorship.pairs(authors, this, few=True))
             kept += not this.filter(status=Status.LISTED, has_joined=False).update(
                 email="", user=None
             )
@@ -68,8 +69,8 @@ def _set_details(actor: Member, values: dict[Key, Any]) -> int:
         audit.record_about(
             member, actor, "member.changed", member=member.identifier, fields=sorted(own)
         )
-    for email in invited:
-        invitations.ask(actor, email)
+    if invited:
+        invitations.ask(actor, dict.fromkeys(invited, ""))
     return kept
 
 
@@ -180,9 +181,9 @@ class People(Importer):
             r["identifier"]: r for r in actor.conference.members.values("identifier", *_PLAIN)
         }
         unseen = [before[person] for person in self.strangers if person in before]
-        creation.referee_keys(actor, self.strangers, self.listing.names)
+        creation.referee_keys(actor, self.strangers, names={})  # which the steps give
         # One who was known only on papers hidden from the actor must look like any stranger.
-        for batch in creation.batches(self.strangers):
+        for batch in creation.batches([row["identifier"] for row in unseen]):
             actor.conference.members.filter(identifier__in=batch).update(**_PLAIN, is_referee=True)
         made = {"new_documents": [], "new_members": sorted({*self.strangers} - before.keys())}
         hidden = [[f, row["identifier"], row[f], _PLAIN[f]] for row in unseen for f in _PLAIN]
@@ -217,7 +218,7 @@ class People(Importer):
         out_of_view = actor.conference.members.exclude(pk__in=policy.visible_members(actor))
         for field, person, earlier, blank in record["hidden_people"]:
             out_of_view.filter(identifier=person, **{field: blank}).update(**{field: earlier})
-        return creation.remove_unused_people(actor, record)
+        return creation.conflicts_of_the_listed(actor, record)
 
 
 def _by_person(rows: list[list[Any]]) -> Items:

@@ -12,6 +12,7 @@ from conference.models import Member, Upload
 from conference.policy import Right
 from conference.rules import staleness
 from conference.services import assignments, audit, checks
+from conference.services.imports import creation
 from conference.services.imports.importer import Importer
 from conference.services.imports.kinds import IMPORTERS
 from conference.services.imports.ledger import Heirs
@@ -21,7 +22,7 @@ from fairchair.core.wording import counted
 
 State = Upload.State
 UNDOING_IS_SLOWER = 3  # as Django looks for what links to each row that it deletes
-_OF_NO_PAPER = ("new_members", "listed_subreviewers", "hidden_people", "scales")
+_OF_NO_PAPER = ("listed_subreviewers", "hidden_people", "scales")
 
 
 class OvertakenError(Exception):
@@ -104,7 +105,7 @@ class Undoing(Procedure):
         policy.require(actor, (importer := IMPORTERS[found.kind]).right)
         record, self._heirs = found.undo, Heirs(found)
         self.items = importer.items_to_undo(actor, found, self._heirs)
-        self.is_by_paper = importer.is_by_paper
+        self.is_by_paper, self.loose_ends = importer.is_by_paper, record.get("new_members", [])
         lost = record.get("barred", 0) + record.get("ended_roles", 0)
         self.outcome = {"upload": upload, "kind": found.kind, "kept": self._heirs.handed + lost}
 
@@ -129,6 +130,10 @@ class Undoing(Procedure):
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
         outcome["kept"] += _importer_of(outcome).undo_some(actor, UUID(outcome["upload"]), items)
+
+    @classmethod
+    def tie_up(cls, actor: Member, loose_ends: Sequence[Any]) -> None:
+        creation.remove_unused_people(actor.conference, loose_ends)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:

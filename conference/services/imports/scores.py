@@ -100,7 +100,7 @@ class Scores(Importer):
 
     @classmethod
     def conclude_undoing(cls, actor: Member, record: dict[str, Any]) -> int:
-        kept = creation.remove_unused_people(actor, record)
+        kept = creation.conflicts_of_the_listed(actor, record)
         for name, (before, stated, after) in record["scales"].items():
             if getattr(actor.conference, name).to_dict() == after:
                 kept += not _restore_scale(actor, name, Scale.from_dict(before), stated)

@@ -56,6 +56,7 @@ from fairchair.core.scales import Scale
 from scoring.models import DecisionBatch
 from scoring.reads.invariants import breaches
 from scoring.services import decisions, proposals, undoing
+from tests.support.queries import statements_sent
 from tests.support.steps import dying_once_begun, in_steps_of_one
 from tests.support.world import csv_file, pdf_file, run_jobs
 
@@ -514,3 +515,28 @@ def test_nobody_waits_for_an_operation_that_is_not_in_their_way(busy):
 
     assert (Step.objects.count(), busy.ben.member.status) == (left, "joined")
     assert left > 1
+
+
+def test_an_imports_new_people_go_in_steps_that_come_last_and_do_not_show(busy):
+    upload = busy.upload("paper,referee,score\n1,new1,4\n2,new1,5\n2,new2,6\n")
+    with dying_once_begun():
+        imports.undo(busy.chair.member, upload)
+    assert (Step.objects.count(), Operation.objects.get(state="saving").total) == (4, 2)
+    with transaction.atomic():
+        locks.lock_conference(busy.conference.pk, about=["", "1", "2"])
+    new = Member.objects.filter(identifier__startswith="new")
+    assert (Step.objects.count(), new.count()) == (2, 2)
+    locks.catch_up(busy.conference.pk)
+    assert (busy.conference.series, new.count()) == (None, 0)
+    assert not Operation.objects.exclude(state="done").exists()
+
+
+def test_a_newcomer_costs_an_invitation_one_query(busy):
+    def queries(numbers):
+        with statements_sent() as sent:
+            invitations.invite(busy.chair.member, "\n".join(f"i{n}@example.org" for n in numbers))
+        return len(sent)
+
+    queries([0])
+    assert queries(range(10, 20)) - queries(range(1, 3)) == 8
+    assert Mail.objects.filter(kind="invitation", address__startswith="i").count() == 13
