@@ -22,6 +22,7 @@ class ConferenceConfig(AppConfig):
             imports,
             invitations,
             mailings,
+            moving_in,
             people,
             releases,
         )

@@ -246,7 +246,6 @@ register(
             lambda v: models.Author.objects.filter(submission__in=policy.managed_submissions(v)),
             omit=["is_provisional", "link_serial", "former_addresses"],
             computed={"moved_to": identity.authors_new_address()},
-            settle=arrivals.author,
         ),
         erase=[erasers.authorships],
         personal=HEADS_THE_DOWNLOAD,

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from conference.models import (
-    Author,
     Document,
     Member,
     MetaReview,
@@ -21,27 +20,20 @@ from conference.models import (
 )
 from conference.models.reviews import BUILT_IN
 from conference.reads import results
-from conference.rules import answer_kinds, identity, keys, question_rules
+from conference.rules import answer_kinds, keys, question_rules
 from conference.rules.review_fields import on_scale
-from conference.services import checks, joining, versions
+from conference.services import checks, versions
 from fairchair.core.numbers import finite
 
 
 def member(row: Member, chair: Member) -> Member:
     """Merge the importing chair with their own row. Everyone else must join this site anew."""
-    row.user = identity.holder_of(row.email) if row.email else None
     if chair.email in (row.email, row.identifier):
         chair.aliases, chair.alias_papers = row.aliases, row.alias_papers
         chair.identifier, chair.name, chair.is_referee = row.identifier, row.name, row.is_referee
-        chair.save()
         return chair
     if row.status == Member.Status.JOINED:
         row.status = Member.Status.ADDED
-    return row
-
-
-def author(row: Author, chair: Member) -> Author:
-    row.user = None if row.has_left else identity.holder_of(row.moved_to or row.email)
     return row
 
 
@@ -50,16 +42,6 @@ def meta_review(row: MetaReview, chair: Member) -> MetaReview:
     if row.author and row.author is row.written_by and row.author.role == "chair":
         row.author = None
     return row
-
-
-def committee(chair: Member) -> None:
-    """Let in those who have an account here, and ask again the subreviewers who were known."""
-    members = chair.conference.members
-    for added in members.filter(status=Member.Status.ADDED):
-        joining.let_in(added)
-    passed_on = Review.objects.filter(document__conference=chair.conference).exclude(passed_by=None)
-    known = members.filter(status=Member.Status.LISTED, is_subreviewer=False, has_joined=False)
-    known.filter(pk__in=passed_on.values("referee")).update(subreviewing=Member.Status.INVITED)
 
 
 def document(row: Document, chair: Member) -> Document:

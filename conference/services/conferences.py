@@ -46,11 +46,7 @@ def create(user: User, *, is_moved: bool = False, **settings: Any) -> Member:
         _check_listed(None, settings.get("listed_fields", ()))
     conference = Conference(**_stating(settings))
     _validate(conference)
-    try:
-        conference.save()
-    except IntegrityError:
-        message = f"The short name {quoted(conference.slug)} is taken."
-        raise InputError(message, option="slug") from None
+    save_new(conference)
     chair = conference.members.create(
         user=user,
         identifier=user.email,
@@ -62,6 +58,15 @@ def create(user: User, *, is_moved: bool = False, **settings: Any) -> Member:
     )
     audit.record(chair, "conference.created", name=conference.name)
     return chair
+
+
+def save_new(conference: Conference) -> None:
+    """Save a conference under a short name that may be taken. For other services."""
+    try:
+        conference.save()
+    except IntegrityError:
+        message = f"The short name {quoted(conference.slug)} is taken."
+        raise InputError(message, option="slug") from None
 
 
 @transaction.atomic

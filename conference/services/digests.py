@@ -47,6 +47,11 @@ def refresh_all(conference: Conference) -> None:
     _settle(conference, _refreshed(conference.documents.all())[1])
 
 
+def fill_in(documents: QuerySet[Document]) -> None:
+    """Store the digests of an unopened conference's documents. It gets their total as it opens."""
+    _refreshed(documents)
+
+
 def _refreshed(documents: QuerySet[Document]) -> tuple[int, int]:
     """Store these documents' true digests, and return their total before and after."""
     stored = dict(documents.order_by().values_list("pk", "digest"))

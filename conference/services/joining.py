@@ -18,16 +18,19 @@ def is_in_elsewhere(member: Member, user: User) -> bool:
     return member.conference.members.accepted().filter(user=user).exclude(pk=member.pk).exists()
 
 
-def let_in(member: Member) -> None:
+def let_in(member: Member, *, is_barred: bool = False) -> None:
     """Join an added member to their account, if it has proved an address."""
     holder = identity.holder_of(member.email)
     user = member.user if member.has_joined and not member.is_provisional else holder
     if user and not is_in_elsewhere(member, user):
-        join(member, user)
+        join(member, user, is_barred=is_barred)
 
 
-def join(member: Member, user: User) -> None:
-    """Let the account in, for all that the member was asked: the committee, papers, or both."""
+def join(member: Member, user: User, *, is_barred: bool = False) -> None:
+    """Let the account in, for all that the member was asked: the committee, papers, or both.
+
+    A member `is_barred` if the caller has just put them in conflict with that account's papers.
+    """
     own_papers = authorship.documents_of([user], member.email)
     conference = lock_conference(member.conference_id, about=own_papers)
     if member.status in (Status.INVITED, Status.ADDED):
@@ -42,7 +45,8 @@ def join(member: Member, user: User) -> None:
     changed = ["user", "is_provisional", "status", "subreviewing", "has_joined", "name"]
     member.save(update_fields=changed)
     member.links.all().delete()
-    assignments.bar_authors(conference, member=member)
+    if not is_barred:
+        assignments.bar_authors(conference, member=member)
     _log_answer(member, "member.joined", member.is_on_committee, account=user.email)
 
 

@@ -27,7 +27,7 @@ from conference.models import (
 )
 from conference.rules.staleness import StalePreviewError
 from conference.services import audit, files, jobs, steps
-from conference.services.locks import as_of_now, catch_up, lock, note_growth
+from conference.services.locks import as_of_now, catch_up, lock, lock_conference, note_growth
 from conference.services.steps import Items, Procedure, Work
 from fairchair.core.errors import InputError
 
@@ -134,6 +134,17 @@ def carry_out(actor: Member, procedure: type[P], **arguments: Any) -> Done[P]:
     return done
 
 
+def carry_out_first(actor: Member, procedure: Procedure) -> None:
+    """Make the change that opens a conference. Nobody is in it yet to overtake that."""
+    operation = Operation(member=actor, kind=procedure.kind, state=State.PREPARING)
+    with _stored(operation, procedure) as series, transaction.atomic():
+        lock_conference(actor.conference_id)
+        _begin(operation, procedure, actor, series)
+    _see_through(operation)
+    if operation.state == State.FAILED:
+        raise PartlySavedError(operation.message)
+
+
 def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -> P:
     conference_id = operation.member.conference_id
     for _ in range(TRIES if kind.looks_ahead(**arguments) else 0):
@@ -147,11 +158,15 @@ def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -
             procedure = kind(actor, **arguments)
             with _stored(operation, procedure) as series:
                 _begin(operation, procedure, actor, series)
+    _see_through(operation)
+    return procedure
+
+
+def _see_through(operation: Operation) -> None:
     if operation.state == State.SAVING:
-        catch_up(conference_id, is_own=True)
+        catch_up(operation.member.conference_id, is_own=True)
         operation.refresh_from_db()
         jobs.cancel(str(operation.pk))
-    return procedure
 
 
 def _begun_unless_overtaken(

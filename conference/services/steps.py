@@ -60,7 +60,7 @@ class Procedure(Work, ABC):
     is_by_paper = True  # or else its items have other keys, and bear on no save
     items: Items
     loose_ends: Sequence[Any] = ()  # what must wait for every item, and bears on no save
-    milliseconds_a_loose_end: ClassVar[float] = 1
+    milliseconds_a_loose_end: float = 1
     outcome: Outcome  # for `take` to add to, and `end` to report
 
     @abstractmethod

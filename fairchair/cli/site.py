@@ -205,13 +205,14 @@ def verify(data: Path | None) -> None:
     """Check every conference for what must always hold. Each breach is named, with its remedy."""
     startup.open_site(data, migrate=False)
     from conference.models import Conference
+    from conference.services.moving_in import unopened
     from fairchair.site import upgrade
     from scoring.reads.invariants import breaches
 
     if not upgrade.has_begun():
         raise InputError("There is no site here. Check --data and DATABASE_URL.")
     upgrade.migrate()
-    conferences, count = Conference.objects.order_by("slug"), 0
+    conferences, count = Conference.objects.exclude(pk__in=unopened()).order_by("slug"), 0
     for conference in conferences:
         for breach in breaches(conference):
             click.echo(f"{conference.slug}: {breach.fault}\n  Remedy: {breach.remedy}")

@@ -49,7 +49,7 @@ def work(lanes: Sequence[str]) -> None:
 
     from conference.services import files, jobs, operations
     from fairchair.site.celery import app
-    from fairchair.site.transfer import packing  # noqa: F401 (it declares a kind of operation)
+    from fairchair.site.transfer import packing, staging  # noqa: F401 (the first declares work)
 
     def relay() -> None:
         for job in jobs.take_due(lanes):
@@ -62,6 +62,7 @@ def work(lanes: Sequence[str]) -> None:
 
     def sweep() -> None:
         operations.sweep()
+        staging.sweep()
         files.sweep()
         connection.close()  # which would go stale before the next
 

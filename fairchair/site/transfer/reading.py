@@ -3,39 +3,29 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.db import DataError, IntegrityError, transaction
+from django.db import DatabaseError, DataError, IntegrityError
 
-from conference.models import (
-    Conference,
-    Document,
-    Member,
-    PaperFile,
-    User,
-)
-from conference.services import (
-    arrivals,
-    assignments,
-    audit,
-    conferences,
-    digests,
-    files,
-    search_texts,
-)
+from conference.models import Conference, Document, Member, PaperFile, User
+from conference.services import conferences, files, moving_in, operations
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 from fairchair.formats.pdf import Pdf
+from fairchair.site.transfer import staging
 from fairchair.site.transfer.rows import Made, check_known, columns_in, values_of
 from fairchair.site.transfer.tables import FIRST_TABLES, SETTINGS, ExportedTable, exported_tables
 from fairchair.site.transfer.unpacking import ExportFile
 
 
 def restore(user: User, file: "File[bytes]", slug: str = "", *, any_size: bool = False) -> Member:
-    """Make a new conference from an export, with the user as a chair."""
+    """Make a new conference from an export, with the user as a chair.
+
+    It is all or nothing, although it takes many transactions; see conference.services.moving_in.
+    """
     conferences.require_creator(user)
     export, name = ExportFile(file, any_size), file.name or ""
     tables = exported_tables()
@@ -45,16 +35,19 @@ def restore(user: User, file: "File[bytes]", slug: str = "", *, any_size: bool =
         if missing := FIRST_TABLES - data.keys():
             raise InputError(f"The export is damaged: it has no table {quoted(min(missing))}.")
     listed = _rows(name, tables["pdfs"], data, {})
-    with files.stored(_pdfs(export, listed)) as stored, transaction.atomic():
+    with files.stored(_pdfs(export, listed)) as stored:
         with _refusing(f"{name}, conference"):
             chair = _create(user, data["conference"], slug)
-        _load(name, data, stored, chair)
-        absent = [key for key in tables if key not in data]
-        audit.record(chair, "conference.imported", None, **({"without": absent} if absent else {}))
-        digests.refresh_all(chair.conference)
-        search_texts.refresh(chair.conference.documents.all())
-        assignments.bar_authors(chair.conference)
-        arrivals.committee(chair)
+        try:
+            _load(name, data, stored, chair)
+            opening = moving_in.Opening(chair, without=[key for key in tables if key not in data])
+            with _refusing(f"{name}, conference"):
+                operations.carry_out_first(chair, opening)
+        except BaseException:
+            with suppress(DatabaseError):  # and then it is left to the sweep
+                staging.discard(chair.conference_id)
+            raise
+    chair.conference.refresh_from_db()
     return chair
 
 
@@ -63,7 +56,7 @@ def _create(user: User, given: dict[str, Any], slug: str) -> Member:
     stated = Conference(**settings)
     for scale in (stated.scale, stated.expertise_scale):
         scale.describe()  # which fails on a damaged one
-    return conferences.create(user, is_moved=True, **settings | {"slug": slug or stated.slug})
+    return moving_in.create(user, **settings | {"slug": slug or stated.slug})
 
 
 def _pdfs(export: ExportFile, listed: list[PaperFile]) -> Iterator[Pdf]:
@@ -73,17 +66,18 @@ def _pdfs(export: ExportFile, listed: list[PaperFile]) -> Iterator[Pdf]:
 
 def _load(name: str, data: dict[str, Any], pdfs: list[Any], chair: Member) -> None:
     made: Made = {PaperFile: pdfs}
+    writer = staging.Writer(pdfs)
     for table_name, table in exported_tables().items():
         if table.model is not PaperFile:
             rows = _rows(name, table, data, made, chair)
             with _refusing(f"{name}, {table_name}"):
-                table.model._default_manager.bulk_create([r for r in rows if r is not chair], 2000)
+                writer.write(table.model, [row for row in rows if row is not chair])
     with _refusing(name):
-        if any(pdf.submission_id is None for pdf in pdfs):
-            raise ValueError("a PDF belongs to no version")
-        PaperFile.objects.bulk_create(pdfs, 2000)
+        writer.finish(chair.conference)
         if chair.conference.submissions.filter(versions=None).exists():
             raise ValueError("a submission has no version")
+        if chair.conference.submissions.filter(document=None).exists():
+            raise ValueError("a submission has no paper")
         if any(d.file and d.file.submission.document is not d for d in made[Document]):
             raise ValueError("a paper has another's PDF")
 
@@ -98,9 +92,9 @@ def _rows(
         columns = columns_in(given, table.columns)
     for number, each in enumerate(given, start=1):
         with _refusing(f"{name}, {export.key}, row {number}"):
-            row = table.model(**values_of(each, columns, made, export.objects_in))
+            row: Any = table.model(**values_of(each, columns, made, export.objects_in))
             if chair and hasattr(row, "conference_id"):
-                row.conference_id = chair.conference_id
+                row.conference = chair.conference
             rows.append(export.settle(row, chair) if chair and export.settle else row)
     return rows
 

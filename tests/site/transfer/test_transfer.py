@@ -2,6 +2,8 @@ import io
 import json
 import tracemalloc
 import zipfile
+from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,15 +11,33 @@ from django.db.models import F
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conference.models import Conference, PaperFile, Review
+from conference import policy
+from conference.models import Attempt, Author, Conference, Job, Member, PaperFile, Review, Step
+from conference.models.places import Place
+from conference.rules import registry
 from conference.rules.registry import Export
-from conference.services import documents, edits, reviews, saved_lists, tags
+from conference.services import (
+    documents,
+    edits,
+    erasure,
+    locks,
+    moving_in,
+    operations,
+    people,
+    reviews,
+    saved_lists,
+    steps,
+    tags,
+)
 from fairchair.core.errors import InputError
 from fairchair.formats.containers import limits
 from fairchair.site import transfer
-from fairchair.site.transfer import reading
+from fairchair.site.transfer import reading, staging
 from fairchair.site.transfer.tables import FIRST_TABLES, SETTINGS, exported_tables
+from scoring.reads.invariants import breaches
 from tests.support import rows
+from tests.support.queries import statements_sent
+from tests.support.steps import dying_once_begun, in_steps_of_one
 from tests.support.world import body_of, csv_file, files_in, pdf_file
 
 
@@ -46,6 +66,9 @@ def exported(world, calling):
     world.ann.rest("patch", "submissions/1/", {"conflicts": [world.cochair.member.pk]})
     for text in ("First", "Second"):
         world.ann.rest("patch", "submissions/1/", {"file": pdf_file(text)})
+    world.add_field("data", "file")
+    world.add_decision("talk")
+    world.ann.rest("patch", "submissions/1/", {"fields.data": pdf_file("Data")})
     world.ann.submit(title="Private draft", draft=True, file=pdf_file("Private draft"))
     world.release()
     world.ann.rest("put", "submissions/1/final/", {"file": pdf_file("Final")})
@@ -170,7 +193,7 @@ def test_an_export_loads_without_every_column_that_has_a_default(world, exported
     data = tables_of(exported)
     for key, table in {"conference": None, **exported_tables()}.items():
         for name, field in (table.columns if table else SETTINGS).items():
-            if field.has_default():
+            if field.has_default() and name != "form":  # which came with the answers
                 for row in data[key] if table else [data[key]]:
                     del row[name]
     for row in data["reviews"]:
@@ -203,7 +226,7 @@ def test_what_no_older_release_would_have_written_is_refused(world, exported, da
 def test_an_export_has_no_draft(exported):
     assert b"Words-ada-1" in exported["conference.json"]
     assert b"Private draft" not in exported["conference.json"]
-    assert (len(exported) - 1, PaperFile.objects.count()) == (3, 4)
+    assert (len(exported) - 1, PaperFile.objects.count()) == (4, 5)
 
 
 def test_a_refusal_names_its_place_and_leaves_no_row_and_no_pdf(world, exported, settings):
@@ -281,3 +304,86 @@ def test_an_export_without_its_conflicts_is_refused(world, exported):
     assert "damaged: it has no table" in response.json()["detail"]
     assert "conflicts" in response.json()["detail"]
     assert not Conference.objects.filter(slug="copy").exists()
+
+
+@pytest.fixture
+def killed(world, exported):
+    """An import that has written every row, and died before it could open or tidy up."""
+    with (
+        patch.object(operations, "carry_out_first", side_effect=KeyboardInterrupt),
+        patch.object(staging, "discard"),
+        pytest.raises(KeyboardInterrupt),
+    ):
+        transfer.restore(world.chair.user, SimpleUploadedFile("c.zip", zipped(exported)), "copy")
+    return moving_in.unopened().get()
+
+
+def row_counts():
+    ours = (each.model for each in registry.registered() if each.model not in (Job, Attempt))
+    return {model: model.objects.count() for model in ours}
+
+
+def test_nobody_reaches_a_conference_that_has_not_opened(world, killed):
+    assert killed.documents.count() == 7
+    assert {*Place.__subclasses__()} == {Author, Member}, "Opening must give each its person"
+    for person in (world.chair, world.ada, world.ann):
+        people.prove(person.user, person.email)
+        assert killed not in policy.known_conferences(person.user)
+        assert not policy.past_and_present_places(person.user).filter(conference=killed)
+        assert person.browser.get(f"/c/{killed.slug}/").status_code == 404
+    assert killed not in policy.public_conferences()
+    assert not policy.awaited_members().filter(conference=killed, email=world.ada.email)
+    erasure.delete_account(world.ann.user, world.ann.email)
+    assert not Author.objects.filter(submission__conference=killed, has_left=True)
+
+
+def test_a_killed_import_is_swept_away_and_does_not_hold_its_name(
+    world, exported, settings, request, django_capture_on_commit_callbacks
+):
+    before = row_counts(), stored(settings)
+    killed = request.getfixturevalue("killed")
+    staging.sweep()
+    assert moving_in.unopened().exists(), "it may still be running"
+    moving_in.unopened().update(created_at=killed.created_at - timedelta(days=2))
+    Conference.objects.filter(slug="conf").update(created_at=killed.created_at - timedelta(days=2))
+    with django_capture_on_commit_callbacks(execute=True):
+        staging.sweep()
+    assert (row_counts(), stored(settings)) == before
+    assert restore(world, zipped(exported)).status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "refusal"),
+    [
+        (lambda: Conference.objects.filter(slug="conf").update(slug="copy"), "is taken"),
+        (lambda: moving_in.abandon(moving_in.unopened().get().pk), "was given up"),
+    ],
+)
+def test_an_import_that_cannot_open_leaves_nothing(world, exported, meanwhile, refusal):
+    before = row_counts()
+    with patch.object(locks, "note_growth", meanwhile):
+        assert refusal in restore(world, zipped(exported)).json()["detail"]
+    assert row_counts() == before
+
+
+def test_an_import_that_dies_once_open_is_finished_and_lets_nobody_in_early(world, exported):
+    data = tables_of(exported)
+    data["authors"].append(data["authors"][0] | {"email": world.ada.email})  # with no conflict
+    with dying_once_begun():
+        restore(world, zipped(exported, data))
+    copy = Conference.objects.get(slug="copy")
+    ada = copy.members.filter(identifier=world.ada.email)
+    while Step.objects.exists():
+        assert not ada.accepted().filter(conflicts=None)
+        steps.take_next(copy)
+    assert ada.accepted().filter(conflicts__isnull=False).exists()
+    assert policy.own_submissions(world.ann.user).filter(conference=copy).exists()
+    assert breaches(copy) == []
+
+
+def test_an_import_writes_a_table_in_many_transactions(world):
+    world.upload("paper,referee,score\n" + "".join(f"p{n},r,5\n" for n in range(60)))
+    export = body_of(world.chair.rest("get", "export/")).encode()
+    with in_steps_of_one(), statements_sent() as sent:
+        assert restore(world, export).status_code == 201
+    assert sum(sql.startswith('INSERT INTO "conference_document"') for sql in sent) == 4
