@@ -1,6 +1,6 @@
 from typing import TypeVar
 
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import F, Model, QuerySet
 
 from conference.models import (
     Conflict,
@@ -74,11 +74,16 @@ def in_need_of_a_handler(viewer: Member) -> DocumentQuerySet:
     This tells only the identifier and the handler.
     """
     require(viewer, Right.OVERSEE_CONFLICTS)
-    conflicts = Conflict.objects.filter(document=OuterRef("pk"))
-    of_a_chair = Q(member__is_chair=True) | Q(member__chaired_tracks=OuterRef("track"))
-    documents = viewer.conference.documents.filter(
-        Exists(conflicts.filter(of_a_chair)) | Q(handler__isnull=False)
+    # From the few chairs and handlers, so as not to go through every paper's conflicts.
+    members, conflicts = viewer.conference.members.order_by(), Conflict.objects.order_by()
+    leading = Track.chairs.through.objects.filter(track__conference=viewer.conference)
+    of_chairs = conflicts.filter(member__in=members.filter(is_chair=True))
+    in_own_track = conflicts.filter(
+        member__in=leading.values("member"), member__chaired_tracks=F("document__track")
     )
+    handled = Document.objects.filter(handler__in=members).order_by().values("pk")
+    keys = handled.union(of_chairs.values("document"), in_own_track.values("document"), all=True)
+    documents = viewer.conference.documents.filter(pk__in=keys)
     return documents.only("identifier", "conference", "handler")
 
 
