@@ -1,5 +1,6 @@
 """What a chair wishes to have decided, and what that would change. Nothing here writes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ from scoring import policy
 from scoring.models import Run
 from scoring.services.runs import is_current, ranking_of
 
+MOST_IN_A_PAGE = 1000  # papers, that a preview sends back one by one
 TIE_BREAKS = {
     "hand": "I choose",
     "draw": "Draw lots, and record the draw",
@@ -142,7 +144,13 @@ class Preview:
 
 
 def facts_of(papers: Iterable[Document]) -> dict[str, str]:
-    return {f"the decision on paper {paper}": paper.decision for paper in papers if paper.decision}
+    """Name each decision that stands. Beyond what a page should carry, name runs of them."""
+    decided = [(paper.identifier, paper.decision) for paper in papers if paper.decision]
+    if len(decided) <= MOST_IN_A_PAGE:
+        return {f"the decision on paper {name}": decision for name, decision in decided}
+    size = math.ceil(len(decided) / MOST_IN_A_PAGE)
+    runs = (decided[start : start + size] for start in range(0, len(decided), size))
+    return {f"a decision on papers {run[0][0]} to {run[-1][0]}": repr(run) for run in runs}
 
 
 def accepted_after(actor: Member, run: Run | None, preview: Preview) -> int:

@@ -15,7 +15,7 @@ from conference.models import Member
 from conference.policy import Right
 from conference.reads.search import Search
 from conference.rules import decision_kinds
-from conference.rules.staleness import StalePreviewError
+from conference.rules.staleness import StalePreviewError, digest
 from conference.views.base import (
     back,
     first_error,
@@ -89,7 +89,8 @@ def decide_selection(request: HttpRequest, viewer: Member) -> HttpResponse:
             raise first_error(form)
         wish = form.wish([])
         preview = wishes.preview_of(viewer, run, wish)
-        return _show_preview(request, viewer, form, run, wish, preview, search.text)
+        query = search.text if search.ticked is None else None
+        return _show_preview(request, viewer, form, run, wish, preview, query)
     return redirect(afterwards)
 
 
@@ -97,11 +98,14 @@ def _if_found_others(
     request: HttpRequest, viewer: Member, wish: wishes.Wish
 ) -> HttpResponse | None:
     """Preview again if the search that chose the papers now finds other ones."""
-    if not (query := request.POST.get("found_by")):
+    query, found = request.POST.get("found_by", ""), request.POST.get("found")
+    if found and found != digest(sorted(wish.documents)):
+        difference = "The search finds other papers."
+    elif query and (moved := sorted({*Search(viewer, query).names()} ^ {*wish.documents})):
+        difference = f"The search differs on {listed(moved)}."
+    else:
         return None
-    if not (moved := sorted({*Search(viewer, query).names()} ^ {*wish.documents})):
-        return None
-    messages.error(request, str(StalePreviewError(f"The search differs on {listed(moved)}.")))
+    messages.error(request, str(StalePreviewError(difference)))
     asked = {"q": query, "decision": wish.decision, "next": request.POST.get("next", "")}
     return redirect(reverse("decide-selection", args=[viewer.conference.slug], query=asked))
 
@@ -113,8 +117,11 @@ def _show_preview(
     run: Run | None,
     wish: wishes.Wish,
     preview: wishes.Preview,
-    query: str = "",
+    query: str | None = None,
 ) -> HttpResponse:
+    """Show a preview. If a search found very many papers, it is run again instead of listed."""
+    is_found = query is not None or bool(request.POST.get("found"))
+    is_long = is_found and len(wish.documents) > wishes.MOST_IN_A_PAGE
     return show(
         request,
         viewer,
@@ -122,7 +129,8 @@ def _show_preview(
         form=form,
         run=run,
         wish=wish,
-        packed=form.pack(wish),
+        packed="" if is_long else form.pack(wish),
+        found=digest(sorted(wish.documents)) if is_long else "",
         preview=preview,
         accepted=wishes.accepted_after(viewer, run, preview),
         ties=[(tie, _tied_rows(viewer, run, tie)) for tie in preview.ties if run],
@@ -133,7 +141,7 @@ def _show_preview(
             if kind.key in wish.fill
         ],
         shown=sorted(preview.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
-        found_by=request.POST.get("found_by", query),
+        found_by=request.POST.get("found_by", query or ""),
         afterwards=own_address(request.POST.get("next") or request.GET.get("next", ""), viewer),
     )
 
@@ -150,6 +158,8 @@ def _tied_rows(viewer: Member, run: Run, tie: wishes.Tie) -> list[listing.Row]:
 
 
 def _whole_list(request: HttpRequest, viewer: Member, run: Run | None) -> list[str]:
+    if request.POST.get("found"):
+        return Search(viewer, request.POST.get("found_by", "")).names()
     if run is None or request.POST.get("among") != "list" or not policy.may_open(viewer, run):
         return []
     ranking = runs.ranking_of(run)

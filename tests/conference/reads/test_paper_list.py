@@ -8,6 +8,7 @@ from conference.reads.search import PeopleSearch, Search, teaching
 from conference.rules.query_language import parts_of
 from conference.services import discussion, documents, edits, members, questions, reviews, tags
 from fairchair.core.scales import Scale
+from scoring.services import wishes
 from tests.support.world import body_of, url
 
 
@@ -188,6 +189,27 @@ def test_ticked_papers_are_decided_released_and_proposed_for(reviewed):
     assert [(str(pair.document), pair.referee.identifier) for pair in pairs] == [
         ("4", reviewed.cy.email)
     ]
+
+
+def test_a_long_selection_is_searched_for_again_and_its_decisions_are_marked_in_runs(
+    world, monkeypatch
+):
+    def previewed(decision):
+        page = world.chair.page("decide-selection", decision=decision, q="score:>0").context
+        assert (page["packed"], len(page["preview"].facts)) in [("", 0), ("", 2)]
+        carried = {name: page[name] for name in ("found", "found_by")}
+        return carried | {"decision": decision, "seen": page["preview"].seen, "confirm": ""}
+
+    monkeypatch.setattr(wishes, "MOST_IN_A_PAGE", 2)
+    sent = previewed("reject")
+    world.upload("paper,referee,score\n9,r,5\n")
+    assertContains(world.chair.post("decide", **sent), "The search finds other papers.")
+    assert world.decisions() == {}
+    world.chair.post("decide", **previewed("reject"))
+    assert list(world.decisions()) == world.found("score:>0")
+    sent = previewed("waitlist")
+    world.decide("1", "accept")
+    assertContains(world.chair.post("decide", **sent), "Changed: a decision on papers 1 to")
 
 
 def test_a_decision_on_a_search_is_previewed_again_if_that_finds_other_papers(world):
