@@ -8,14 +8,29 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from conference.models import Conference, Member
+from conference.rules.folding import folded
 from fairchair.formats.people import Person
 
-MOST_LISTED = 150
+MOST_LISTED, MOST_FOUND = 150, 30
 
 
 def labels(members: QuerySet[Member]) -> list[tuple[str, str]]:
     rows = members.order_by("name", "pk").only("conference", "name", "identifier", "institution")
     return [(str(each.pk), str(Person(each.public_name, "", each.institution))) for each in rows]
+
+
+def search(members: QuerySet[Member], text: str) -> tuple[list[tuple[str, str]], int]:
+    """Return the labels of the first members who have all these words, and how many have them."""
+    words = _plain(text).split()
+    rows = members.order_by("name", "pk").values_list("identifier", "name", "institution")
+    # Of the identifier, only what `public_name` shows.
+    said = ((key, _plain(f"{name or key.partition('@')[0]} {place}")) for key, name, place in rows)
+    found = [key for key, label in said if all(word in label for word in words)]
+    return labels(members.filter(identifier__in=found[:MOST_FOUND])), len(found)
+
+
+def _plain(text: str) -> str:
+    return folded(text).replace("'", "").replace("þ", "th")
 
 
 class SearchedBoxes(forms.CheckboxSelectMultiple):

@@ -104,9 +104,12 @@ def confirm(request: HttpRequest, submission: Submission) -> HttpResponse:
 
 @login_required
 def committee(request: HttpRequest, slug: str) -> JsonResponse:
-    """List the committee for the submission form's search."""
+    """Search the committee for the submission form, or with `all` list it."""
     named = policy.named_committee(user_of(request), _conference(request, slug))
-    return JsonResponse({"members": colleagues.labels(named)})
+    if "all" in request.GET:
+        return JsonResponse({"members": colleagues.labels(named)})
+    members, found = colleagues.search(named, request.GET.get("q", "")[:200])
+    return JsonResponse({"members": members, "found": found})
 
 
 @login_required

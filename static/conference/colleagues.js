@@ -2,13 +2,8 @@
 "use strict";
 
 (() => {
-  const MOST_SHOWN = 30;
-  let committee; // fetched once, when it is first needed
-
-  // Letters whose stroke or ligature is no accent to Unicode, as people type them on other keyboards.
-  const SPELLED = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
-  const plain = (text) =>
-    text.normalize("NFKD").toLowerCase().replace(/[\p{M}'’ʼ]/gu, "").replace(/./gu, (letter) => SPELLED[letter] ?? letter);
+  const PAUSE_MILLISECONDS = 200; // in typing, after which the server is asked
+  let latest = 0; // of the searches, as an earlier one may be answered later
 
   function box(name, [key, words]) {
     const [row, label, input] = ["div", "label", "input"].map((tag) => document.createElement(tag));
@@ -21,25 +16,26 @@
   async function show(field, isWhole) {
     const [kept, found] = field.querySelectorAll(".names:is(div)");
     const status = field.querySelector('[role="status"]');
-    let members;
-    try {
-      committee ??= fetch(field.dataset.colleagues).then((answer) => answer.json());
-      ({ members } = await committee);
-    } catch {
-      committee = undefined;
+    const search = field.querySelector('[type="search"]');
+    if (isWhole) search.value = "";
+    const [turn, q] = [++latest, search.value.trim()];
+    let answer = { members: [] };
+    if (q) await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+    if (turn === latest && (q || isWhole)) {
+      const address = `${field.dataset.colleagues}?${isWhole ? "all" : new URLSearchParams({ q })}`;
+      answer = await fetch(address).then((response) => response.json()).catch(() => null);
+    }
+    if (turn !== latest) return;
+    if (!answer) {
       status.textContent = "The committee could not be fetched. Try again in a moment.";
       return;
     }
     kept.append(...found.querySelectorAll("div:has(:checked)"));
     const listed = new Set([...kept.querySelectorAll("input")].map((input) => input.value));
-    const search = field.querySelector('[type="search"]');
-    if (isWhole) search.value = "";
-    const words = isWhole ? [] : plain(search.value).match(/\S+/g);
-    const matches = members.filter(([, label]) => words?.every((word) => plain(label).includes(word)));
-    const shown = matches.filter(([key]) => !listed.has(key)).slice(0, isWhole ? undefined : MOST_SHOWN);
+    const shown = answer.members.filter(([key]) => !listed.has(key));
     found.replaceChildren(...shown.map((member) => box(field.dataset.name, member)));
-    const more = !isWhole && matches.length > MOST_SHOWN ? " Type more to narrow them down." : "";
-    status.textContent = words ? `${matches.length.toLocaleString("en")} found.${more}` : "";
+    const more = answer.found > answer.members.length ? " Type more to narrow them down." : "";
+    status.textContent = q ? `${answer.found.toLocaleString("en")} found.${more}` : "";
   }
 
   const fieldOf = (target, selector) => target.matches(selector) && target.closest("[data-colleagues]");
