@@ -13,7 +13,7 @@ from conference.services import assignments
 
 
 class DebtSerializer(serializers.Serializer[Any]):
-    referee = serializers.CharField(source="member.identifier")
+    referee = serializers.CharField(source="identifier")
     due = serializers.IntegerField()
     late = serializers.IntegerField()
 

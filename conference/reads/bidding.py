@@ -17,13 +17,20 @@ def likely_first(viewer: Member, search: Search, only: str = "") -> list[int]:
         pk: (wish, affinity)
         for pk, wish, affinity in own.values_list("document", "wish", "affinity")
     }
+    # Most of the work is reading topics and titles, which order nothing unless some are chosen.
     chosen, keys = set(viewer.topics), {}
-    for pk, topics, title in documents.values_list("pk", "topics", "title"):
+    for pk, *texts in documents.values_list("pk", *(["topics", "title"] if chosen else [])):
         wish, affinity = bids.get(pk, ("", None))
         if not only or only == (wish or "none"):
-            in_title = sum(topic.casefold() in title.casefold() for topic in chosen)
-            keys[pk] = (-len(chosen.intersection(topics)), -(affinity or 0), -in_title)
+            shared, in_title = _likeness(chosen, *texts) if chosen else (0, 0)
+            keys[pk] = (-shared, -(affinity or 0), -in_title)
     return sorted(keys, key=keys.__getitem__)
+
+
+def _likeness(chosen: set[str], topics: list[str], title: str) -> tuple[int, int]:
+    """Count the chosen topics that a document has, and those that its title names."""
+    title = title.casefold()
+    return len(chosen.intersection(topics)), sum(topic.casefold() in title for topic in chosen)
 
 
 def lacking_bids(viewer: Member) -> QuerySet[Document]:

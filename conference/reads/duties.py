@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
 from conference.models import AuditEntry, Conference, Member, MetaReview, Review, Track
@@ -113,9 +113,8 @@ def _of_a_chair(chair: Member) -> Iterator[Entry]:
     gave_back = AuditEntry.objects.filter(
         document=OuterRef("pk"), action__in=["review.declined", "review.abstained"]
     )
-    short = progress.short_of_reviews(chair).filter(Exists(gave_back))
-    unstaffed = short.alias(all=F("submitted") + F("pending"))
-    for paper in unstaffed.filter(all__lt=chair.conference.reviews_wanted).only("pk"):
-        yield chair.pk, Duty(Kind.REPLACE, paper.pk), ""
+    short = progress.short_of_reviews(chair, Exists(gave_back))
+    for paper in progress.needing_referees(chair, short):
+        yield chair.pk, Duty(Kind.REPLACE, paper), ""
     for gone in places.given_up(chair):
         yield chair.pk, Duty(Kind.REFILL, gone.document_id), ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache, reduce
 from typing import Any
 
 from django.urls import reverse
@@ -13,6 +14,7 @@ from conference.models import Conference, Member
 from conference.policy import Right
 from conference.reads import progress
 from conference.reads.search import PeopleSearch, Search
+from conference.reads.search.evaluation import Found, keys_of
 from conference.reads.search.lists import READY_MADE
 from conference.rules import phases
 from fairchair.core.wording import counted
@@ -43,9 +45,11 @@ class Overview:
         policy.require(viewer, Right.FOLLOW_PROGRESS)
         self.viewer, self.conference = viewer, viewer.conference
         self._papers = policy.managed_documents(viewer)
-        self._size = self._papers.count()
+        self._all = Found(frozenset(keys_of(self._papers)))
+        self._found_by = cache(Search(viewer).of_text)  # so that lists share the work on a term
+        self._size, self._debts = len(self._all.keys), progress.debts(viewer)
         self._submitted = policy.managed_reviews(viewer).submitted().count()
-        self._due = progress.due_reviews(viewer).count()
+        self._due = sum(debt.due for debt in self._debts)
         self._decided = self._papers.running().exclude(decision="").count()
         self._is_calling = phases.for_a_new_paper(self.conference).is_open
         self.phases = [
@@ -70,15 +74,20 @@ class Overview:
         return policy.can(self.viewer, right)
 
     def _of_papers(self, query: str, words: str) -> Iterator[Task]:
-        if count := Search(self.viewer, query).among(self._papers).count():
+        if count := len(reduce(Found.both, map(self._found_by, query.split()), self._all).keys):
             ready_made = READY_MADE.get(query.removeprefix("list:"))
             show = {"show": list(ready_made.columns)} if ready_made else {}
             yield Task(f"{counted(count, 'paper')} {words}", "papers", {"q": query, **show}, count)
 
-    def _of_people(self, query: str, noun: str, words: str) -> Iterator[Task]:
+    def _of_people(
+        self, query: str, noun: str, words: str, count: int | None = None
+    ) -> Iterator[Task]:
+        """Make the task about those whom a query finds. Search unless their `count` is at hand."""
         if self._can(Right.MANAGE_COMMITTEE):
-            search = PeopleSearch(self.viewer, query)
-            if count := search.among(search.listed).count():
+            if count is None:
+                search = PeopleSearch(self.viewer, query)
+                count = search.among(search.listed).count()
+            if count:
                 yield Task(f"{counted(count, noun)} {words}", "committee", {"q": query}, count)
 
     def _setting_up(self) -> Phase:
@@ -126,12 +135,13 @@ class Overview:
         return Phase("Assignment", standing, tasks, has_begun)
 
     def _reviewing(self) -> Phase:
-        count = progress.subreviewer_requests(self.viewer).count()
+        count = sum(debt.requests for debt in self._debts)
         words = f"{counted(count, 'subreviewer')} to approve"
         tasks = [Task(words, "progress", count=count)] * bool(count)
         if self._due:
-            tasks += self._of_people("is:late", "referee", "running late")
-            tasks += self._of_people("todo:>0", "referee", "with reviews to do")
+            late = sum(debt.late > 0 for debt in self._debts)
+            tasks += self._of_people("is:late", "referee", "running late", late)
+            tasks += self._of_people("todo:>0", "referee", "with reviews to do", len(self._debts))
             tasks += self._of_papers("list:missing_reviews", "still short of reviews")
         return Phase(
             "Reviewing",

@@ -1,23 +1,36 @@
 """How far the reviewing has come, as far as one chair may see."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from conference import policy
-from conference.models import AuditEntry, Document, Mail, Member, Review
+from conference.models import AuditEntry, Mail, Member, Review
 from conference.models.decisions import running
 from conference.models.reviews import ReviewQuerySet
 from conference.policy import Right
 from conference.reads import queries
 from conference.rules import deadlines
 
+_ASKS_FOR_A_SUBREVIEWER = ~Q(subreviewer_email="")
+
 
 class Debt(NamedTuple):
-    member: Member
+    key: UUID  # of the member
+    identifier: str
     due: int
     late: int
+    requests: int  # for a subreviewer, among those that are due
+
+
+class Shortfall(NamedTuple):
+    key: int  # of the document
+    identifier: str
+    submitted: int
+    pending: int
 
 
 def due_reviews(viewer: Member, *, late: bool = False) -> ReviewQuerySet:
@@ -29,25 +42,55 @@ def due_reviews(viewer: Member, *, late: bool = False) -> ReviewQuerySet:
 
 def debts(viewer: Member) -> list[Debt]:
     """List who still owes reviews, those with the most late ones first."""
-    due = Counter(due_reviews(viewer).order_by().values_list("referee", flat=True))
-    if not due:
-        return []
-    late = Counter(due_reviews(viewer, late=True).order_by().values_list("referee", flat=True))
-    owing = [member for member in policy.visible_members(viewer) if member.pk in due]
-    found = [Debt(member, due.get(member.pk, 0), late.get(member.pk, 0)) for member in owing]
+    by_referee = due_reviews(viewer).order_by().values_list("referee", "referee__identifier")
+    counts = by_referee.annotate(
+        due=Count("*"),
+        late=Count("referee", filter=deadlines.is_late()),
+        requests=Count("referee", filter=_ASKS_FOR_A_SUBREVIEWER),
+    )
+    found = [Debt(*each) for each in counts.order_by("referee__identifier")]
     return sorted(found, key=lambda debt: (-debt.late, -debt.due))
 
 
-def short_of_reviews(viewer: Member) -> QuerySet[Document]:
-    """Return the documents with fewer reviews than wanted, those with fewest on the way first."""
-    wanting = policy.managed_documents(viewer).unsettled()
-    counted = queries.with_review_counts(viewer, wanting, policy.managed_reviews(viewer).counted())
-    short = counted.filter(submitted__lt=viewer.conference.reviews_wanted)  # type: ignore[misc]
-    return short.order_by(F("submitted") + F("pending"), "sort_key")
+def with_members(viewer: Member, some: Iterable[Debt]) -> list[tuple[Member, Debt]]:
+    """Read the members who have a few debts."""
+    by_key = {debt.key: debt for debt in some}
+    members = policy.visible_members(viewer).in_bulk(by_key)
+    return [(members[key], debt) for key, debt in by_key.items() if key in members]
+
+
+def short_of_reviews(viewer: Member, *conditions: Any) -> list[Shortfall]:
+    """List the documents with fewer reviews than wanted, those with fewest on the way first.
+
+    Reviews are counted once. To filter and sort by a count, a database would count again for each.
+    """
+    wanting = policy.managed_documents(viewer).unsettled().filter(*conditions)
+    submitted = queries.count_of(Review.objects.counted(), "document")
+    rows = wanting.values_list("pk", "identifier", submitted)
+    wanted = viewer.conference.reviews_wanted
+    short = [(key, name, count) for key, name, count in rows if count < wanted]
+    due = Counter(
+        due_reviews(viewer).order_by().values_list("document", flat=True) if short else ()
+    )
+    found = [Shortfall(key, name, count, due[key]) for key, name, count in short]
+    return sorted(found, key=lambda each: each.submitted + each.pending)
+
+
+def needing_referees(viewer: Member, short: Iterable[Shortfall]) -> list[int]:
+    """Return the keys of those documents that will stay short even when all that is due is in."""
+    wanted = viewer.conference.reviews_wanted
+    return [each.key for each in short if each.submitted + each.pending < wanted]
+
+
+def with_titles(viewer: Member, some: Iterable[Shortfall]) -> list[tuple[Shortfall, str]]:
+    some = list(some)
+    papers = policy.managed_documents(viewer).filter(pk__in=[each.key for each in some])
+    titles = dict(papers.values_list("pk", "title"))
+    return [(each, titles[each.key]) for each in some if each.key in titles]
 
 
 def subreviewer_requests(viewer: Member) -> QuerySet[Review]:
-    asking = due_reviews(viewer).exclude(subreviewer_email="")
+    asking = due_reviews(viewer).filter(_ASKS_FOR_A_SUBREVIEWER)
     return asking.select_related("document", "referee").order_by("document__sort_key", "pk")
 
 

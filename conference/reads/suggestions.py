@@ -5,9 +5,8 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import accumulate, islice
-from operator import or_
 from typing import Any, NamedTuple
 
 from conference import policy
@@ -18,7 +17,8 @@ from fairchair.formats.people import read_people
 AUTHOR = "Seems to be an author"
 COLLABORATOR = "Names an author as a collaborator"
 COLLEAGUE = "Shares an institution with an author"
-Sign = tuple[str, str]  # one of those reasons, and a name, an address or a place
+REASONS = (AUTHOR, COLLABORATOR, COLLEAGUE)  # from the strongest
+Words = tuple[str, ...]  # names, addresses or places
 
 # Sharing one of these says nothing of where two people work. They are named without their ending.
 WEBMAIL = frozenset(
@@ -28,6 +28,7 @@ WEBMAIL = frozenset(
     | {"protonmail", "qq", "rediffmail", "seznam", "sina", "sohu", "t-online", "tuta", "tutanota"}
     | {"web", "yahoo", "yandex", "yeah", "ymail", "zoho", "acm", "ieee"}
 )
+_WORD = re.compile(r"\w+")
 _UNDER_A_COUNTRY = {"ac", "co", "com", "edu", "gov", "net", "or", "org", "res"}
 
 
@@ -39,8 +40,10 @@ class Suggestion(NamedTuple):
 
 def _words(text: str) -> str:
     """Normalise a name, so that names compare equal whatever their accents, case and order."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return " ".join(sorted(set(re.findall(r"\w+", plain.casefold())) - {"of", "the"}))
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(sorted(set(_WORD.findall(text.casefold())) - {"of", "the"}))
 
 
 def _organisation(email: str) -> str:
@@ -58,14 +61,15 @@ def _people(text: str) -> list[tuple[str, str, str]]:
     return [(_words(name), email, _words(place)) for name, email, place in read_people(text)]
 
 
-def _signs_of_member(email: str, name: str, institution: str, collaborators: str) -> set[Sign]:
-    signs = {(AUTHOR, email), (AUTHOR, _words(name))}
-    signs |= {(COLLEAGUE, _organisation(email)), (COLLEAGUE, _words(institution))}
-    return signs | {(COLLABORATOR, word) for *both, _ in _people(collaborators) for word in both}
+@lru_cache(maxsize=2**14)
+def _words_of_member(email: str, name: str, institution: str, collaborators: str) -> list[Words]:
+    """Return what an author would have in common with a member, for each of the reasons."""
+    named = tuple(word for *both, _ in _people(collaborators) for word in both)
+    return [(email, _words(name)), named, (_organisation(email), _words(institution))]
 
 
 @lru_cache(maxsize=2**15)  # as reading the lists of authors is most of the work
-def _words_of_authors(authors: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _words_of_authors(authors: str) -> tuple[Words, Words]:
     """Return the authors' names and addresses, and then their places."""
     people = _people(authors)
     persons = (word for name, email, _ in people for word in (email, name))
@@ -82,17 +86,19 @@ class Suggestions(Sequence[Suggestion]):
 
     def __init__(self, viewer: Member) -> None:
         policy.require(viewer, Right.MATCH_REFEREES)
-        self._viewer, self._members = viewer, []
-        self._with_sign: defaultdict[Sign, int] = defaultdict(int)
-        details = ("pk", "email", "name", "institution", "collaborators")
-        for place, (key, *own) in enumerate(policy.visible_members(viewer).values_list(*details)):
-            self._members.append(key)
-            for sign in _signs_of_member(*own):
-                self._with_sign[sign] |= 1 << place
-        places = {key: place for place, key in enumerate(self._members)}
+        self._viewer = viewer
+        self._members: list[str] = []  # by identifier, which is quicker to read than a key
+        self._with_word = [defaultdict[str, int](int) for _ in REASONS]
+        details = ("identifier", "email", "name", "institution", "collaborators")
+        for place, (name, *own) in enumerate(policy.visible_members(viewer).values_list(*details)):
+            self._members.append(name)
+            for with_word, words in zip(self._with_word, _words_of_member(*own), strict=True):
+                for word in words:
+                    with_word[word] |= 1 << place
+        places = {name: place for place, name in enumerate(self._members)}
         self._settled: defaultdict[int, int] = defaultdict(int)
         for pairs in (policy.visible_conflicts(viewer), policy.visible_clearances(viewer)):
-            for document, member in pairs.order_by().values_list("document", "member"):
+            for document, member in pairs.order_by().values_list("document", "member__identifier"):
                 if member in places:
                     self._settled[document] |= 1 << places[member]
         documents = policy.managed_documents(viewer).exclude(authors="")
@@ -104,9 +110,14 @@ class Suggestions(Sequence[Suggestion]):
         """Return one document's suggested members, each under their strongest reason."""
         persons, places = _words_of_authors(authors)
         found, taken = {}, self._settled.get(document, 0)
-        for reason, words in ((AUTHOR, persons), (COLLABORATOR, persons), (COLLEAGUE, places)):
-            members = reduce(or_, (self._with_sign.get((reason, word), 0) for word in words), 0)
-            found[reason], taken = members & ~taken, taken | members
+        for reason, with_word, words in zip(
+            REASONS, self._with_word, (persons, persons, places), strict=True
+        ):
+            members = 0
+            for word in with_word.keys() & words:
+                members |= with_word[word]
+            if members:
+                found[reason], taken = members & ~taken, taken | members
         return found
 
     def __len__(self) -> int:
@@ -119,14 +130,15 @@ class Suggestions(Sequence[Suggestion]):
         skipped = wanted.start - self._starts[first]
         found = list(islice(self._from(first), skipped, skipped + len(wanted)))
         documents = policy.managed_documents(self._viewer).in_bulk({key for key, _, _ in found})
-        members = policy.visible_members(self._viewer).in_bulk({key for _, key, _ in found})
+        named = policy.visible_members(self._viewer).filter(identifier__in={n for _, n, _ in found})
+        members = {member.identifier: member for member in named}
         return [
             Suggestion(documents[document], members[member], reason)
             for document, member, reason in found
             if document in documents and member in members
         ]
 
-    def _from(self, first: int) -> Iterator[tuple[int, Any, str]]:
+    def _from(self, first: int) -> Iterator[tuple[int, str, str]]:
         for document, authors in self._papers[first:]:
             for reason, members in self._about(document, authors).items():
                 for bit in re.finditer("1", f"{members:b}"[::-1]):

@@ -1,11 +1,12 @@
 """When a review is due, and how to write that."""
 
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import LessThan
 from django.utils import timezone
 
 from conference.models import Conference, Release, Review
@@ -33,15 +34,22 @@ def of(review: Review) -> datetime | None:
     return max(usual, extension) if usual and extension else usual or None
 
 
+def _of_a_review() -> Case:
+    usual = Coalesce("document__track__review_deadline", "document__conference__review_deadline")
+    return Case(When(referee__extension__gt=usual, then="referee__extension"), default=usual)
+
+
 def annotated(reviews: QuerySet[Review]) -> QuerySet[Any]:
     """Give each review its `deadline`: `of`, as a query."""
-    usual = Coalesce("document__track__review_deadline", "document__conference__review_deadline")
-    extended = When(referee__extension__gt=usual, then="referee__extension")
-    return reviews.annotate(deadline=Case(extended, default=usual))
+    return reviews.annotate(deadline=_of_a_review())
+
+
+def is_late() -> Q:
+    return Q(LessThan(_of_a_review(), timezone.now()))
 
 
 def late(reviews: ReviewQuerySet) -> ReviewQuerySet:
-    return cast(ReviewQuerySet, annotated(reviews).filter(deadline__lt=timezone.now()))
+    return reviews.filter(is_late())
 
 
 def is_closed(review: Review) -> bool:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import get_close_matches
 from functools import reduce
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
@@ -18,6 +18,7 @@ from conference.rules.query_language import All, Either, Not, Numbers, Query, Te
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 
+T = TypeVar("T")
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 Keys = Iterable[Any]
 Finder = Callable[[Any, str], Keys]  # is given the search and a folded value
@@ -73,6 +74,7 @@ class Searching(ABC):
 
     def __init__(self, viewer: Member, text: str = "", ticked: Sequence[str] | None = None) -> None:
         self.viewer, self.hints = viewer, list[str]()
+        self._read: dict[Callable[[Member], Any], Any] = {}
         self.text = text.replace("\0", "").strip() if ticked is None else ""
         self.ticked = ticked and [name.replace("\0", "") for name in dict.fromkeys(ticked)]
         self.found = self.of_text(self.text) if self.ticked is None else self._named(self.ticked)
@@ -114,6 +116,12 @@ class Searching(ABC):
 
     @abstractmethod
     def numbered(self, values: Collection[str]) -> Keys: ...
+
+    def once(self, read: Callable[[Member], T]) -> T:
+        """Read something for the viewer, once for all the terms that rest on it."""
+        if read not in self._read:
+            self._read[read] = read(self.viewer)
+        return cast(T, self._read[read])
 
     def bound(self, keys: Collection[Any]) -> Any:
         """Return keys as the value of an `__in`."""

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import F
-
 from conference import policy
 from conference.models import Member, SavedList
 from conference.policy import Right
@@ -28,11 +26,7 @@ class ReadyMade(NamedTuple):
 
 
 def _needing_referees(search: Search) -> Keys:
-    short, wanted = (
-        progress.short_of_reviews(search.viewer),
-        search.viewer.conference.reviews_wanted,
-    )
-    return keys_of(short.alias(both=F("submitted") + F("pending")).filter(both__lt=wanted))
+    return progress.needing_referees(search.viewer, search.once(progress.short_of_reviews))
 
 
 def _without_a_final_version(search: Search) -> Keys:
@@ -45,7 +39,7 @@ READY_MADE = {
     "needs_referees": ReadyMade("Too few referees", _needing_referees, columns=_OF_PROGRESS),
     "missing_reviews": ReadyMade(
         "Missing reviews",
-        lambda search: keys_of(progress.short_of_reviews(search.viewer)),
+        lambda search: [each.key for each in search.once(progress.short_of_reviews)],
         columns=_OF_PROGRESS,
     ),
     "late_reviews": ReadyMade(

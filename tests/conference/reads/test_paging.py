@@ -1,12 +1,17 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conference.forms import colleagues
 from conference.models import Member
 from conference.reads import paging, suggestions
+from conference.reads.overview import Overview
 from conference.services import bids, documents
 from conference.views import progress
 from scoring.views import rankings
+from tests.support.queries import statements_sent
 
 
 @pytest.mark.parametrize("path", ["reviews/", "assignments/", "documents/", "members/", "log/"])
@@ -42,6 +47,11 @@ def test_a_large_committee_is_searched_and_whoever_is_ticked_stays(calling, monk
     assertNotContains(ann.page("submit"), "Ada Person")
     assertContains(ann.page("submit", committee=""), "Ada Person")
     assert [str(ada.pk), "Ada Person"] in ann.page("named-committee").json()["members"]
+    monkeypatch.setattr(colleagues, "MOST_FOUND", 1)
+    answers = (ann.page("named-committee", q=q).json() for q in ("PÉRSON a'da", "person", "@"))
+    counts = [(len(each["members"]), each["found"] > 1) for each in answers]
+    assert counts == [(1, False), (1, True), (0, False)]
+    assert len(ann.page("named-committee", all="").json()["members"]) > 3
     form = {"title": "T", "authors-name": "Ann", "authors-email": ann.email}
     Member.objects.filter(pk=calling.bob.member.pk).update(is_subreviewer=True)
     for wrong in ("nonsense", calling.bob.member.pk):
@@ -64,3 +74,15 @@ def test_progress_and_the_report_show_a_part_and_lead_to_the_rest(world, monkeyp
     assertContains(page, "papers 1 to 4 of 6")
     for rest in ({"page": 2}, {"whole": 1}):
         assertContains(world.chair.page("report", **rest), "Title-5")
+
+
+def test_the_overview_goes_through_the_reviews_once_for_all_its_lists(world):
+    world.configure(review_deadline=timezone.now() - timedelta(days=1))
+    world.assign("6", world.bob)
+    with statements_sent() as sent:
+        tasks = [task for phase in Overview(world.chair.member).phases for task in phase.tasks]
+    assert sum("left_out_because" in sql.partition(" WHERE ")[2] for sql in sent) == 1
+    counts = {(task.route, task.query["q"]): task.count for task in tasks if "q" in task.query}
+    assert {"is:late", "todo:>0", "list:missing_reviews"} <= {query for _, query in counts}
+    for (route, query), count in counts.items():
+        assert world.chair.page(route, q=query).context["page"].paginator.count == count, query
