@@ -32,9 +32,10 @@ from benchmarks.running import REFEREES, Bench, missed, ok, report, running, sec
 from tests.support.installation import Client
 
 SMALL, LARGE, NEWCOMERS = 1_000, 10_000, 1_000
+MOVED = 5_000  # papers, as the export of LARGE is more than an import takes
 API = f"/api/v1/conferences/c{LARGE}/"
 AUTOSAVE_SECONDS, LOAD_SECONDS = 5, 20
-HOTCRP_MEGABYTES = 450
+HOTCRP_MEGABYTES, SLOWEST_PAGE_SECONDS = 450, 0.3
 LIST_ROUTES = """
 import django; django.setup()
 from django.urls import reverse
@@ -209,7 +210,7 @@ def growth(bench: Bench) -> None:
             if first.status_code != 200 or "Content-Disposition" in first.headers:
                 return None
             length = len(first.content)
-        return min(seconds(get) for _ in range(2)), length
+        return min(seconds(get) for _ in range(3)), length
 
     for size in (SMALL, LARGE):
         bench.client(size).ranking()
@@ -227,7 +228,9 @@ def growth(bench: Bench) -> None:
                     " to ".join(both),
                 )
     report("pages asked for", f"{len(taken_for)}; those above more than doubled")
-    report("the slowest", "{1:.2f} s, {0}".format(*max(taken_for.items(), key=itemgetter(1))))
+    address, taken = max(taken_for.items(), key=itemgetter(1))
+    figures = f"{taken:.2f} s, {address} (target {SLOWEST_PAGE_SECONDS})"
+    report("the slowest", figures, taken <= SLOWEST_PAGE_SECONDS)
 
 
 def long_work(bench: Bench) -> None:
@@ -263,6 +266,10 @@ def long_work(bench: Bench) -> None:
         done = beside_saves(f"importing {kind}", "imports/", data={"kind": kind}, files=table)
         beside_saves("  undoing that", f"imports/{done['id']}/undo/")
 
+    def edit(name: str, **wish: Any) -> None:
+        beside_saves(name, "edits/", wish)
+        beside_saves("  undoing that", f"edits/{chair('get', 'edits/')['results'][0]['id']}/undo/")
+
     def drop_the_mail() -> None:  # which would go on for up to an hour
         bench.site.query("DELETE FROM conference_job WHERE state = 'waiting' RETURNING id")
 
@@ -278,6 +285,9 @@ def long_work(bench: Bench) -> None:
     upload("bids", "paper,referee,bid", (f"{pair},maybe" for pair in pairs))
     upload("scores", "paper,referee,score", (f"s{pair},5" for pair in pairs))
     upload("people", "name,email,quota", (f"P {n},p{n}@u.example,5" for n in range(NEWCOMERS)))
+
+    edit("tagging every paper", kind="tag", tag="all", q="dec:none")
+    edit("setting every quota", kind="quota", quota=30, q="is:referee")
 
     chair("patch", "", {"reviews_wanted": 6, "max_load": 24})
     proposal = f"proposals/{beside_saves('proposing referees', 'proposals/', {})['id']}/"
@@ -298,6 +308,12 @@ def long_work(bench: Bench) -> None:
     people = "\n".join(f"i{n}@u.example" for n in range(NEWCOMERS))
     beside_saves("inviting people", "invitations/", {"people": people})
     beside_saves("exporting the conference", "exports/", {})
+    drop_the_mail()
+    bench.site.python("-m", "benchmarks.large_conference", MOVED)
+    export = {"file": ("c.json", ok(bench.client(MOVED).send("get", "export/")).content)}
+    beside_saves(
+        "importing a conference", "/api/v1/restorations/", data={"slug": "moved"}, files=export
+    )
     drop_the_mail()
 
 
