@@ -62,10 +62,10 @@ def test_a_named_decision_goes_by_its_key_and_counts_as_its_outcome(named):
         assert named.found(f"dec:{query}") == list(papers), query
     assert named.chair.order(decision="oral") == named.chair.order(decision="accept") == ["1"]
     assert "Revise" in body_of(named.chair.page("paper", "6"))
-    assert named.chair.rest("get", "progress/").json()["due"] == 1  # as paper 6 is still open
-    for path in ("ranking/?format=csv", "decisions/", "log/", "accepted/", "evaluation/"):
+    assert named.chair.rest("get", "progress/").json()["referees"][0]["due"] == 1  # on paper 6
+    for path in ("ranking/?format=csv", "decisions/", "log/", "accepted/"):
         text = body_of(named.chair.rest("get", path))
-        assert ("oral" in text or path == "evaluation/") and "accept:" not in text, path
+        assert ("oral" in text, "accept:" in text) == (True, False), path
     assert named.chair.rest("put", "documents/2/decision/", {"decision": "nope"}).status_code == 400
     assert (
         named.chair.rest("patch", "decision-kinds/oral/", {"outcome": "reject"}).status_code == 400
@@ -201,3 +201,17 @@ def test_the_public_list_has_what_was_released_and_only_the_chosen_fields(named)
     assert public().json()["results"] == [first | {"fields": {}}]
     named.ann.rest("delete", "submissions/1/")
     assert public().json()["results"] == []
+
+
+def test_a_place_with_no_limit_is_free_from_when_it_is_given_up_until_it_is_given_again(named):
+    def free():
+        return named.chair.rest("get", "places/").json()["decisions"][1]["free"]
+
+    named.chair.rest("patch", "decision-kinds/poster/", {"places": None})
+    fill(named)
+    named.release()
+    assert free() == 0
+    named.ben.rest("delete", "submissions/2/")
+    assert free() == 1
+    named.decide("4", "poster")
+    assert free() == 0

@@ -37,11 +37,13 @@ from fairchair.site.transfer.tables import FIRST_TABLES, SETTINGS, exported_tabl
 from scoring.reads.invariants import breaches
 from tests.support import rows
 from tests.support.queries import statements_sent
+from tests.support.replay import built_once
 from tests.support.steps import dying_once_begun, in_steps_of_one
 from tests.support.world import body_of, csv_file, files_in, pdf_file
 
 
 @pytest.fixture
+@built_once
 def exported(world, calling):
     world.upload("paper,referee,score,novelty,clarity,track\n7,r1,5,2,3,Theory\n")
     documents.update(world.chair.member, world.document("1"), title="Ünïcode\u2028“title”")
