@@ -199,7 +199,7 @@ class Overview:
         standing = f"{self._decided:,} of {running:,} decided"
         is_reviewed = self._submitted and not self._due
         if self.conference.open_reviewing:
-            is_reviewed = self._submitted and not progress.short_of_reviews(self.viewer).exists()
+            is_reviewed = self._submitted and not self._found_by("list:missing_reviews").keys
         return Phase("Decisions", standing, tasks, bool(2 * self._decided > running or is_reviewed))
 
     def _freed_places(self) -> list[Task]:
