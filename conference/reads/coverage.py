@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from conference import policy
-from conference.models import Member
-from conference.models.decisions import running
+from conference.models import Member, Review
 from conference.reads import queries
 
 
@@ -16,10 +15,9 @@ def of(viewer: Member) -> list[int]:
     The last count is of those with the wanted number, or more.
     """
     papers, wanted = policy.managed_documents(viewer).running(), viewer.conference.reviews_wanted
-    reviews = policy.managed_reviews(viewer).counted().filter(running("document__decision"))
-    given = reviews.order_by().values_list("document").annotate(Count("pk"))
-    counts = Counter(min(count, wanted) for _, count in given)
-    counts[0] = papers.count() - counts.total()
+    # Paper by paper, or SQLite would go through every conference's reviews.
+    given = papers.order_by().values_list(queries.count_of(Review.objects.counted(), "document"))
+    counts = Counter(min(count, wanted) for (count,) in given)
     return [counts[number] for number in range(wanted + 1)]
 
 
