@@ -233,88 +233,100 @@ def growth(bench: Bench) -> None:
     report("the slowest", figures, taken <= SLOWEST_PAGE_SECONDS)
 
 
-def long_work(bench: Bench) -> None:
-    """Do what takes a chair long, and report the slowest save of a referee who works meanwhile."""
+class BesideSaves:
+    """A chair's long work, each piece reported with the slowest save of a referee meanwhile."""
 
-    def beside_saves(name: str, path: str, body: Any = None, **more: Any) -> Any:
+    def __init__(self, bench: Bench) -> None:
+        self.bench, self.chair, (self.writer,) = bench, bench.client(LARGE), referees(bench, 1)
+        self.drop_the_mail()
+        save(*self.writer, score=5)  # and then only new words, as a score would outdate a ranking
+        self.chair.ranking()
+        self.page = median(lambda: ok(self.chair.send("get", f"/c/c{LARGE}/ranking/")))
+        report("a page of the ranking", f"{1000 * self.page:.0f} ms")
+
+    def post(self, name: str, path: str, body: Any = None, **more: Any) -> Any:
         def work() -> Any:
-            answer = chair.send(
+            answer = self.chair.send(
                 "post", path, json=body, headers={"Prefer": "respond-async"}, **more
             )
             while answer.status_code == 202:
                 time.sleep(0.5)
-                answer = chair.send("get", urlsplit(answer.headers["Location"]).path)
+                answer = self.chair.send("get", urlsplit(answer.headers["Location"]).path)
             assert answer.ok, answer.text
             return answer.json()
 
         with ThreadPoolExecutor() as pool:
             start, working, times = time.monotonic(), pool.submit(work), []
             while not working.done():
-                times.append(seconds(partial(save, *writer, score=5)))
+                times.append(seconds(partial(save, *self.writer, score=5)))
                 time.sleep(0.1)
         usual, worst = np.median(times), max(times)
         figures = (
             f"{time.monotonic() - start:.0f} s; a save took {1000 * usual:.0f} ms, and at worst "
-            f"{1000 * worst:.0f} ms, {worst / page:.1f} × a page (target 5)"
+            f"{1000 * worst:.0f} ms, {worst / self.page:.1f} × a page (target 5)"
         )
-        report(name, figures, worst <= 5 * page)
-        bench.settle()
+        report(name, figures, worst <= 5 * self.page)
+        self.bench.settle()
         return working.result()
 
-    def upload(kind: str, header: str, rows: Iterable[str]) -> None:
+    def upload(self, kind: str, header: str, rows: Iterable[str]) -> None:
         table = {"file": (f"{kind}.csv", "\n".join([header, *rows]))}
-        done = beside_saves(f"importing {kind}", "imports/", data={"kind": kind}, files=table)
-        beside_saves("  undoing that", f"imports/{done['id']}/undo/")
+        done = self.post(f"importing {kind}", "imports/", data={"kind": kind}, files=table)
+        self.post("  undoing that", f"imports/{done['id']}/undo/")
 
-    def edit(name: str, **wish: Any) -> None:
-        beside_saves(name, "edits/", wish)
-        beside_saves("  undoing that", f"edits/{chair('get', 'edits/')['results'][0]['id']}/undo/")
+    def edit(self, name: str, **wish: Any) -> None:
+        self.post(name, "edits/", wish)
+        latest = self.chair("get", "edits/")["results"][0]
+        self.post("  undoing that", f"edits/{latest['id']}/undo/")
 
-    def drop_the_mail() -> None:  # which would go on for up to an hour
-        bench.site.query("DELETE FROM conference_job WHERE state = 'waiting' RETURNING id")
+    def drop_the_mail(self) -> None:
+        """Drop the mail that is waiting, which would go on for up to an hour."""
+        self.bench.site.query("DELETE FROM conference_job WHERE state = 'waiting' RETURNING id")
 
-    drop_the_mail()
-    chair, (writer,) = bench.client(LARGE), referees(bench, 1)
-    save(*writer, score=5)  # and then only new words, as a new score would outdate a ranking
-    chair.ranking()
-    page = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/ranking/")))
-    report("a page of the ranking", f"{1000 * page:.0f} ms")
+
+def setting_up(bench: Bench) -> None:
+    """Bring in people and a whole conference, and change many things at once."""
+    work = BesideSaves(bench)
+    people = (f"P {n},p{n}@u.example,5" for n in range(NEWCOMERS))
+    work.upload("people", "name,email,quota", people)
+    work.edit("tagging every paper", kind="tag", tag="all", q="dec:none")
+    work.edit("setting every quota", kind="quota", quota=30, q="is:referee")
+    addresses = "\n".join(f"i{n}@u.example" for n in range(NEWCOMERS))
+    work.post("inviting people", "invitations/", {"people": addresses})
+    work.drop_the_mail()
+    bench.site.python("-m", "benchmarks.large_conference", MOVED)
+    export = {"file": ("c.json", ok(bench.client(MOVED).send("get", "export/")).content)}
+    work.post("importing a conference", "/api/v1/restorations/", data={"slug": "new"}, files=export)
+    work.drop_the_mail()
+
+
+def long_work(bench: Bench) -> None:
+    """Take every paper from its import to its release."""
+    work, chair = BesideSaves(bench), bench.client(LARGE)
     papers = (f"n{n},Title {n},{'word ' * 180},A <n{n}@u.example>" for n in range(LARGE))
-    upload("papers", "paper,title,abstract,authors", papers)
+    work.upload("papers", "paper,title,abstract,authors", papers)
     pairs = [f"{n + 1},r{n // 3 + 1}@example.org" for n in range(LARGE - 3)]
-    upload("bids", "paper,referee,bid", (f"{pair},maybe" for pair in pairs))
-    upload("scores", "paper,referee,score", (f"s{pair},5" for pair in pairs))
-    upload("people", "name,email,quota", (f"P {n},p{n}@u.example,5" for n in range(NEWCOMERS)))
-
-    edit("tagging every paper", kind="tag", tag="all", q="dec:none")
-    edit("setting every quota", kind="quota", quota=30, q="is:referee")
+    work.upload("bids", "paper,referee,bid", (f"{pair},maybe" for pair in pairs))
+    work.upload("scores", "paper,referee,score", (f"s{pair},5" for pair in pairs))
 
     chair("patch", "", {"reviews_wanted": 6, "max_load": 24})
-    proposal = f"proposals/{beside_saves('proposing referees', 'proposals/', {})['id']}/"
-    beside_saves("applying the proposal", proposal, {"action": "apply"})
-    beside_saves("  undoing that", proposal, {"action": "undo"})
+    proposal = f"proposals/{work.post('proposing referees', 'proposals/', {})['id']}/"
+    work.post("applying the proposal", proposal, {"action": "apply"})
+    work.post("  undoing that", proposal, {"action": "undo"})
     everything = {"top": LARGE // 4, "reject_rest": True, "tie": "draw", "seed": 1}
-    batch = beside_saves("deciding every paper", "decisions/?wait=60", everything)["id"]
-    beside_saves("  undoing that", f"decisions/{batch}/undo/")
+    batch = work.post("deciding every paper", "decisions/?wait=60", everything)["id"]
+    work.post("  undoing that", f"decisions/{batch}/undo/")
     chair("post", "decisions/?wait=60", everything)
     preview = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/release/?page=2")), 3)
-    report("a page of the release", f"{1000 * preview:.0f} ms, {preview / page:.1f} × a page")
-    beside_saves("releasing every decision", "releases/", {})
-    beside_saves(
+    report("a page of the release", f"{1000 * preview:.0f} ms, {preview / work.page:.1f} × a page")
+    work.post("releasing every decision", "releases/", {})
+    work.post(
         "writing to every referee",
         "mail/",
         {"kind": "message", "audience": "everyone", "subject": "Thanks", "body": "Thank you."},
     )
-    people = "\n".join(f"i{n}@u.example" for n in range(NEWCOMERS))
-    beside_saves("inviting people", "invitations/", {"people": people})
-    beside_saves("exporting the conference", "exports/", {})
-    drop_the_mail()
-    bench.site.python("-m", "benchmarks.large_conference", MOVED)
-    export = {"file": ("c.json", ok(bench.client(MOVED).send("get", "export/")).content)}
-    beside_saves(
-        "importing a conference", "/api/v1/restorations/", data={"slug": "moved"}, files=export
-    )
-    drop_the_mail()
+    work.post("exporting the conference", "exports/", {})
+    work.drop_the_mail()
 
 
 def slow_readers(bench: Bench) -> None:
@@ -361,7 +373,17 @@ def memory(bench: Bench) -> None:
 
 PARTS = {
     p.__name__: p
-    for p in (lists, growth, rankings, saving, deadline, slow_readers, long_work, memory)
+    for p in (
+        lists,
+        growth,
+        rankings,
+        saving,
+        deadline,
+        slow_readers,
+        setting_up,
+        long_work,
+        memory,
+    )
 }
 
 if __name__ == "__main__":
