@@ -27,7 +27,7 @@ from conference.models import (
 )
 from conference.rules.staleness import StalePreviewError
 from conference.services import audit, files, jobs, steps
-from conference.services.locks import as_of_now, catch_up, lock, note_growth
+from conference.services.locks import as_of_now, catch_up, lock, lock_conference, note_growth
 from conference.services.steps import Items, Procedure, Work
 from fairchair.core.errors import InputError
 
@@ -134,6 +134,17 @@ def carry_out(actor: Member, procedure: type[P], **arguments: Any) -> Done[P]:
     return done
 
 
+def carry_out_first(actor: Member, procedure: Procedure) -> None:
+    """Make the change that opens a conference. Nobody is in it yet to overtake that."""
+    operation = Operation(member=actor, kind=procedure.kind, state=State.PREPARING)
+    with _stored(operation, procedure) as series, transaction.atomic():
+        lock_conference(actor.conference_id)
+        _begin(operation, procedure, actor, series)
+    _see_through(operation)
+    if operation.state == State.FAILED:
+        raise PartlySavedError(operation.message)
+
+
 def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -> P:
     conference_id = operation.member.conference_id
     for _ in range(TRIES if kind.looks_ahead(**arguments) else 0):
@@ -147,11 +158,15 @@ def _carry_out(operation: Operation, kind: type[P], arguments: dict[str, Any]) -
             procedure = kind(actor, **arguments)
             with _stored(operation, procedure) as series:
                 _begin(operation, procedure, actor, series)
+    _see_through(operation)
+    return procedure
+
+
+def _see_through(operation: Operation) -> None:
     if operation.state == State.SAVING:
-        catch_up(conference_id, is_own=True)
+        catch_up(operation.member.conference_id, is_own=True)
         operation.refresh_from_db()
         jobs.cancel(str(operation.pk))
-    return procedure
 
 
 def _begun_unless_overtaken(
@@ -181,7 +196,7 @@ def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, 
     Yield None for a change that is better made in one transaction, which takes half as long.
     """
     parts: list[tuple[int, Items]] = list(enumerate(steps.divided(procedure)))
-    if len(parts) < 2 or _is_alone(operation.member):
+    if len(parts) <= 1 + bool(procedure.loose_ends) or _is_alone(operation.member):
         yield None
         return
     if operation._state.adding:
@@ -191,7 +206,7 @@ def _stored(operation: Operation, procedure: Procedure) -> Iterator[tuple[UUID, 
         for start in range(0, len(parts), STORED_AT_ONCE):
             steps.store(operation, series, procedure, parts[start : start + STORED_AT_ONCE])
             database.give_way()
-        yield series, len(parts)
+        yield series, sum(steps.is_counted(items) for _, items in parts)
     finally:
         in_force = Conference.objects.exclude(series=None).values("series")
         if not transaction.get_connection().needs_rollback:
@@ -236,6 +251,7 @@ def _begin(
             procedure.take(actor, some, operation.outcome)
             if len(some) == TAKEN_AT_ONCE:
                 note_growth()
+        procedure.tie_up(actor, procedure.loose_ends)
         steps.conclude(operation)
     if has_a_row:
         operation.arguments = {}  # which may be long, and SQLite would write again at each step
