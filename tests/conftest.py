@@ -1,10 +1,13 @@
+import gc
 import json
+import re
 import sys
 
 import pytest
 from django.core.cache import caches
 from django.db import connections
 from django.db.backends.signals import connection_created
+from django.db.backends.sqlite3 import base as sqlite
 
 from scoring.services import runs
 from tests.support import forks, replay
@@ -89,6 +92,12 @@ def django_db_modify_db_settings(django_db_modify_db_settings, prepared, request
 
 def pytest_configure():
     Installation.forks = forks.IS_POSSIBLE
+    # Django's own is `(?<!%)%s`. This finds the same, and can skip from one % to the next.
+    sqlite.FORMAT_QMARK_REGEX = re.compile(r"%(?<!%%)s")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # all that is loaded by now stays, so the collector need not go through it
 
 
 def pytest_addoption(parser):
