@@ -33,6 +33,7 @@ from fairchair.core.scales import Scale
 from fairchair.site.celery import app
 from fairchair.site.demo.authors import invented_pdf
 from tests.support.paths import REAL_DATA
+from tests.support.queries import statements_sent
 
 SHARED_DATA = REAL_DATA / "conferences"
 needs_shared_data = pytest.mark.skipif(not SHARED_DATA.is_dir(), reason="the real data is absent")
@@ -108,9 +109,15 @@ class Person:
 
     def page(self, route, *args, **query):
         """Load a page as it is once the worker has caught up."""
-        self.browser.get(url(route, *args), query)
-        run_jobs()
-        return self.browser.get(url(route, *args), query, follow=True)
+        with statements_sent() as sent:
+            first = self.browser.get(url(route, *args), query)
+        has_left_a_trace = "messages" in first.cookies or any(
+            not sql.startswith("SELECT") for sql in sent
+        )
+        if run_jobs() or has_left_a_trace or first.status_code != 200:
+            return self.browser.get(url(route, *args), query, follow=True)
+        first.redirect_chain = []
+        return first  # as asking again would give the same
 
     def post(self, route, *args, **data):
         return self.browser.post(url(route, *args), data, follow=True)
