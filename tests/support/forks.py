@@ -12,7 +12,8 @@ import sys
 from multiprocessing.reduction import DupFd
 
 IS_POSSIBLE = sys.platform == "linux"
-# Only such as read no Django setting while they load.
+# Only such as read no Django setting while they load. Not SciPy, as the time that a first ranking
+# takes to load it helps a test to kill that ranking in the middle.
 LIBRARIES = [
     "celery.apps.worker",
     "celery.bin.celery",
@@ -25,12 +26,11 @@ LIBRARIES = [
     "lark",
     "markdown_it",
     "nameparser",
+    "numpy",
     "platformdirs",
     "psycopg",
     "pypdf",
     "requests",
-    "scipy.sparse.csgraph",
-    "scipy.special",
     "waitress",
     "xlsxwriter",
     "yaml",
