@@ -3,6 +3,7 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 from django.utils.text import slugify
 
 from conference.forms.answers import show_only_if
@@ -77,6 +78,10 @@ class ConferenceForm(WithSettings):
             given[f"{name}_stated"] = False
 
 
+def _point(label: str, summary: str) -> str:
+    return format_html("<span><b>{}</b> <small>{}</small></span>", label, summary)
+
+
 class NewConferenceForm(ConferenceForm):
     slug = forms.SlugField(
         label="Short name for links",
@@ -95,12 +100,18 @@ class NewConferenceForm(ConferenceForm):
 
     def __init__(self, data: Any, files: Any, earlier: Iterable[Conference]) -> None:
         super().__init__(data, files)
-        points = {name: f"{each.label}. {each.summary}" for name, each in POINTS.items()}
-        copies = {f"{COPY}{each.slug}": f"A copy of {each}, without its dates" for each in earlier}
+        usual = _point("The usual settings", "PDFs, assigned referees, accept or reject.")
+        points = {name: _point(each.label, each.summary) for name, each in POINTS.items()}
+        copies = {
+            f"{COPY}{each.slug}": _point(
+                f"A copy of {each}", "Its forms and letters, with no dates."
+            )
+            for each in earlier
+        }
         self.fields["start"] = forms.ChoiceField(
             label="Start from",
             help_text="You can change everything later.",
-            choices={"": "The usual settings."} | points | copies,
+            choices={"": usual} | points | copies,
             initial="",
             required=False,
             widget=forms.RadioSelect({"class": "points"}),

@@ -1,8 +1,9 @@
 from typing import Any
 
+from conference import letters
 from conference.forms.editing import Editing
 from conference.forms.settings import WithSettings
-from conference.models import DecisionKind
+from conference.models import Conference, DecisionKind
 from conference.models.settings import Section, settings_of
 
 
@@ -11,8 +12,18 @@ class NewKindForm(WithSettings):
 
 
 class KindForm(Editing, WithSettings):
-    def __init__(self, data: Any, kind: DecisionKind) -> None:
+    def __init__(self, data: Any, conference: Conference, kind: DecisionKind) -> None:
         has_final = kind.outcome == DecisionKind.Outcome.ACCEPT
         sections = [Section.GENERAL, Section.LETTER, *[Section.FINAL_VERSIONS] * has_final]
         self.settings = [s for s in settings_of(DecisionKind, *sections) if s.name != "outcome"]
-        super().__init__(data, initial=vars(kind))
+        self._usual = letters.for_decision(conference, kind.decision, DecisionKind())
+        letter = letters.for_decision(conference, kind.decision, kind)
+        super().__init__(
+            data, initial=vars(kind) | {"subject": letter.subject, "body": letter.body}
+        )
+
+    def clean(self) -> dict[str, Any]:
+        """Store no words that are the usual ones, so that they follow a change of those."""
+        given = self.cleaned_data
+        usual = [p for p in ("subject", "body") if given.get(p) == getattr(self._usual, p).strip()]
+        return given | dict.fromkeys(usual, "")

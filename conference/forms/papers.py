@@ -133,9 +133,11 @@ class PaperForm(WithAnswers):
     def note_on(self, question: Question) -> str:
         when = conditions_of(question, self.questions) if self._conditions(question) else ""
         is_listed = PREFIX + question.key in self.conference.listed_fields
-        readers = "Only chairs see this" if question.readers == Audience.CHAIRS else ""
-        if is_listed:
-            readers = f"{readers or 'The committee sees this'}, and the public if it is accepted"
+        readers = "Referees do not see this" if question.readers == Audience.CHAIRS else ""
+        if question.audience == Audience.CHAIRS:
+            readers = "Only chairs see this"
+        elif is_listed:
+            readers = f"{readers or 'The committee sees this'}. It is public if you are accepted"
         return " ".join(f"{part}." for part in (when and f"Asked {when}", readers) if part)
 
     def inputs_of(self, row: Row) -> list[forms.BoundField]:
@@ -150,6 +152,7 @@ class PaperForm(WithAnswers):
     def setting(self) -> dict[str, str]:
         keys = {slot.key for slot in self.asked.values()}
         readers = {f"readers of {key}": self.questions[key].readers for key in sorted(keys)}
+        readers |= {f"audience of {key}": self.questions[key].audience for key in sorted(keys)}
         return {"PDF": str(self.initial.get("file_id"))} | readers
 
     def clean_file(self) -> Any:
@@ -209,9 +212,12 @@ class PaperForm(WithAnswers):
         )
 
     def _check_readers(self, question: Question, name: str) -> None:
-        was_private = self.was(f"readers of {question.key}") == Audience.CHAIRS != question.readers
-        if was_private and not answer_kinds.is_blank(self.cleaned_data.get(name)):
-            self.add_error(name, "Referees now see this answer too. Check it, and save again.")
+        is_wider = any(
+            self.was(f"{circle} of {question.key}") == Audience.CHAIRS != getattr(question, circle)
+            for circle in ("readers", "audience")
+        )
+        if is_wider and not answer_kinds.is_blank(self.cleaned_data.get(name)):
+            self.add_error(name, "This is no longer for chairs only. Check it, and save again.")
 
 
 def _pdf_input(conference: Conference, pdf: PdfTerms) -> forms.FileField:

@@ -34,7 +34,8 @@ def _input_for(field: ReviewField, review: Review) -> forms.Field:
         checks = [partial(_check, field, review)]
         return textarea(label, note, field.asked.rows, longest, validators=checks)
     best = scale.label_of(scale.low if scale.lower_is_better else scale.high)
-    help_text = f"{best[0].upper()}{best[1:]} is {field.asked.best}. {note}"
+    is_plain = len(best) > 2 and best[0].isalpha()  # such as "strong accept", but not "A"
+    help_text = note if is_plain else f"{best[0].upper()}{best[1:]} is {field.asked.best}. {note}"
     given, steps = field.value_in(review.latest_answers), [step.value for step in scale.choices]
     if not steps or given not in (None, *steps) or (field.decimals and not scale.levels):
         return forms.FloatField(

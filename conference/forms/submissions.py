@@ -70,7 +70,8 @@ class PublicListForm(Editing, WithSettings):
         super().__init__(data, initial=vars(conference))
         self.fields["listed_fields"] = forms.MultipleChoiceField(
             label=self.fields["listed_fields"].label,
-            help_text="Never an address, a file, or a field that is for chairs only.",
+            help_text="Never an address, a file, or a field that is for chairs only. The form "
+            "tells authors which fields are ticked here, so ask any who answered before.",
             choices=programme.choices(conference),
             required=False,
             widget=forms.CheckboxSelectMultiple,

@@ -14,6 +14,8 @@ from conference.models.decisions import (
 )
 from conference.models.documents import Conflict, Document
 
+UNASKED = "They began it unasked, and have not submitted it."  # see services.reviews._chosen
+
 
 def _in_conflict() -> Exists:
     return Exists(
@@ -38,6 +40,9 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         not_asked = Q(passed_by=None) | Q(referee__subreviewing="")
         is_out = Q(not_asked, referee__in=Member.objects.out())
         return self.filter(is_out | _in_conflict(), state=Review.State.ASSIGNED)
+
+    def without_unasked_drafts(self) -> Self:
+        return self.exclude(state=Review.State.DECLINED, declined_because=UNASKED)
 
     def outside_conflicts(self) -> Self:
         return self.filter(~_in_conflict())

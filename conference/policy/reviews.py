@@ -57,7 +57,7 @@ def choosable_documents(viewer: Member) -> DocumentQuerySet:
 
 
 def review_to_write(viewer: Member, document: str) -> Review:
-    """Return what `own_review` does or, where they may choose this paper, one on offer."""
+    """Return the viewer's review of a document, or one on offer if they may choose it."""
     if review := _OWN.first(viewer, document):
         return review
     paper = get_object_or_404(choosable_documents(viewer), identifier=document)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
 
 from conference import policy
 from conference.models import DecisionKind, Document, Member, Release, Submission
@@ -11,6 +11,8 @@ from conference.models.decisions import accepted, waiting
 from conference.policy import Right
 from conference.rules import decision_kinds
 from fairchair.core.decisions import ACCEPT, is_accepted
+
+_TOLD = Subquery(Release.objects.filter(submission=OuterRef("pk")).values("decision")[:1])
 
 
 class Line(NamedTuple):
@@ -28,7 +30,7 @@ class Line(NamedTuple):
 
 
 def lines(viewer: Member) -> list[Line]:
-    """List the kinds that are in use. If none has places, a plain accept has the conference's."""
+    """List the kinds that are in use. A plain accept may have the rest of the number to accept."""
     policy.require(viewer, Right.RANK_ALL_TRACKS)
     conference = viewer.conference
     kinds = decision_kinds.kinds_of(conference)
@@ -36,10 +38,9 @@ def lines(viewer: Member) -> list[Line]:
     taken, yes = (
         _by_decision(each) for each in (policy.managed_documents(viewer), confirmed(viewer))
     )
-    if not any(is_accepted(kind.decision) for kind in decision_kinds.with_places(conference)):
-        named = sum(
-            n for decision, n in taken.items() if is_accepted(decision) and decision != ACCEPT
-        )
+    if decision_kinds.accept_takes_the_rest(conference):
+        others = [k for k in kinds if is_accepted(k.decision) and k.key != ACCEPT]
+        named = sum(places.get(k.key) or taken[k.decision] for k in others)
         places[ACCEPT] = conference.accept and max(conference.accept - named, 0)
     free = _vacated(viewer)
     for kind in kinds:
@@ -53,18 +54,22 @@ def lines(viewer: Member) -> list[Line]:
 
 
 def _vacated(viewer: Member) -> Counter[str]:
-    """Count for each decision the places that were given up, less those given since."""
-    told = Release.objects.filter(submission=OuterRef("pk")).values("decision")[:1]
-    gone = list(given_up(viewer).values_list(Subquery(told), "withdrawn_at"))
+    """Count for each decision the places that were given up, and not given again since."""
+    gone = list(given_up(viewer).values_list("document", _TOLD, "withdrawn_at"))
     if not gone:
         return Counter()
+    held = dict(policy.managed_documents(viewer).accepted().values_list("pk", "decision"))
+    held |= {paper: decision for paper, decision, _ in gone}
     since = policy.visible_log(viewer).filter(
-        action="decision.set", at__gt=min(at for _, at in gone)
+        action="decision.set", at__gt=min(at for *_, at in gone)
     )
-    refilled = _by_decision(
-        policy.managed_documents(viewer).filter(pk__in=since.values("document"))
-    )
-    return Counter(decision for decision, _ in gone) - refilled
+    given = since.order_by().values_list("document").annotate(Max("at"))
+    events = [(at, decision, 1) for _, decision, at in gone]
+    events += [(at, held[paper], -1) for paper, at in given if paper in held]
+    free: Counter[str] = Counter()
+    for _, decision, change in sorted(events):
+        free[decision] = max(free[decision] + change, 0)
+    return free
 
 
 def _by_decision(documents: QuerySet[Document]) -> Counter[str]:
@@ -81,7 +86,11 @@ def on_the_waiting_list(viewer: Member) -> QuerySet[Document]:
     return policy.managed_documents(viewer).filter(waiting())
 
 
+def told_of_a_place(viewer: Member) -> QuerySet[Submission]:
+    """Return the papers whose authors were last told of an acceptance."""
+    return policy.managed_submissions(viewer).alias(told=_TOLD).filter(accepted("told"))
+
+
 def given_up(viewer: Member) -> QuerySet[Submission]:
     """Return the papers that their authors withdrew, or declined, after being told of a place."""
-    told = Release.objects.filter(accepted(), submission=OuterRef("pk"))
-    return policy.managed_submissions(viewer).exclude(withdrawn_at=None).filter(Exists(told))
+    return told_of_a_place(viewer).exclude(withdrawn_at=None)

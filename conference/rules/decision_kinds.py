@@ -35,6 +35,11 @@ def _by_decision(conference: Conference) -> dict[str, DecisionKind]:
     return known
 
 
+def forget(conference: Conference) -> None:
+    """Have this copy of a conference read its kinds again, after one has changed."""
+    vars(conference).pop("_kinds", None)
+
+
 def kind_of(conference: Conference, decision: str) -> DecisionKind | None:
     return _by_decision(conference).get(decision)
 
@@ -60,9 +65,32 @@ def offered(conference: Conference) -> dict[str, str]:
 
 def has_a_plain_accept(conference: Conference) -> bool:
     """Tell whether accepting is one decision with one number, the conference's own."""
-    return decisions.ACCEPT in offered(conference) and not with_places(conference)
+    return decisions.ACCEPT in offered(conference) and not _with_own_places(conference)
 
 
-def with_places(conference: Conference) -> list[DecisionKind]:
-    """List the kinds that are filled from the ranking, in that order."""
+def _with_own_places(conference: Conference) -> list[DecisionKind]:
     return [kind for kind in _by_decision(conference).values() if kind.places and not kind.retired]
+
+
+def places_named(conference: Conference) -> int:
+    """Add up the places that the accepting kinds have of their own."""
+    own = _with_own_places(conference)
+    return sum(kind.places or 0 for kind in own if decisions.is_accepted(kind.decision))
+
+
+def accept_takes_the_rest(conference: Conference) -> bool:
+    """Tell whether a plain accept has what the others leave of the number to accept."""
+    plain = _by_decision(conference)[decisions.ACCEPT]
+    return plain.places is None and not plain.retired
+
+
+def to_fill(conference: Conference) -> list[tuple[DecisionKind, int]]:
+    """List the kinds that are filled from the ranking, in that order, each with its places.
+
+    Nothing is, while nothing is accepted: a waiting list must not start at the top.
+    """
+    named = places_named(conference)
+    rest = max((conference.accept or 0) - named, 0) * accept_takes_the_rest(conference)
+    kinds = [kind for kind in _by_decision(conference).values() if not kind.retired]
+    places = [(k, k.places or rest * (k.key == decisions.ACCEPT)) for k in kinds]
+    return [(kind, count) for kind, count in places if count and named + rest]

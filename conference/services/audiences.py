@@ -29,13 +29,20 @@ def check_change(actor: Member, field: ReviewField, audience: str) -> None:
             raise _refusal("Referees", field.label, option)
 
 
-def check_readers(actor: Member, question: Question, readers: str) -> None:
-    """Refuse the same for a field of the submission form, which is given as it was until now."""
-    if _is_wider(readers, question.readers):
-        _check_has_no_conflict(actor, "audience")
-        periods = _narrower_periods(_saves(actor, question), question.readers, readers)
-        if PaperAnswer.objects.filter(_during("version__at", periods), question=question).exists():
-            raise _refusal("Authors", question.label, "audience")
+def check_change_for_authors(actor: Member, before: Question, after: Question) -> None:
+    """Refuse a change that would show authors' answers more widely than they were promised.
+
+    A field's readers may be fewer than its audience, but the public list goes by its audience.
+    """
+    for circle in ("readers", "audience"):
+        was, now = getattr(before, circle), getattr(after, circle)
+        if _is_wider(now, was):
+            _check_has_no_conflict(actor, "audience")
+            periods = _narrower_periods(_saves(actor, before, circle), was, now)
+            if PaperAnswer.objects.filter(
+                _during("version__at", periods), question=before
+            ).exists():
+                raise _refusal("Authors", before.label, "audience")
 
 
 def _check_has_no_conflict(actor: Member, option: str) -> None:
@@ -73,9 +80,9 @@ def _changes(actor: Member, field: ReviewField) -> Changes:
     return [(entry.at, entry.details["before"]) for entry in edits]
 
 
-def _saves(actor: Member, question: Question) -> Changes:
+def _saves(actor: Member, question: Question, circle: str = "audience") -> Changes:
     saves = [
-        (entry.at, entry.details.get("readers", entry.details["audience"]))
+        (entry.at, entry.details[circle])
         for entry in _log(actor).filter(action="form.field_saved")
         if entry.details["key"] == question.key
         and entry.details.get("form", Question.Form.REVIEW) == question.form

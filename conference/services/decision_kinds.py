@@ -13,7 +13,7 @@ from conference.rules import decision_kinds, keys, limits
 from conference.rules.decision_kinds import USUAL
 from conference.services import audit, checks, conferences
 from conference.services.locks import lock
-from fairchair.core.decisions import OUT_OF_THE_RUNNING, is_accepted
+from fairchair.core.decisions import OUT_OF_THE_RUNNING
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 
@@ -33,7 +33,7 @@ def add(actor: Member, *, label: str, outcome: str, key: str = "", **settings: A
     own = [kind.position for kind in stored if kind.key not in USUAL]
     settings = {"position": min(max(own, default=0) + 1, 1000)} | settings
     kind = DecisionKind(conference=conference, key=key, label=label, outcome=outcome, **settings)
-    return _saved(actor, kind, is_resized=bool(kind.places))
+    return _saved(actor, kind)
 
 
 @transaction.atomic
@@ -44,10 +44,9 @@ def update(actor: Member, key: str, /, **settings: Any) -> DecisionKind:
         if settings.pop(name, getattr(kind, name)) != getattr(kind, name):
             cause = f"A decision keeps its {name}. Retire it, and add another."
             raise InputError(cause, option=name)
-    before = _places(kind)
     for name, value in settings.items():
         setattr(kind, name, value)
-    return _saved(actor, kind, is_resized=_places(kind) != before)
+    return _saved(actor, kind)
 
 
 def named(conference: Conference, key: str) -> DecisionKind:
@@ -57,11 +56,7 @@ def named(conference: Conference, key: str) -> DecisionKind:
     raise Http404
 
 
-def _places(kind: DecisionKind) -> int:
-    return (kind.places or 0) * (is_accepted(kind.decision) and not kind.retired)
-
-
-def _saved(actor: Member, kind: DecisionKind, *, is_resized: bool) -> DecisionKind:
+def _saved(actor: Member, kind: DecisionKind) -> DecisionKind:
     kind.label = " ".join(kind.label.split())
     checks.validate(kind)
     others = [each for each in decision_kinds.kinds_of(actor.conference) if each.key != kind.key]
@@ -69,9 +64,19 @@ def _saved(actor: Member, kind: DecisionKind, *, is_resized: bool) -> DecisionKi
         raise InputError(f"There is a decision {quoted(kind)} already.", option="label")
     limits.MAIL.check(kind.body, option="body")
     letters.check(letters.for_decision(actor.conference, kind.decision, kind))
+    before = decision_kinds.places_named(actor.conference)
     kind.save()
+    decision_kinds.forget(actor.conference)
     shown = {each.name: getattr(kind, each.name) for each in settings_of(DecisionKind)}
     audit.record(actor, "decision.named", key=kind.key, **shown)
-    if is_resized and (total := sum(map(_places, [kind, *others]))):
-        conferences.update(actor, accept=total)
+    _follow_places(actor, before)
     return kind
+
+
+def _follow_places(actor: Member, before: int) -> None:
+    """Keep the number to accept in step with the places. A plain accept keeps what is left."""
+    conference = actor.conference
+    total, accept = decision_kinds.places_named(conference), conference.accept or 0
+    has_a_rest = decision_kinds.accept_takes_the_rest(conference) and accept > before
+    if total not in (0, before) and not (has_a_rest and accept >= total):
+        conferences.update(actor, accept=total)

@@ -87,7 +87,7 @@ def update(
     _set(question, settings)
     _rename_choices(question, before.choices, renamed_choices or {})
     if question.is_of_papers:
-        audiences.check_readers(actor, before, question.readers)
+        audiences.check_change_for_authors(actor, before, question)
     else:
         audiences.check_change(actor, field_of(actor.conference, before), question.audience)
     return _saved(actor, question)

@@ -10,7 +10,7 @@ from django.utils import dateformat, timezone
 
 from conference import policy
 from conference.models import Conference, Document, Member, Review, Revision, prepared
-from conference.models.reviews import BUILT_IN
+from conference.models.reviews import BUILT_IN, UNASKED
 from conference.policy import Right
 from conference.rules import deadlines, limits, review_terms, staleness
 from conference.rules.review_fields import ReviewField, fields_of
@@ -22,7 +22,6 @@ from fairchair.core.errors import InputError
 
 Answers = Mapping[str, Any]  # one that is not given keeps its last saved value
 _STANDING = ("state", "submitted_at", "version", "draft", "imported", "is_reopened")
-UNASKED = "They began it unasked, and have not submitted it."
 
 
 @transaction.atomic

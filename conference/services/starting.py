@@ -141,17 +141,20 @@ def _as_a_copy(user: User, earlier: Member, settings: dict[str, Any]) -> Member:
         for name in _OF_THE_SCALES
         if name.rpartition("_")[0] not in settings
     }
-    fields = source.questions.filter(retired=False).order_by("if_field", "position")
+    kinds, templates = source.decision_kinds.all(), source.mail_templates.all()
+    words = " ".join(f"{each.subject} {each.body}" for each in (*kinds, *templates))
+    every = source.questions.order_by("if_field", "position")
+    fields = [q for q in every if not q.retired or f"{{{PREFIX}{q.key}}}" in words]
     listable = {*programme.USUAL, *(PREFIX + question.key for question in fields)}
     kept["listed_fields"] = [name for name in source.listed_fields if name in listable]
     chair = _furnished(
         user,
         kept | settings,
         [_values_of(question) for question in fields],
-        [_undated(kind) | {"key": kind.key} for kind in source.decision_kinds.all()],
+        [_undated(kind) | {"key": kind.key} for kind in kinds],
         [_undated(track) for track in policy.visible_tracks(earlier)],
     )
-    for letter in source.mail_templates.values("kind", "subject", "body"):
+    for letter in templates.values("kind", "subject", "body"):
         chair.conference.mail_templates.create(**letter)
     audit.record(chair, "conference.copied", source=source.name)
     return chair
@@ -174,7 +177,7 @@ def _furnished(
     user: User,
     settings: Values,
     fields: Iterable[Values],
-    decisions: Iterable[Values],
+    decisions: Sequence[Values],
     own_tracks: Iterable[Values] = (),
 ) -> Member:
     # These name fields or rest on places, so they come last.
@@ -185,8 +188,11 @@ def _furnished(
     for track in own_tracks:
         tracks.save(chair, **track)
     for decision in decisions:
-        decision_kinds.add(chair, **decision)
+        decision_kinds.add(chair, **{**decision, "subject": "", "body": ""})
     for field in fields:
         questions.add(chair, **field)
+    for decision in decisions:  # a field may name a decision, and its letter a field
+        if letter := {part: decision[part] for part in ("subject", "body") if decision.get(part)}:
+            decision_kinds.update(chair, decision["key"], **letter)
     chair.conference = conferences.update(chair, **last)
     return chair

@@ -33,7 +33,7 @@ def _question_form(viewer: Member, form: str, key: UUID | None, data: Any) -> Qu
     return QuestionForm(data, viewer.conference, form, chosen)
 
 
-def _is_saved(request: HttpRequest, viewer: Member, of: str, form: QuestionForm) -> bool:
+def _save_field(request: HttpRequest, viewer: Member, of: str, form: QuestionForm) -> bool:
     if form.is_valid():
         with refusal_in(form):
             if form.question:
@@ -49,7 +49,7 @@ def _is_saved(request: HttpRequest, viewer: Member, of: str, form: QuestionForm)
 @in_turn
 def review_form(request: HttpRequest, viewer: Member, question: UUID | None = None) -> HttpResponse:
     form = _question_form(viewer, Form.REVIEW, question, posted(request))
-    if _is_saved(request, viewer, Form.REVIEW, form):
+    if _save_field(request, viewer, Form.REVIEW, form):
         return redirect("form", viewer.conference.slug)
     return show(
         request,
@@ -74,7 +74,7 @@ def submission_form(
     if parts.is_valid():
         conferences.update(viewer, **parts.cleaned_data)
         messages.success(request, "The form is saved.")
-    if parts.is_valid() or _is_saved(request, viewer, Form.SUBMISSION, form):
+    if parts.is_valid() or _save_field(request, viewer, Form.SUBMISSION, form):
         return redirect("submission-fields", conference.slug)
     fields, missing = questions_of(conference), lacking.by_field(viewer)
     names = {kind.key: kind.label for kind in decision_kinds.kinds_of(conference)}

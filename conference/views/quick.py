@@ -40,7 +40,7 @@ def quick(request: HttpRequest, viewer: Member) -> HttpResponse:
             messages.warning(request, f"Paper {quoted(name)} is not one for you to review now.")
             return redirect(here)
         form = QuickForm(posted(request), viewer.conference, review)
-        if request.method == "POST" and _is_done(request, viewer, review, form):
+        if request.method == "POST" and _act(request, viewer, review, form):
             if "skip" in request.POST:
                 request.session[skips] = [*skipped, name][-MOST_SKIPPED:]
             return redirect(reverse("quick", args=[viewer.conference.slug], query={"after": name}))
@@ -52,7 +52,7 @@ def quick(request: HttpRequest, viewer: Member) -> HttpResponse:
     return show(request, viewer, "conference/quick.html", last=last.first(), **context)
 
 
-def _is_done(request: HttpRequest, viewer: Member, review: Review, form: QuickForm) -> bool:
+def _act(request: HttpRequest, viewer: Member, review: Review, form: QuickForm) -> bool:
     """Do what the button says. Return False if the form has to be shown again."""
     if "conflict" in request.POST:
         assignments.declare_conflict(viewer, review.document.identifier, viewer)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from conference import letters, policy
 from conference.forms.committee import TrackForm
 from conference.forms.decision_kinds import KindForm, NewKindForm
-from conference.models import DecisionKind, Member
+from conference.models import Member
 from conference.policy import Right
 from conference.rules.decision_kinds import kinds_of
 from conference.services import decision_kinds, tracks
@@ -48,7 +48,7 @@ def track_list(request: HttpRequest, viewer: Member, track: UUID | None = None) 
 def decisions(request: HttpRequest, viewer: Member, key: str = "") -> HttpResponse:
     conference = viewer.conference
     chosen = decision_kinds.named(conference, key) if key else None
-    form = KindForm(posted(request), chosen) if chosen else NewKindForm(posted(request))
+    form = KindForm(posted(request), conference, chosen) if chosen else NewKindForm(posted(request))
     if form.is_valid():
         with refusal_in(form):
             save = (
@@ -56,14 +56,17 @@ def decisions(request: HttpRequest, viewer: Member, key: str = "") -> HttpRespon
                 if key
                 else partial(decision_kinds.add, viewer)
             )
-            messages.success(request, f"The decision {quoted(save(**form.cleaned_data))} is saved.")
+            before, said = conference.accept, f"{quoted(save(**form.cleaned_data))} is saved."
+            conference.refresh_from_db(fields=["accept"])
+            if conference.accept != before:
+                said += f" The number to accept is now {conference.accept:,}."
+            messages.success(request, f"The decision {said}")
             return redirect("decision-kinds", conference.slug)
     if chosen is None:
         kinds = kinds_of(conference)
         return show(request, viewer, "conference/decision_kinds.html", form=form, kinds=kinds)
-    usual = letters.for_decision(conference, chosen.decision, DecisionKind())
-    for part in ("subject", "body"):
-        form.fields[part].widget.attrs["placeholder"] = getattr(usual, part)
-    placeholders = letters.placeholders(conference, usual.kind)
+    placeholders = letters.placeholders(
+        conference, letters.for_decision(conference, chosen.decision).kind
+    )
     context = {"form": form, "kind": chosen, "placeholders": placeholders}
     return show(request, viewer, "conference/decision_kind.html", **context)

@@ -96,11 +96,11 @@ PHASES = {
     ],
     "Decisions": [
         _RANKING,
-        Page("Desk", "desk", _ANALYSE, ("decide",), ranks=True),
+        Page("Desk", "desk", _ANALYSE, ranks=True),
         Page("Meeting", "meeting", _ANALYSE, ranks=True),
         Page("Places", "places", Right.RANK_ALL_TRACKS, ranks=True),
         _COMPARE,
-        Page("Decided", "decisions", _ANALYSE),
+        Page("Decided", "decisions", _ANALYSE, ("decide",)),
         Page("Report", "report", _ANALYSE, ("kept-report",), ranks=True),
         Page("Tell authors", "release", _FOLLOW, ("preview",), part=parts.takes_papers),
     ],

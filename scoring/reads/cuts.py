@@ -24,8 +24,9 @@ class Cut(NamedTuple):
 
 def of(scope: Scope, ranking: Ranking) -> list[Cut]:
     """List the cuts from the top. A track's ranking has none, as the places are the whole's."""
-    kinds = [] if scope.tracks else decision_kinds.with_places(scope.conference)
-    totals = accumulate(kind.places or 0 for kind in kinds)
+    is_plain = scope.tracks or decision_kinds.has_a_plain_accept(scope.conference)
+    places = [] if is_plain else decision_kinds.to_fill(scope.conference)
+    kinds, totals = [kind for kind, _ in places], accumulate(count for _, count in places)
     ends = [scope.share_of(total, len(ranking.board.documents)) for total in totals]
     return [
         Cut(k, end - start, end) for k, start, end in zip(kinds, [0, *ends], ends, strict=False)
@@ -36,6 +37,8 @@ def before_rows(scope: Scope, ranking: Ranking) -> dict[int, list[Cut]]:
     """Return the cuts that are drawn above each document, by its position in the ranking."""
     found = defaultdict(list)
     for cut in of(scope, ranking):
+        if cut.last == ranking.options.accept:  # which has its line already
+            continue
         rank = ranking.columns.rank
         for first in ranking.order[last_places(rank)[ranking.order] > cut.last][:1].tolist():
             found[first].append(cut._replace(is_in_a_tie=bool(rank[first] <= cut.last)))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from conference import policy as conference_policy
 from conference.models import Conference, DecisionKind, Document, Member
 from conference.policy import Right
+from conference.reads import places
 from conference.rules import decision_kinds, staleness
 from fairchair.core.decisions import (
     ACCEPT,
@@ -161,6 +162,13 @@ def accepted_after(actor: Member, run: Run | None, preview: Preview) -> int:
     after = dict(accepted.values_list("pk", "decision"))
     after |= {change.document.pk: change.after for change in preview.changes}
     return sum(map(is_accepted, after.values()))
+
+
+def told_of_a_place(actor: Member, preview: Preview) -> set[int]:
+    """Find the papers that would lose an acceptance that their authors have been told of."""
+    losing = {c.document.pk for c in preview.replaced if c.document.is_accepted}
+    told = places.told_of_a_place(actor).values_list("document", flat=True)
+    return losing.intersection(told) if losing else losing
 
 
 def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:

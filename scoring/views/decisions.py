@@ -122,10 +122,13 @@ def _show_preview(
     """Show a preview. If a search found very many papers, it is run again instead of listed."""
     is_found = query is not None or bool(request.POST.get("found"))
     is_long = is_found and len(wish.documents) > wishes.MOST_IN_A_PAGE
+    told = wishes.told_of_a_place(viewer, preview)
+    gravest = sorted(preview.changes, key=lambda c: (c.document.pk not in told, not c.is_override))
     return show(
         request,
         viewer,
         "scoring/decide.html",
+        told=told,
         form=form,
         run=run,
         wish=wish,
@@ -140,7 +143,7 @@ def _show_preview(
             for kind in decision_kinds.kinds_of(viewer.conference)
             if kind.key in wish.fill
         ],
-        shown=sorted(preview.changes, key=lambda c: not c.is_override)[:CHANGES_SHOWN],
+        shown=gravest[:CHANGES_SHOWN],
         found_by=request.POST.get("found_by", query or ""),
         afterwards=own_address(request.POST.get("next") or request.GET.get("next", ""), viewer),
     )

@@ -179,7 +179,9 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
     revisions = policy.visible_revisions(viewer).filter(review__document=document)
     form = fields_of(viewer.conference)
     return {
-        "pending": assigned.exclude(state=Review.State.SUBMITTED).order_by("referee__identifier"),
+        "pending": assigned.without_unasked_drafts()
+        .exclude(state=Review.State.SUBMITTED)
+        .order_by("referee__identifier"),
         "conflicts": policy.visible_conflicts(viewer)
         .filter(document=document)
         .select_related("member"),

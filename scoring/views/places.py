@@ -14,13 +14,15 @@ def overview(screen: Screen) -> HttpResponse:
     viewer, ranking = screen.viewer, screen.ranking
     lines = places.lines(viewer)
     shares = {cut.kind.key: cut.places for cut in cuts.of(screen.lookup.spec.scope, ranking)}
-    shares = shares or {ACCEPT: ranking.options.accept or 0}
+    plain = {} if shares else {ACCEPT: ranking.options.accept or 0}
     waiting = cuts.waiting(viewer, ranking)
     rows = screen.rows(waiting[:PAGE_SIZE])
     return screen.show(
         "scoring/places.html",
-        lines=[(line, shares.get(line.kind.key)) for line in lines],
+        lines=[(line, (shares | plain).get(line.kind.key)) for line in lines],
         freed=[line for line in lines if line.accepts and line.free],
+        is_another_cut=screen.lookup.spec.options.accept != viewer.conference.accept
+        and ACCEPT not in plain,
         waiting=rows,
         waiting_count=len(waiting),
         next_in_line=[row for row in rows if row.ranked.rank == rows[0].ranked.rank],

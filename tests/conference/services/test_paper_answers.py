@@ -366,3 +366,15 @@ def test_the_review_form_takes_a_choice_by_the_same_rules(world):
     assert answer("poster").json()["texts"] == {"Format": "Poster"}
     assert "One of: Oral, Poster." in body_of(world.ada.rest("get", "offline-forms/"))
     assert json.loads(world.chair.rest("get", "submission-fields/").text)["results"] == []
+
+
+@pytest.mark.parametrize("hidden_anyway", [{"each_author": True}, {"stage": "final"}])
+def test_an_answer_for_chairs_cannot_be_made_fit_for_the_public_list(calling, hidden_anyway):
+    calling.add_field("phone", audience="chairs", **hidden_anyway)
+    answer = {calling.ann.email: "555"} if "each_author" in hidden_anyway else "555"
+    byline = f"Ann <{calling.ann.email}>"
+    given = calling.chair.rest(
+        "patch", "documents/1/", {"authors": byline, "fields": {"phone": answer}}
+    )
+    assert given.status_code == 200, given.content
+    assert "in confidence" in body_of(change(calling, "phone", audience="committee"))

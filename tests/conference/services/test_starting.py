@@ -161,3 +161,12 @@ def test_no_page_of_an_event_with_talks_says_paper(reviewed):
                     (address, each) for each in re.findall(r"(?i).{0,30}\bpapers?\b.{0,30}", text)
                 }
     assert not found, "\n".join(map(str, sorted(found)))
+
+
+def test_a_copy_has_the_letters_that_name_a_field_even_a_retired_one(world):
+    world.add_field("length")
+    world.add_decision("talk", body="You have {field:length}.")
+    world.chair.rest("patch", "submission-fields/length/", {"retired": True})
+    copy = starting.create(world.chair.user, world.chair.member, slug="new", name="New").conference
+    assert copy.decision_kinds.get(key="talk").body == "You have {field:length}."
+    assert copy.questions.get(key="length").retired

@@ -215,3 +215,36 @@ def test_a_place_with_no_limit_is_free_from_when_it_is_given_up_until_it_is_give
     assert free() == 1
     named.decide("4", "poster")
     assert free() == 0
+
+
+def test_an_earlier_withdrawal_of_another_kind_does_not_hide_a_free_place(named):
+    named.chair.rest("patch", "decision-kinds/poster/", {"places": None})
+    named.decide("1", "oral")
+    named.release()
+    named.ann.rest("delete", "submissions/1/")
+    for name in "23":
+        named.decide(name, "poster")
+    named.release()
+    named.ben.rest("delete", "submissions/2/")
+    assert named.chair.rest("get", "places/").json()["decisions"][1]["free"] == 1
+
+
+def test_a_plain_accept_has_what_the_named_places_leave_and_comes_before_the_waiting_list(world):
+    def to_fill():
+        return {line.kind.key: n for line, n in world.chair.page("places").context["lines"] if n}
+
+    world.configure(accept=4)
+    world.chair.rest("patch", "decision-kinds/waitlist/", {"places": 1})
+    assert to_fill() == {"accept": 4, "waitlist": 1}
+    world.add_decision("oral", places=1)
+    assert (world.conference.accept, to_fill()) == (4, {"oral": 1, "accept": 3, "waitlist": 1})
+    world.chair.rest("patch", "decision-kinds/oral/", {"places": 5})
+    assert (world.conference.accept, to_fill()) == (5, {"oral": 5, "waitlist": 1})
+
+
+def test_the_preview_says_when_it_takes_back_a_place_that_authors_were_told_of(named):
+    named.decide("3", "poster")
+    named.release()
+    named.decide("2", "poster")
+    shown = named.chair.post("decide", documents=["2", "3"], decision="waitlist").context
+    assert shown["told"] == {named.document("3").pk}
