@@ -81,8 +81,8 @@ class ReviewSerializer(serializers.Serializer[Any]):
 
     def get_texts(self, review: Review) -> dict[str, str]:
         readable = reading.readable(self.context["viewer"], review, self._form)
-        keys = [field.key for field in readable if field.store == "texts"]
-        return {key: review.texts[key] for key in keys if key in review.texts}
+        given = (f for f in readable if f.store == "texts" and f.key in review.texts)
+        return {field.key: field.value_in(review.answers) for field in given}
 
     def get_left_out_because(self, review: Review) -> str | None:
         manages = policy.manages(self.context["viewer"], review.document)

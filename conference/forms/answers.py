@@ -85,7 +85,7 @@ def _file(question: Question, earlier: list[Any]) -> forms.Field:
         {"accept": endings, "hx-preserve": True, "data-megabytes": question.file_megabytes}
     )
     widget.template_name = "forms/file.html"
-    return forms.FileField(widget=widget)
+    return forms.FileField(widget=widget, required=False)
 
 
 _INPUTS: dict[str, Callable[[Question, list[Any]], forms.Field]] = {
@@ -159,9 +159,18 @@ class WithAnswers(Editing):
             if name in self.cleaned_data and self.is_edited(name) and mark in ("", *handles)
         }
 
+    @property
+    def setting(self) -> dict[str, str]:
+        files = (name for name in self.asked if isinstance(self.fields[name], forms.FileField))
+        return {f"file in {name}": getattr(self.initial.get(name), "url", "") for name in files}
+
     def full_clean(self) -> None:
         super().full_clean()
         for name in self.asked if self.is_bound else ():
+            was, now = self.was(f"file in {name}"), getattr(self.initial.get(name), "url", "")
+            if was not in (None, now) and now and self.is_edited(name):
+                cause = "Another file was sent after you opened the page. Save again to replace it."
+                self.add_error(name, cause)
             self.cleaned_data.pop(name, None)
 
 

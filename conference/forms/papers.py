@@ -134,6 +134,8 @@ class PaperForm(WithAnswers):
         when = conditions_of(question, self.questions) if self._conditions(question) else ""
         is_listed = PREFIX + question.key in self.conference.listed_fields
         readers = "Referees do not see this" if question.readers == Audience.CHAIRS else ""
+        if readers and question.stage != Stage.FINAL:
+            readers += " while reviewing is double-blind"
         if question.audience == Audience.CHAIRS:
             readers = "Only chairs see this"
         elif is_listed:
@@ -153,7 +155,7 @@ class PaperForm(WithAnswers):
         keys = {slot.key for slot in self.asked.values()}
         readers = {f"readers of {key}": self.questions[key].readers for key in sorted(keys)}
         readers |= {f"audience of {key}": self.questions[key].audience for key in sorted(keys)}
-        return {"PDF": str(self.initial.get("file_id"))} | readers
+        return super().setting | {"PDF": str(self.initial.get("file_id"))} | readers
 
     def clean_file(self) -> Any:
         if self.cleaned_data["file"] and self.was("PDF") not in (None, self.setting["PDF"]):

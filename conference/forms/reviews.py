@@ -106,9 +106,10 @@ class QuickForm(ReviewForm):
     def steps(self) -> list[tuple[str, str, str]]:
         """Each step of the score with its label and its key: its own digit, or else its place."""
         choices = list(getattr(self.fields["score"], "choices", ()))
-        own = [value[-1] for value, _ in choices if value in map(str, range(11))]
-        is_own = len(set(own)) == len(choices) and all(v == label for v, label in choices)
-        keys = own if is_own else [*"1234567890", *[""] * len(choices)]
+        values, digits = [value for value, _ in choices], [*"1234567890"]
+        is_own = {*values} <= {*digits, "10"} and all(value == label for value, label in choices)
+        own = ["0" * ("0" not in values) if value == "10" else value for value in values]
+        keys = own if is_own else [*digits, *[""] * len(choices)]
         return [(value, label, key) for (value, label), key in zip(choices, keys, strict=False)]
 
     @property

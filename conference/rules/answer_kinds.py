@@ -11,7 +11,7 @@ from conference.models import Question
 from conference.rules import limits
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import finite, plain
-from fairchair.core.wording import counted, listed, number, quoted
+from fairchair.core.wording import counted, listed, quoted
 from fairchair.formats.containers.decoding import storable
 
 Kind = Question.Kind
@@ -69,7 +69,7 @@ def as_text(value: Any) -> str:
         return "; ".join(value)
     if isinstance(value, bool):
         return "Yes"
-    return number(value) if isinstance(value, int | float) else str(value)
+    return str(plain(value) if isinstance(value, float) else value)
 
 
 def _refusal(question: Question, wanted: str, given: Any) -> InputError:

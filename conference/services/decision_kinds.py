@@ -60,7 +60,8 @@ def _saved(actor: Member, kind: DecisionKind) -> DecisionKind:
     kind.label = " ".join(kind.label.split())
     checks.validate(kind)
     others = [each for each in decision_kinds.kinds_of(actor.conference) if each.key != kind.key]
-    if any(kind.label.casefold() == o.label.casefold() and not o.retired for o in others):
+    taken = {other.label.casefold() for other in others if not other.retired}
+    if kind.label.casefold() in taken and not kind.retired:
         raise InputError(f"There is a decision {quoted(kind)} already.", option="label")
     limits.MAIL.check(kind.body, option="body")
     letters.check(letters.for_decision(actor.conference, kind.decision, kind))

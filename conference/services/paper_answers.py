@@ -95,10 +95,18 @@ def merged(
 def _following(answers: Answers, before: Sequence[Person], now: Sequence[Person]) -> Answers:
     """Keep each author's answers through a change of their address, or of their name."""
     staying = {"": ""} | {handle: handle for handle in map(handle_of, now)}
-    new = {p.name: handle_of(p) for p in now if handle_of(p) not in map(handle_of, before)}
-    moved = {handle_of(person): new[person.name] for person in before if person.name in new}
+    new = [person for person in now if handle_of(person) not in map(handle_of, before)]
+    gone = [person for person in before if handle_of(person) not in staying]
+    likes = {handle_of(was): [p for p in new if _is_named_alike(was, p)] for was in gone}
+    moved = {was: handle_of(found[0]) for was, found in likes.items() if len(found) == 1}
     handles = moved | staying
     return {Slot(key, handles[who]): row for (key, who), row in answers.items() if who in handles}
+
+
+def _is_named_alike(one: Person, other: Person) -> bool:
+    """Tell whether one name is the other, or a part of it, as Noa is of Noa Smith."""
+    shorter, longer = sorted(({*p.name.casefold().split()} for p in (one, other)), key=len)
+    return bool(shorter) and shorter <= longer
 
 
 def _author_named(slot: Slot, people: Sequence[Person]) -> str:

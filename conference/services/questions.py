@@ -111,9 +111,25 @@ def _rename_choices(question: Question, earlier: list[str], renamed: Mapping[str
         same_form = question.conference.questions.filter(form=question.form)
         same_form.filter(if_field=question.key, if_answer=old).update(if_answer=new)
     question.choices = list(dict.fromkeys(renamed.get(each, each) for each in question.choices))
+    _check_no_name_is_reused(question, renamed)
     # An answer that is no longer offered is still in use, and keeps its latest name.
     known = {*question.choices, *question.former_choices.values(), *renamed.values()} - {*renamed}
     question.former_choices = names.following(question.former_choices, renamed, known)
+
+
+def _check_no_name_is_reused(question: Question, renamed: Mapping[str, str]) -> None:
+    """Refuse a choice's former name for another choice, as answers are stored under it."""
+    meant = {old: renamed.get(new, new) for old, new in question.former_choices.items()} | {
+        **renamed
+    }
+    reused = [choice for choice in question.choices if meant.get(choice, choice) != choice]
+    conference = question.conference
+    if reused and (conference.documents.exists() or conference.submissions.exists()):
+        raise InputError(
+            f"Answers that were given as {quoted(reused[0])} now mean {quoted(meant[reused[0]])}"
+            ", so no other choice can have that name. Word it a little differently.",
+            option="choices",
+        )
 
 
 def _saved(actor: Member, question: Question) -> Question:

@@ -10,7 +10,7 @@ from typing import Any
 from django.utils.functional import cached_property
 
 from conference import letters, policy
-from conference.models import Mail, MailTemplate, Member, Operation, Release, database
+from conference.models import Mail, MailTemplate, Member, Operation, Release, Submission, database
 from conference.models.decisions import known_as
 from conference.policy import Right
 from conference.reads import news
@@ -173,6 +173,10 @@ class Releasing(Procedure):
         )
         overtaken.update(state=Mail.State.DROPPED, error="")
         database.insert_objects(made)
+        changed = [
+            r.submission_id for r in made if r.submission.confirmed_decision not in ("", r.decision)
+        ]
+        Submission.objects.filter(pk__in=changed).update(confirmed_decision="")
         entries = [(each.submission.document_id, {"decision": each.decision_key}) for each in made]
         audit.record_each(actor, f"release.{outcome['what']}", entries)
         outcome["papers"] += len(made)

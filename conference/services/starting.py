@@ -11,6 +11,7 @@ from conference.models.settings import settings_of
 from conference.policy import Right
 from conference.reads import programme
 from conference.rules import question_rules
+from conference.rules.decision_kinds import USUAL
 from conference.rules.paper_fields import PREFIX
 from conference.services import audit, conferences, decision_kinds, questions, tracks
 from fairchair.core.scales import Scale
@@ -187,7 +188,9 @@ def _furnished(
     chair = conferences.create(user, **{k: v for k, v in settings.items() if k not in last})
     for track in own_tracks:
         tracks.save(chair, **track)
-    for decision in decisions:
+    for decision in sorted(
+        decisions, key=lambda each: each["key"] not in USUAL
+    ):  # to free their names
         decision_kinds.add(chair, **{**decision, "subject": "", "body": ""})
     for field in fields:
         questions.add(chair, **field)

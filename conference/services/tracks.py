@@ -60,7 +60,10 @@ def remove(actor: Member, track: Track) -> None:
     actor = lock(actor, Right.CONFIGURE)
     track = checks.still_among(policy.visible_tracks(actor), track)
     audit.record(actor, "track.removed", name=track.name)
-    actor.conference.questions.filter(track=track).update(retired=True)
+    fields = actor.conference.questions.of_papers()
+    own = fields.filter(track=track)
+    fields.filter(if_field__in=[*own.values_list("key", flat=True)]).update(retired=True)
+    own.update(retired=True)
     track.delete()
     _follow_names(actor, {})
 

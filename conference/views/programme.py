@@ -46,4 +46,6 @@ def settings(request: HttpRequest, viewer: Member) -> HttpResponse:
             return redirect(request.path)
     page = paged(request, programme.submissions(conference, viewer), 10)
     context = {"form": form, "page": page, "entries": programme.entries(conference, page)}
+    listed = policy.listed_submissions(conference, viewer).values("document")
+    context["missing"] = policy.managed_documents(viewer).accepted().exclude(pk__in=listed).count()
     return show(request, viewer, "conference/programme_settings.html", **context)

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import urlencode
 
 from conference import policy
 from conference.forms.reviews import QuickForm
@@ -26,6 +27,8 @@ def quick(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Show the paper that the address names, or else the next that was not skipped."""
     skips = f"skipped in {viewer.conference_id}"
     skipped, here = request.session.get(skips, []), reverse("quick", args=[viewer.conference.slug])
+    if "back" in request.POST and "paper" not in request.POST:  # from the end of the sitting
+        return redirect(f"{here}?{urlencode({'paper': request.POST['back']})}")
     if "again" in request.POST:
         request.session[skips] = []
         return redirect(here)
@@ -43,7 +46,8 @@ def quick(request: HttpRequest, viewer: Member) -> HttpResponse:
         if request.method == "POST" and _act(request, viewer, review, form):
             if "skip" in request.POST:
                 request.session[skips] = [*skipped, name][-MOST_SKIPPED:]
-            return redirect(reverse("quick", args=[viewer.conference.slug], query={"after": name}))
+            query = {"paper": back} if (back := request.POST.get("back")) else {"after": name}
+            return redirect(reverse("quick", args=[viewer.conference.slug], query=query))
         context = {"form": form, "review": review, "paper": review.document}
         context |= {"deadline": deadlines.of(review), "is_closed": deadlines.is_closed(review)}
     left, own = queue.left_for(viewer).count(), policy.own_reviews(viewer).submitted()
@@ -59,7 +63,7 @@ def _act(request: HttpRequest, viewer: Member, review: Review, form: QuickForm) 
         return True
     if not form.is_valid():
         return False
-    is_a_skip, terms = "skip" in request.POST, form.cleaned_data
+    is_a_skip, terms = bool({"skip", "back"} & request.POST.keys()), form.cleaned_data
     if is_a_skip and not form.has_changed():
         return True
     save = reviews.save_draft if is_a_skip else reviews.submit

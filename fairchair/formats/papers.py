@@ -280,8 +280,23 @@ def _table(
             quoted(each.table.sheet) for each in tables if each is not found and each.table.rows
         ]
         listing.notes += [f"No papers are taken from {listed(others, 12)}."] * bool(others)
+        _check_is_no_own_field(found, vocabulary, hints)
         listing.account_for(found)
         return _papers(name, found, listing)
+
+
+def _check_is_no_own_field(found: Found, vocabulary: Vocabulary, hints: ListHints) -> None:
+    """Refuse a heading, such as "Number", that could be a usual column or a field of the form."""
+    unfound = vocabulary.patterns.keys() - _PATTERNS.keys() - found.columns.keys()
+    for role, header in found.columns.items():
+        plain, phrase = role.replace("document", "paper"), words(header)
+        if phrase in (role, plain) or hints.columns.get(role):
+            continue
+        for own in sorted(r for r in unfound if re.fullmatch(vocabulary.patterns[r], phrase)):
+            raise InputError(
+                f"The column {quoted(header)} could be the {plain}, or the form’s field of that "
+                f"name. Head it {quoted(plain)} or {quoted(own)}."
+            )
 
 
 def _papers(source: str, found: Found, listing: Listing[Paper]) -> list[Paper]:

@@ -209,10 +209,10 @@ def _for_selection(
     conference: Conference, stored: dict[str, Document], ranking: Ranking | None, wish: Wish
 ) -> Preview:
     in_use = {paper.decision_key: paper.decision for paper in stored.values()}  # a file's own words
-    known = in_use | decision_kinds.by_key(conference) | {"": ""}
+    every, offered = decision_kinds.by_key(conference), decision_kinds.offered(conference)
+    known = in_use | {key: every[key] for key in offered} | {"": ""}
     if (decision := known.get(wish.decision)) is None:
-        offered = listed(list(decision_kinds.offered(conference)), most=20)
-        raise InputError(f"The decisions are {offered}.", option="decision")
+        raise InputError(f"The decisions are {listed([*offered], most=20)}.", option="decision")
     if not wish.documents:
         raise InputError("Choose at least one paper.", option="documents")
     preview = Preview()
@@ -240,7 +240,7 @@ def _standing(ranking: Ranking | None, name: str, decision: str) -> tuple[int, b
 def _places_wished(conference: Conference, wish: Wish) -> list[tuple[DecisionKind, int]]:
     """List the kinds to fill, from the best, each with its number of places."""
     wished = wish.fill if wish.top is None else {ACCEPT: wish.top}
-    kinds = {kind.key: kind for kind in decision_kinds.kinds_of(conference)}
+    kinds = {kind.key: kind for kind in decision_kinds.kinds_of(conference) if not kind.retired}
     for key in wished.keys() - kinds.keys():
         cause = f"There is no decision {quoted(key)} to fill. There are {listed([*kinds], 20)}."
         raise InputError(cause, option="fill")

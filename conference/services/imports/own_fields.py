@@ -88,6 +88,9 @@ def _by_author(question: Question, cell: str, people: Sequence[Person]) -> dict[
         name: handle_of(p) for name, p in zip(names, people, strict=True) if names.count(name) == 1
     }
     handles |= {person.email: person.email for person in people}
+    for address in re.findall(r"(?m)^(\S+@\S+):", cell):
+        if address.casefold() not in handles:
+            raise InputError(f"In {quoted(question)}, {quoted(address)} is no author’s address.")
     starts = "|".join(re.escape(name) for name in handles if name) or "(?!)"
     first, *parts = re.split(rf"(?im)^({starts}):", cell)
     if first.strip() and (parts or len(people) != 1):

@@ -378,3 +378,71 @@ def test_an_answer_for_chairs_cannot_be_made_fit_for_the_public_list(calling, hi
     )
     assert given.status_code == 200, given.content
     assert "in confidence" in body_of(change(calling, "phone", audience="committee"))
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [{"renamed_choices": {"Easy": "Hard"}}, {"choices": ["Easy", "Harder", "Hard"]}],
+)
+def test_a_choice_cannot_take_the_former_name_of_another(calling, wish):
+    calling.add_field("level", "choice", choices=LEVELS)
+    calling.ann.submit(fields={"level": "Hard"})
+    change(calling, "level", renamed_choices={"Hard": "Harder"})
+    assert "now mean “Harder”" in change(calling, "level", **wish).json()["detail"]
+    assert change(calling, "level", renamed_choices={"Harder": "Hard"}).status_code == 200
+    assert fields_for(calling.chair) == {"level": "Hard"}
+
+
+def test_on_the_page_a_file_is_taken_away_but_not_one_that_came_since_it_was_opened(calling):
+    def save(basis, **more):
+        usual = {"title": "On engines", "authors-name": "Ann", "authors-email": calling.ann.email}
+        return calling.ann.post("edit-submission", "7", basis=basis, **usual, **more)
+
+    def opened_now():
+        return json.dumps(calling.ann.page("edit-submission", "7").context["form"].setting)
+
+    calling.add_field("code", "file")
+    calling.ann.submit()
+    stale = opened_now()
+    save(stale, **{"fields.code": file()})
+    assert "Another file was sent" in body_of(save(stale, **{"fields.code": file("other.zip")}))
+    assert "code" in fields_for(calling.chair)
+    save(opened_now(), **{"fields.code-clear": "on"})
+    assert fields_for(calling.chair) == {}
+
+
+def test_an_author_whose_name_is_completed_keeps_their_answer_and_a_new_one_gets_none(calling):
+    calling.add_field("bio", each_author=True)
+    people = [calling.ann.entry, {"name": "Noa"}, {"name": "Old"}]
+    calling.ann.submit(authors=people, fields={"bio": {"Noa": "Hers", "Old": "His"}})
+    people[1:] = [{"name": "Noa Smith"}, {"name": "New"}]
+    calling.ann.rest("patch", "submissions/7/", {"authors": people})
+    assert fields_for(calling.chair) == {"bio": {"Noa Smith": "Hers"}}
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        (
+            'title,authors,bio\nT,A <a@example.org>,"a@example.org: Hers\nb@example.org: His"',
+            "no author",
+        ),
+        ("title,Number\nNew talk,3", "“field:number”"),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused(calling, table, cause):
+    calling.add_field("bio", each_author=True)
+    calling.add_field("number", "number")
+    before = calling.snapshot()
+    sent = calling.chair.rest("post", "paper-uploads/", {"files": [csv_file(table)]})
+    assert (sent.status_code, calling.snapshot()) == (400, before)
+    assert cause in sent.json()["detail"]
+
+
+def test_a_number_keeps_its_digits_and_a_huge_one_is_no_choice(calling):
+    calling.add_field("level", "choice", choices=LEVELS)
+    calling.add_field("budget", "number")
+    calling.ann.submit(fields={"budget": 1234567.891234})
+    assert "1234567.891234" in body_of(calling.chair.page("paper", "7"))
+    huge = calling.ann.rest("patch", "submissions/7/", {"fields": {"level": 10**400}})
+    assert huge.status_code == 400

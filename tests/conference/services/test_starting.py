@@ -170,3 +170,15 @@ def test_a_copy_has_the_letters_that_name_a_field_even_a_retired_one(world):
     copy = starting.create(world.chair.user, world.chair.member, slug="new", name="New").conference
     assert copy.decision_kinds.get(key="talk").body == "You have {field:length}."
     assert copy.questions.get(key="length").retired
+
+
+def test_a_conference_is_copied_after_a_decision_was_replaced_and_a_track_removed(world):
+    chair = world.chair.member
+    world.add_decision("oral", retired=True)
+    world.add_decision("oral_2", label="Oral")
+    track = tracks.save(chair, name="Data")
+    world.add_field("data", "checkbox", track="Data")
+    world.add_field("where", if_field="data")
+    tracks.remove(chair, track)
+    copy = starting.create(world.chair.user, chair, slug="new", name="New").conference
+    assert (copy.decision_kinds.count(), copy.questions.count()) == (2, 0)

@@ -3,6 +3,7 @@
 import pytest
 
 from conference.models import Review
+from fairchair.core.scales import Scale
 from scoring.reads.invariants import breaches
 from tests.support.world import body_of
 
@@ -88,3 +89,15 @@ def test_progress_counts_coverage(opened):
     coverage = opened.chair.rest("get", "progress/").json()["coverage"]
     assert coverage == [0, 1, 4, 1]
     assert "1 of 6 papers have 3 reviews" in body_of(opened.chair.page("overview"))
+
+
+def test_a_digit_gives_its_own_score_on_a_scale_from_zero(opened):
+    opened.configure(scale=Scale(0, 10))
+    keys = {value: key for value, _, key in opened.ada.page("quick").context["form"].steps}
+    assert keys == {str(score): str(score) for score in range(10)} | {"10": ""}
+
+
+def test_going_back_keeps_what_was_typed_as_a_draft(opened):
+    shown = opened.ada.post("quick", paper="3", version=0, text="Half a thought", back="1")
+    assert shown.context["paper"].identifier == "1"
+    assert opened.review("3", opened.ada).draft["text"] == "Half a thought"

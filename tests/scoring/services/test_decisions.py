@@ -158,6 +158,7 @@ def test_the_meeting_says_who_must_leave_now_and_next(world):
 
 
 def test_the_plan_starts_with_the_unreviewed_paper(world):
+    world.ada.post("decline", "6")
     plan = world.chair.rest("get", "plan/?budget=3&wait=5").json()
     assert (plan["spent"], plan["documents"][0]["document"]) == (3, "6")
     assertContains(world.chair.page("plan", budget=3), "It has no review yet")

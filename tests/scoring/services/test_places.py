@@ -248,3 +248,20 @@ def test_the_preview_says_when_it_takes_back_a_place_that_authors_were_told_of(n
     named.decide("2", "poster")
     shown = named.chair.post("decide", documents=["2", "3"], decision="waitlist").context
     assert shown["told"] == {named.document("3").pk}
+
+
+def test_a_retired_decision_is_given_no_more(named):
+    named.chair.rest("patch", "decision-kinds/accept/", {"retired": True})
+    for wish in ({"top": 2}, {"fill": {"accept": 2}}, {"decision": "accept", "documents": ["1"]}):
+        assert named.chair.rest("post", "decisions/", wish).status_code == 400
+    assert named.decisions() == {}
+
+
+def test_a_decision_that_comes_back_must_be_confirmed_again(named):
+    named.configure(asks_confirmation=True)
+    for step, decision in enumerate(["oral", "poster", "oral"]):
+        named.decide("1", decision)
+        named.release()
+        if not step:
+            assert named.ann.rest("put", "confirmations/1/", {"confirmed": True}).status_code == 200
+    assert named.found("has:confirmed") == []
