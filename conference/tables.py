@@ -61,6 +61,12 @@ register(
         route_parameters=["track"],
     ),
     Registration(
+        models.Round,
+        export=Export("review_rounds", policy.known_rounds),
+        erase=NAMES_NOBODY,
+        route_parameters=["round_key"],
+    ),
+    Registration(
         Member,
         export=Export(
             "members",
@@ -159,9 +165,12 @@ register(
     ),
     Registration(
         models.Review,
-        # A referee's unfinished words are not the chair's to take.
+        # A referee's unfinished words are not the chair's to take, and jobs stay behind.
         export=Export(
-            "reviews", policy.visible_assignments, omit=["draft"], settle=arrivals.review
+            "reviews",
+            policy.visible_assignments,
+            omit=["draft", "returns_at"],
+            settle=arrivals.review,
         ),
         erase=[erasers.drafts_and_requests],
         personal=Personal("reviews", Member, personal.reviews),

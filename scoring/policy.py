@@ -1,13 +1,22 @@
-"""The conference's policy, carried over to runs and decisions. It adds no rule of its own."""
+"""The conference's policy, carried over to runs, decisions and meetings."""
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from conference import policy
 from conference.models import Member
 from conference.policy import Right
-from scoring.models import Decision, DecisionBatch, Proposal, ProposedPair, PublishedLeniency, Run
+from scoring.models import (
+    Decision,
+    DecisionBatch,
+    Meeting,
+    Proposal,
+    ProposedPair,
+    PublishedLeniency,
+    Run,
+    Vote,
+)
 
 Origin = ProposedPair.Origin
 
@@ -70,3 +79,23 @@ def proposed_pairs(viewer: Member, proposal: Proposal) -> QuerySet[ProposedPair]
     pairs = policy.about_managed_documents(viewer, proposal.pairs.all())
     is_solved = proposal.progress == 1  # until when the solver's pairs are only partly stored
     return pairs.filter(origin__in=[Origin.ADDED, *[Origin.SOLVER] * is_solved])
+
+
+def meeting_for(viewer: Member) -> Meeting | None:
+    """Return the meeting that is under way, to a member of the committee.
+
+    It holds only keys. What each follower learns of a paper is what they may see of it anyway.
+    """
+    meetings = Meeting.objects.filter(conference=viewer.conference_id)
+    return meetings.first() if viewer.is_on_committee else None
+
+
+def visible_votes(viewer: Member, meeting: Meeting) -> QuerySet[Vote]:
+    """Return the votes on the present paper that the viewer may count.
+
+    While the vote is open, only its chairs may. Who voted how is shown to nobody.
+    """
+    is_closed = meeting.voting == Meeting.Voting.CLOSED
+    papers = (policy.visible_documents if is_closed else policy.managed_documents)(viewer)
+    votes = meeting.votes.filter(document__in=papers.filter(pk=meeting.key_at(meeting.item) or 0))
+    return votes.exclude(member__conflicts__document=F("document"))

@@ -8,6 +8,7 @@ from scoring.reads import exported
 from scoring.services import arrivals, erasers
 
 A_CHAIRS_OWN = Because("A proposal is its chair's own, and rests on what they could see.")
+FOR_ONE_SITTING = Because("It lasts for one sitting. The log has each tally.")
 
 register(
     Registration(
@@ -45,6 +46,14 @@ register(
         export=Because("It may rest on reviews that this chair cannot see."),
         erase=[deleted("member")],
         personal=THE_CHAIRS_RECORD,
+        is_work=False,
+    ),
+    Registration(models.Meeting, export=FOR_ONE_SITTING, erase=NAMES_NOBODY, is_work=False),
+    Registration(
+        models.Vote,
+        export=FOR_ONE_SITTING,
+        erase=[deleted("member")],
+        personal=FOR_ONE_SITTING,
         is_work=False,
     ),
     Registration(

@@ -14,12 +14,14 @@ from rest_framework.response import Response
 from conference import policy
 from conference.api.base import PDF, View
 from conference.api.submission_shapes import (
+    AuthorsAnswerSerializer,
     CallSerializer,
     ConfirmationSerializer,
     FinalSerializer,
     ListedPaperSerializer,
     NamedMemberSerializer,
     ResponseSerializer,
+    RevisionSerializer,
     SavingSerializer,
     SubmissionSerializer,
 )
@@ -27,7 +29,7 @@ from conference.downloads import pdfs
 from conference.models import Conference, Submission
 from conference.reads import authoring, programme
 from conference.reads.paging import pageable
-from conference.services import coauthors, responses, submissions
+from conference.services import coauthors, discussion, responses, submissions
 
 
 class Call(View):
@@ -117,6 +119,24 @@ class Final(AuthorView):
         """Hand in an accepted paper's final version."""
         found = self.submission
         return self.one(submissions.save_final(self.user, found, **self.given(FinalSerializer)))
+
+
+class Revision(AuthorView):
+    @extend_schema(request=RevisionSerializer)
+    def put(self, request: Request, slug: str, document: str) -> Response:
+        """Hand in the revision that a decision asks for. `summary` has the required changes."""
+        found, given = self.submission, self.given(RevisionSerializer)
+        return self.one(submissions.save_revision(self.user, found, **given))
+
+
+class Answer(AuthorView):
+    @extend_schema(request=AuthorsAnswerSerializer, responses={201: SubmissionSerializer})
+    def post(self, request: Request, slug: str, document: str) -> Response:
+        """Answer one of a submission's `comments`."""
+        found, given = self.submission, self.given(AuthorsAnswerSerializer)
+        asked = get_object_or_404(policy.comments_for_authors(found), pk=given["reply_to"])
+        discussion.answer(self.user, found, asked, given["text"])
+        return self.one(found, 201)
 
 
 class Confirmation(AuthorView):

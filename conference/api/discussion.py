@@ -10,8 +10,8 @@ from rest_framework.response import Response
 
 from conference import policy
 from conference.api.base import ConferenceView, Strict
-from conference.models import Comment, MetaReview
-from conference.reads import reading
+from conference.models import Audience, Comment, MetaReview
+from conference.reads import reading, revisions
 from conference.services import discussion
 
 
@@ -24,6 +24,11 @@ class CommentSerializer(Strict):
     id = serializers.UUIDField(read_only=True)
     reply_to = serializers.UUIDField(required=False, allow_null=True)
     author = serializers.CharField(read_only=True)
+    audience = serializers.ChoiceField(
+        Audience.choices,
+        required=False,
+        help_text="Default: the committee. A reply has its thread's, and must state `authors`.",
+    )
     at = serializers.DateTimeField(read_only=True)
     text = serializers.CharField(help_text="Markdown. Empty once it is deleted.")
     edited_at = serializers.DateTimeField(read_only=True, allow_null=True)
@@ -49,7 +54,7 @@ class Comments(ConferenceView):
         paper, given, parent = self.document, self.given(), None
         if given.get("reply_to"):
             parent = get_object_or_404(policy.visible_comments(self.viewer), pk=given["reply_to"])
-        made = discussion.comment(self.viewer, paper, given["text"], parent)
+        made = discussion.comment(self.viewer, paper, given["text"], parent, given.get("audience"))
         return self.one(reading.Post(made, str(self.viewer), [], []), 201)
 
 
@@ -111,3 +116,27 @@ class MetaReviewDetail(ConferenceView):
         """Name the member who writes the meta-review."""
         paper, name = self.document, self.given(WriterSerializer)["referee"]
         return self.one(discussion.assign_meta_review(self.viewer, paper, name or ""))
+
+
+class RevisedSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    abstract = serializers.CharField()
+    file = serializers.UUIDField(source="file_id", allow_null=True, help_text="For `files/{id}/`.")
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    at = serializers.DateTimeField(source="new.version.at")
+    letter = serializers.CharField(source="new.version.letter")
+    before = RevisedSerializer(source="old.version")
+    revised = RevisedSerializer(source="new.version")
+    scored_again = serializers.IntegerField()
+
+
+class Comparison(ConferenceView):
+    serializer_class, is_about_one_paper = ComparisonSerializer, True
+
+    def get(self, request: Request, slug: str, document: str) -> Response:
+        """Return a document's revision beside what it revises. 404 until there is one."""
+        if (found := revisions.of(self.viewer, self.document)) is None:
+            raise Http404
+        return self.one(found)

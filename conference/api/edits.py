@@ -32,6 +32,7 @@ _FIELDS: dict[str, tuple[set[str], set[str]]] = {
     Kind.TAG: ({"tag"}, {"remove", "in_order"}),
     Kind.ASSIGNMENT: ({"referee"}, {"remove"}),
     Kind.TRACK: ({"track"}, set()),
+    Kind.ROUND: ({"round"}, set()),
     Kind.EXTENSION: ({"phase", "until"}, set()),
     Kind.QUOTA: ({"quota"}, set()),
 }
@@ -53,6 +54,7 @@ class EditWishSerializer(TaggingSerializer):
     tag = serializers.CharField(required=False)
     referee = serializers.CharField(required=False, help_text="To assign, or to take off.")
     track = serializers.CharField(required=False, allow_null=True, allow_blank=True)
+    round = serializers.CharField(required=False, allow_null=True, allow_blank=True)
     phase = serializers.ChoiceField(list(phases.NAMES), required=False)
     until = Moment(required=False, allow_null=True)
     quota = serializers.IntegerField(required=False, allow_null=True)

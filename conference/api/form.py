@@ -38,6 +38,7 @@ class QuestionSerializer(WithSettings):
 
     id = serializers.UUIDField(read_only=True)
     key = serializers.CharField(read_only=True, help_text="Its name in `criteria` or `texts`.")
+    round = serializers.CharField(required=False, allow_null=True, help_text="Only in this one.")
     renamed_choices = _renamed_choices()
 
 

@@ -80,6 +80,23 @@ class FinalSerializer(WithAnswers):
     file = serializers.FileField(required=False, help_text="A PDF.")
 
 
+class RevisionSerializer(FinalSerializer):
+    letter = serializers.CharField(help_text="What has changed, for the referees. Markdown.")
+
+
+class AuthorsAnswerSerializer(Strict):
+    reply_to = serializers.UUIDField()
+    text = serializers.CharField(help_text="Markdown.")
+
+
+class AuthorsCommentSerializer(serializers.Serializer[Any]):
+    id = serializers.UUIDField(source="comment.pk")
+    reply_to = serializers.UUIDField(source="comment.parent_id", allow_null=True)
+    author = serializers.CharField(help_text="“The committee” or “You”.")
+    at = serializers.DateTimeField(source="comment.at")
+    text = serializers.CharField(source="comment.text")
+
+
 class SavingSerializer(FinalSerializer):
     draft = serializers.BooleanField(default=False)
     track = serializers.CharField(required=False, allow_blank=True, allow_null=True)
@@ -119,6 +136,7 @@ class ContentSerializer(serializers.Serializer[Any]):
 
 class VersionSerializer(ContentSerializer):
     kind = serializers.ChoiceField(Version.Kind.choices)
+    letter = serializers.CharField(help_text="With a revision.")
     at = serializers.DateTimeField()
 
 
@@ -162,11 +180,12 @@ class SubmissionSerializer(ReleasedSerializer, ContentSerializer):
     warnings = _texts()
     phases = serializers.DictField(
         child=WindowSerializer(),
-        help_text="Those of submission, response, confirmation and final that apply.",
+        help_text="Those of submission, response, revision, confirmation and final that apply.",
     )
     response = serializers.CharField()
     response_version = serializers.IntegerField()
     versions = VersionSerializer(many=True)
+    comments = AuthorsCommentSerializer(many=True)
 
     def to_representation(self, submission: Submission) -> dict[str, Any]:
         own = ("state", "is_confirmed", "track", "conflicts", "response", "response_version")
@@ -182,6 +201,7 @@ class SubmissionSerializer(ReleasedSerializer, ContentSerializer):
                 "warnings": page["warnings"] + authoring.unsent_mail(submission),
                 "phases": {phase: window for phase, window in windows if window.applies},
                 "versions": page["versions"],
+                "comments": [each for post in page["threads"] for each in (post, *post.replies)],
             }
         )
 

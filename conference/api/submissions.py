@@ -38,6 +38,7 @@ class ReceivedSerializer(serializers.Serializer[Submission]):
     released = serializers.SerializerMethodField(help_text="What the authors see now.")
     submission_extension = serializers.DateTimeField(allow_null=True)
     response_extension = serializers.DateTimeField(allow_null=True)
+    revision_extension = serializers.DateTimeField(allow_null=True)
     confirmation_extension = serializers.DateTimeField(allow_null=True)
     final_extension = serializers.DateTimeField(allow_null=True)
 

@@ -22,6 +22,7 @@ from conference.api import (
     progress,
     refereeing,
     reviews,
+    rounds,
     submissions,
     tags,
     tokens,
@@ -136,6 +137,9 @@ inside = [
     path(
         "confirmations/<paper:document>/", authors.Confirmation.as_view(), name="api-confirmation"
     ),
+    path("answers/<paper:document>/", authors.Answer.as_view(), name="api-answer"),
+    path("revisions/<paper:document>/", authors.Revision.as_view(), name="api-revision"),
+    path("comparisons/<paper:document>/", discussion.Comparison.as_view(), name="api-comparison"),
     path("submissions/", authors.SubmissionList.as_view(), name="api-submissions"),
     path("submissions/<paper:document>/final/", authors.Final.as_view(), name="api-final"),
     path("submissions/<paper:document>/response/", authors.Respond.as_view(), name="api-response"),
@@ -145,6 +149,8 @@ inside = [
     path("tags/", tags.TagList.as_view(), name="api-tags"),
     path("tags/new/", tags.NewTag.as_view(), name="api-new-tag"),
     path("tags/<uuid:tag>/", tags.TagDetail.as_view(), name="api-tag"),
+    path("rounds/", rounds.RoundList.as_view(), name="api-rounds"),
+    path("rounds/<uuid:round_key>/", rounds.RoundDetail.as_view(), name="api-round"),
     path("tracks/", tracks.TrackList.as_view(), name="api-tracks"),
     path("tracks/<uuid:track>/", tracks.TrackDetail.as_view(), name="api-track"),
 ]

@@ -40,7 +40,18 @@ def by_key(user: User, conference: Conference, key: UUID) -> FileResponse:
         return sent(file, file.name)
     for name, file in _attached(viewer, Q(file=key)) if viewer else ():
         return sent(file, name)
+    for name, file in _compared(viewer, key) if viewer else ():
+        return sent(file, name)
     raise Http404
+
+
+def _compared(viewer: Member, key: UUID) -> Iterator[tuple[str, PaperFile]]:
+    """Yield this PDF, under a neutral name, if it is of a revision or of what that revises."""
+    for paper in policy.open_documents(viewer).filter(submission__files=key):
+        versions = policy.revised_versions(viewer, paper) or ()
+        for word, version in zip(("before", "revised"), versions, strict=False):
+            if version.file and version.file.pk == key:
+                yield f"{word}-{neutral_name(viewer.conference, paper)}", version.file
 
 
 def _attached(viewer: Member, which: Q) -> Iterator[tuple[str, PaperFile]]:

@@ -100,7 +100,10 @@ class NewConferenceForm(ConferenceForm):
 
     def __init__(self, data: Any, files: Any, earlier: Iterable[Conference]) -> None:
         super().__init__(data, files)
-        usual = _point("The usual settings", "PDFs, assigned referees, accept or reject.")
+        usual = _point(
+            "The usual settings",
+            "PDFs, referees who are assigned or ask for more, accept or reject.",
+        )
         points = {name: _point(each.label, each.summary) for name, each in POINTS.items()}
         copies = {
             f"{COPY}{each.slug}": _point(

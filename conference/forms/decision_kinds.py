@@ -8,7 +8,11 @@ from conference.models.settings import Section, settings_of
 
 
 class NewKindForm(WithSettings):
-    settings = [s for s in settings_of(DecisionKind) if s.name in ("label", "outcome", "places")]
+    settings = [
+        each
+        for each in settings_of(DecisionKind)
+        if each.name in ("label", "outcome", "places", "asks_revision")
+    ]
 
 
 class KindForm(Editing, WithSettings):
@@ -16,7 +20,9 @@ class KindForm(Editing, WithSettings):
         has_final = kind.outcome == DecisionKind.Outcome.ACCEPT
         sections = [Section.GENERAL, Section.LETTER, *[Section.FINAL_VERSIONS] * has_final]
         self.settings = [s for s in settings_of(DecisionKind, *sections) if s.name != "outcome"]
-        self._usual = letters.for_decision(conference, kind.decision, DecisionKind())
+        self._usual = letters.for_decision(
+            conference, kind.decision, DecisionKind(asks_revision=kind.asks_revision)
+        )
         letter = letters.for_decision(conference, kind.decision, kind)
         super().__init__(
             data, initial=vars(kind) | {"subject": letter.subject, "body": letter.body}

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from conference.forms.base import LocalMoment, TrackChoice, in_zone, suggesting
-from conference.models import Conference, Edit
+from conference.models import Conference, Edit, Round
 from conference.models.conferences import zones
 from conference.rules import phases
 from conference.services.edits import Wish
@@ -57,6 +57,18 @@ class TrackForm(EditForm):
         self.fields["track"] = TrackChoice(conference)
 
 
+class RoundForm(EditForm):
+    kind, heading = Edit.Kind.ROUND, "Move to a round"
+
+    def __init__(self, data: Any, conference: Conference) -> None:
+        super().__init__(data, conference)
+        later = {each.name: each.name for each in conference.rounds.reverse()}
+        self.fields["round"] = forms.ChoiceField(
+            label="Round", choices=later | {"": Round.FIRST}, required=False
+        )
+        self.initial["round"] = next(iter(later), "")
+
+
 class ExtensionForm(EditForm):
     kind, heading = Edit.Kind.EXTENSION, "Extend a deadline"
 
@@ -81,5 +93,6 @@ class QuotaForm(EditForm):
 
 
 FORMS: dict[str, type[EditForm]] = {
-    form.kind: form for form in (TaggingForm, AssignmentForm, TrackForm, ExtensionForm, QuotaForm)
+    form.kind: form
+    for form in (TaggingForm, AssignmentForm, TrackForm, RoundForm, ExtensionForm, QuotaForm)
 }

@@ -34,6 +34,11 @@ class QuestionForm(Editing, WithSettings):
         super().__init__(data, initial=dict(vars(question or usual)))
         if form == Question.Form.SUBMISSION:
             self._ask_when(conference)
+        elif later := {each.name: each.name for each in conference.rounds.all()}:
+            self.fields["round"] = forms.ChoiceField(
+                label="Only in this round", choices={"": "Any"} | later, required=False
+            )
+            self.initial["round"] = str(question.round or "") if question else ""
         if question and question.choices:
             self._ask_for_a_new_name(question)
         if not question:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from conference.forms.base import checkbox, textarea
 from conference.forms.editing import Editing
 from conference.models import Audience, Conference, Review
 from conference.rules import limits, review_terms
-from conference.rules.review_fields import ReviewField, fields_of
+from conference.rules.review_fields import ReviewField, fields_of, for_paper
 from fairchair.core.errors import InputError
 from fairchair.core.wording import number
 
@@ -73,10 +74,11 @@ class ReviewForm(forms.Form):
 
     def __init__(self, data: Any, conference: Conference, review: Review) -> None:
         super().__init__(data, initial={"version": review.version})
-        every = {f"q{f.question.pk.hex}" if f.question else f.key: f for f in fields_of(conference)}
+        fields = for_paper(fields_of(conference), review.document)
+        every = {f"q{f.question.pk.hex}" if f.question else f.key: f for f in fields}
         self.initial["seen"] = review_terms.mark(list(every.values()))
         # A field retired while this page was open may hold words already.
-        self.asked = {n: f for n, f in every.items() if not f.is_retired or n in self.data}
+        self.asked = {n: f for n, f in every.items() if f.is_asked or n in self.data}
         for name, field in self.asked.items():
             self.fields[name] = _input_for(field, review)
             vars(self.fields[name])["is_the_chairs"] = bool(field.question)
@@ -149,9 +151,31 @@ class FilledForms(forms.Form):
     )
 
 
+READERS = {
+    Audience.COMMITTEE.value: "The committee: all who can read this paper’s reviews",
+    Audience.CHAIRS.value: "Chairs only, and whoever begins the thread",
+    Audience.AUTHORS.value: "The authors too, at once and without your name",
+}
+
+
 class CommentForm(forms.Form):
     reply_to = forms.UUIDField(required=False, widget=forms.HiddenInput)
     text = textarea("Comment", "Markdown works.", required=True)
+
+    def __init__(self, data: Any, audiences: Sequence[str]) -> None:
+        super().__init__(data)
+        self.fields["audience"] = forms.ChoiceField(
+            label="Who will read it",
+            choices={audience: READERS[audience] for audience in audiences},
+            initial=audiences[0],
+            required=False,
+            widget=forms.RadioSelect,
+        )
+
+
+class AuthorsAnswerForm(forms.Form):
+    reply_to = CommentForm.base_fields["reply_to"]
+    text = textarea("Your answer", "The committee reads it. Markdown works.", required=True)
 
 
 class OwnCommentForm(Editing):
@@ -161,4 +185,8 @@ class OwnCommentForm(Editing):
 class MetaReviewForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     recommendation = forms.CharField(label="Recommendation", max_length=200, required=False)
-    text = textarea("Summary", "Meant for the authors. Markdown works.", rows=12)
+    text = textarea(
+        "Summary",
+        "Meant for the authors. For a revision, list the changes that it needs. Markdown works.",
+        rows=12,
+    )

@@ -27,6 +27,7 @@ class CallForm(WithDeadlines, WithSettings):
         Section.CALL,
         Section.SUBMISSIONS,
         Section.RESPONSES,
+        Section.REVISIONS,
         Section.CONFIRMATION,
         Section.FINAL_VERSIONS,
     )

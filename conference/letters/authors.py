@@ -30,6 +30,7 @@ def values(mail: Mail) -> dict[str, str] | None:
         return None
     submission.release = release or submission.release  # a preview's is not saved
     phase = {Kind.REVIEWS.value: phases.RESPONSE, Kind.ACCEPTANCE.value: phases.FINAL}
+    phase[Kind.REVISION] = phases.REVISION
     closes = phases.window(submission, phase.get(mail.kind, phases.SUBMISSION)).closes
     confirm_by = phases.window(submission, phases.CONFIRMATION).closes
     return _answers(mail, mail.version) | {

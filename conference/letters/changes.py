@@ -17,7 +17,7 @@ WORDS: dict[str, tuple[str, str]] = {
     Kind.REVIEW: ("Please review {paper}.{due}", "Your review of {paper} is no longer needed."),
     Kind.REQUEST: ("", "A chair has refused your subreviewer, so {paper} stays with you."),
     Kind.REVISE: (
-        "A chair has reopened your review of {paper}.",
+        "Your review of {paper} is open again. Please look at what is new, and submit it again.",
         "Your review of {paper} is locked again.",
     ),
     Kind.SUMMARISE: (
@@ -38,6 +38,7 @@ _DUE = {
     phases.SUBMISSION: "The deadline for submitting and revising it is now",
     phases.RESPONSE: "The deadline for your response is now",
     phases.CONFIRMATION: "The deadline for confirming or declining is now",
+    phases.REVISION: "The deadline for your revision is now",
     phases.FINAL: "The deadline for its final version is now",
 }
 

@@ -49,7 +49,8 @@ def _next_deadline(member: Member, about: Sequence[Document]) -> datetime | None
 def _still_due(member: Member, about: Sequence[Document]) -> str:
     due = policy.own_reviews(member).due().filter(document__in=about).order_by("document__sort_key")
     lines = []
-    for review in due.select_related("document__track", "document__conference", "referee"):
+    related = ("document__track", "document__round", "document__conference", "referee")
+    for review in due.select_related(*related):
         deadline = deadlines.of(review)
         when = f"\n  due {deadlines.written(deadline, member.conference)}" if deadline else ""
         lines.append(f"- {review.document} {review.document.title}{when}")

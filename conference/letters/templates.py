@@ -26,6 +26,7 @@ PLACEHOLDERS = {
     Kind.REFEREES.value: (*_EVERYWHERE, "papers"),
     Kind.AUTHORS.value: ("name", "conference", "link", "paper", "title"),
     Kind.COMMENT.value: (*_EVERYWHERE, "paper", "author", "comment"),
+    Kind.QUESTION.value: ("name", "conference", "link", "paper", "title"),
     Kind.RESPONSE.value: (*_EVERYWHERE, "paper"),
     Kind.NOTICE.value: (*_EVERYWHERE, "changes"),
     Kind.UPDATE.value: (*_FOR_AUTHORS, "changes"),
@@ -34,6 +35,7 @@ PLACEHOLDERS = {
     Kind.REVIEWS.value: (*_FOR_AUTHORS, "reviews", "words"),
     Kind.ACCEPTANCE.value: (*_WITH_A_DECISION, "confirm_by"),
     Kind.REJECTION.value: _WITH_A_DECISION,
+    Kind.REVISION.value: _WITH_A_DECISION,
     Kind.DECISION.value: _WITH_A_DECISION,
 }
 _DEFAULTS = {
@@ -59,6 +61,11 @@ _DEFAULTS = {
     Kind.COMMENT.value: (
         "{conference}: a comment on paper {paper}",
         "{author} wrote on paper {paper}:\n\n{comment}\n\nReply here: {link}\n",
+    ),
+    Kind.QUESTION.value: (
+        "{conference}: a question about paper {paper}",
+        "Dear {name},\n\nThe committee has written to you about paper {paper}, “{title}”. "
+        "Please read it, and answer, here:\n\n{link}\n",
     ),
     Kind.RESPONSE.value: (
         "{conference}: a response on paper {paper}",
@@ -94,6 +101,12 @@ _DEFAULTS = {
         "Dear {name},\n\nWe are sorry that we cannot accept paper {paper}, “{title}”. "
         "Thank you for submitting it.\n\n{link}\n\n{reviews}\n",
     ),
+    Kind.REVISION.value: (
+        "{conference}: please revise paper {paper}",
+        "Dear {name},\n\nThe decision on paper {paper}, “{title}”, is: {decision}. Please make the "
+        "changes that are asked for below, and send the new version with a letter that explains "
+        "them.\n\nDue: {deadline}\n{link}\n\n{reviews}\n",
+    ),
     Kind.DECISION.value: (
         "{conference}: decision on paper {paper}",
         "Dear {name},\n\nThe decision on paper {paper}, “{title}”, is: {decision}.\n\n"
@@ -117,7 +130,8 @@ def for_decision(
 ) -> MailTemplate:
     """Return the letter that tells authors of a decision: its own, or else that of its outcome."""
     kind = kind or decision_kinds.kind_of(conference, decision) or DecisionKind()
-    letter = template(conference, kind_for_decision(decision), decision)
+    own = Kind.REVISION if kind.asks_revision else kind_for_decision(decision)
+    letter = template(conference, own, decision)
     letter.subject, letter.body = kind.subject or letter.subject, kind.body or letter.body
     return letter
 

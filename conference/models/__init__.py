@@ -13,6 +13,7 @@ from conference.models.mail import Briefing, Mail, MailTemplate
 from conference.models.operations import Operation, Step, StepFile
 from conference.models.questions import Question
 from conference.models.reviews import Review, Revision
+from conference.models.rounds import Round
 from conference.models.submissions import (
     Author,
     PaperAnswer,

@@ -191,6 +191,22 @@ class Conference(models.Model):
         ),
         Section.REVIEWING,
     )
+    next_review = setting(
+        models.BooleanField(
+            "referees can ask for their next review",
+            help_text="They get the paper where it matters most, within their quota.",
+            default=False,
+        ),
+        Section.REVIEWING,
+    )
+    next_review_days = setting(
+        models.PositiveSmallIntegerField(
+            "days until such a paper returns, if they have not begun",
+            default=3,
+            validators=between(1, 365),
+        ),
+        Section.REVIEWING,
+    )
     late_reviews = setting(
         models.BooleanField("still take a first review after the deadline", default=True),
         Section.REVIEWING,
@@ -248,6 +264,14 @@ class Conference(models.Model):
     )
     show_referee_names = setting(
         models.BooleanField("referees see who wrote each review", default=False), Section.ACCESS
+    )
+    referees_ask_authors = setting(
+        models.BooleanField(
+            "referees can write to the authors, unnamed",
+            help_text="A chair always can, and so can whoever writes the meta-review.",
+            default=False,
+        ),
+        Section.ACCESS,
     )
     ranking_open = setting(
         models.BooleanField(
@@ -332,6 +356,17 @@ class Conference(models.Model):
         Section.RESPONSES,
         public=True,
         narrow=True,
+    )
+
+    revision_deadline = setting(
+        models.DateTimeField(
+            "deadline for revisions",
+            help_text="For a decision that asks for one.",
+            null=True,
+            blank=True,
+        ),
+        Section.REVISIONS,
+        public=True,
     )
 
     asks_confirmation = setting(

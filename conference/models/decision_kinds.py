@@ -41,6 +41,13 @@ class DecisionKind(Opaque):
         ),
         narrow=True,
     )
+    asks_revision = setting(
+        models.BooleanField(
+            "it asks for a revision",
+            help_text="The authors send a new version, and its referees score it again.",
+            default=False,
+        )
+    )
     retired = setting(
         models.BooleanField(help_text="It is offered no more. Papers keep it.", default=False)
     )

@@ -3,12 +3,17 @@ from django.utils import timezone
 
 from conference.models.base import Opaque
 from conference.models.committee import Member
+from conference.models.conferences import Audience
 from conference.models.documents import Document
 
 
 class Comment(Opaque):
     document = models.ForeignKey(Document, models.RESTRICT, related_name="comments")
-    author = models.ForeignKey(Member, models.RESTRICT, related_name="comments")
+    author = models.ForeignKey(  # or else the paper's authors wrote it
+        Member, models.RESTRICT, null=True, blank=True, related_name="comments"
+    )
+    # For good, and the same in a whole thread.
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.COMMITTEE)
     parent = models.ForeignKey(
         "self", models.RESTRICT, null=True, blank=True, related_name="replies"
     )
@@ -20,7 +25,7 @@ class Comment(Opaque):
         ordering = ["at", "id"]
 
     def __str__(self) -> str:
-        return f"{self.author} on {self.document}"
+        return f"{self.author or 'The authors'} on {self.document}"
 
 
 class EarlierComment(Opaque):

@@ -8,6 +8,7 @@ from conference.models.base import Opaque
 from conference.models.committee import Member, Track
 from conference.models.conferences import Conference
 from conference.models.decisions import LONGEST_DECISION, Decided, accepted, running, unsettled
+from conference.models.rounds import Round
 from fairchair.core.reviews import natural_key
 
 SORT_KEY_LENGTH = 300
@@ -48,6 +49,9 @@ class Document(Decided, models.Model):
     )
     track = models.ForeignKey(
         Track, models.SET_NULL, null=True, blank=True, related_name="documents"
+    )
+    round = models.ForeignKey(  # the latest that it has gone on to
+        Round, models.SET_NULL, null=True, blank=True, related_name="documents"
     )
     decision = models.CharField(max_length=LONGEST_DECISION, blank=True)
     decided_here = models.BooleanField(default=False)  # so that no upload overwrites it

@@ -14,6 +14,7 @@ class Edit(Opaque):
         TAG = "tag"
         ASSIGNMENT = "assignment"
         TRACK = "track"
+        ROUND = "round"
         EXTENSION = "extension"
         QUOTA = "quota"
 

@@ -23,6 +23,7 @@ class Letter(Opaque):
         REFEREES = "referees", "Message to papers’ referees"
         AUTHORS = "authors", "Message to papers’ authors"
         COMMENT = "comment", "Notice of a comment"
+        QUESTION = "question", "Notice of a question to authors"
         RESPONSE = "response", "Notice of a response"
         NOTICE = "notice", "Change of a member’s tasks"
         UPDATE = "update", "Change of an author’s deadline"
@@ -31,6 +32,7 @@ class Letter(Opaque):
         REVIEWS = "reviews", "Reviews, for a response"
         ACCEPTANCE = "acceptance"
         REJECTION = "rejection"
+        REVISION = "revision", "Request for a revision"
         DECISION = "decision", "Other decision"
 
     kind = models.CharField(max_length=10, choices=Kind)

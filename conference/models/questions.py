@@ -5,6 +5,7 @@ from django.db import models
 from conference.models.base import Opaque
 from conference.models.committee import Track
 from conference.models.conferences import Audience, Conference
+from conference.models.rounds import Round
 from conference.models.settings import Section, between, setting
 
 
@@ -97,6 +98,7 @@ class Question(Opaque):
     # It is asked only of papers that meet all of these.
     decisions = models.JSONField(default=list, blank=True)  # their keys, for a final version
     track = models.ForeignKey(Track, models.SET_NULL, null=True, blank=True, related_name="+")
+    round = models.ForeignKey(Round, models.SET_NULL, null=True, blank=True, related_name="+")
     if_field = models.CharField(max_length=100, blank=True)  # the key of another question
     if_answer = models.CharField(max_length=200, blank=True)  # one of its choices; "" for a tick
     position = setting(models.PositiveSmallIntegerField(default=0, validators=between(0, 1000)))

@@ -41,6 +41,10 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         is_out = Q(not_asked, referee__in=Member.objects.out())
         return self.filter(is_out | _in_conflict(), state=Review.State.ASSIGNED)
 
+    def unused(self) -> Self:
+        """Keep the open assignments on which their referee has done nothing."""
+        return self.filter(state=Review.State.ASSIGNED, version=0, subreviewer_email="")
+
     def without_unasked_drafts(self) -> Self:
         return self.exclude(state=Review.State.DECLINED, declined_because=UNASKED)
 
@@ -85,6 +89,9 @@ class Review(Opaque):
     imported = models.BooleanField(default=False)  # its present answers came from a file
     made_by_import = models.BooleanField(default=False)  # and no chair assigned it
     despite_decision = models.BooleanField(default=False)  # a chair assigned it after one
+    returns_at = models.DateTimeField(
+        null=True, blank=True
+    )  # if its referee took it, and leaves it
 
     score = asked(
         models.FloatField(null=True, blank=True),
@@ -151,6 +158,14 @@ class Review(Opaque):
     @property
     def answers(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.ANSWERS}
+
+    @property
+    def will_return(self) -> bool:
+        """Whether it goes back at `returns_at`, as things stand."""
+        is_unused = self.state == self.State.ASSIGNED and not (
+            self.version or self.subreviewer_email
+        )
+        return is_unused and self.returns_at is not None
 
     @property
     def latest_answers(self) -> dict[str, Any]:

@@ -28,6 +28,7 @@ class Section(StrEnum):
     CALL = auto()
     SUBMISSIONS = auto()
     RESPONSES = auto()
+    REVISIONS = auto()
     CONFIRMATION = auto()
     FINAL_VERSIONS = auto()
 

@@ -21,6 +21,7 @@ from conference.models.decisions import (
 from conference.models.documents import Document
 from conference.models.places import Place
 from conference.models.questions import Question
+from conference.models.rounds import Round
 from fairchair.formats.people import Person
 
 
@@ -56,6 +57,7 @@ class Submission(Opaque):
 
     submission_extension = models.DateTimeField(null=True, blank=True)
     response_extension = models.DateTimeField(null=True, blank=True)
+    revision_extension = models.DateTimeField(null=True, blank=True)
     confirmation_extension = models.DateTimeField(null=True, blank=True)
     final_extension = models.DateTimeField(null=True, blank=True)
 
@@ -101,7 +103,7 @@ class Submission(Opaque):
 
     @property
     def extensions(self) -> dict[str, datetime]:
-        phases = ("submission", "response", "confirmation", "final")
+        phases = ("submission", "response", "revision", "confirmation", "final")
         given = {phase: getattr(self, f"{phase}_extension") for phase in phases}
         return {phase: until for phase, until in given.items() if until}
 
@@ -176,6 +178,7 @@ class Version(Opaque):
     class Kind(models.TextChoices):
         DRAFT = "draft", "Draft"
         SUBMITTED = "submitted", "Submitted"
+        REVISION = "revision", "Revision"
         FINAL = "final", "Final version"
         BY_CHAIR = "by_chair", "Entered by a chair"
 
@@ -195,6 +198,7 @@ class Version(Opaque):
     file = models.ForeignKey(
         PaperFile, models.RESTRICT, null=True, blank=True, related_name="versions"
     )
+    letter = models.TextField(blank=True)  # with a revision: what has changed, as Markdown
 
     shown: Sequence[Any] = ()  # its answers, once conference.reads.paper_answers has read them
 
@@ -254,6 +258,8 @@ class Release(Decided, Opaque):
     kind = models.CharField(max_length=10, choices=Kind)
     at = models.DateTimeField(default=timezone.now)
     decision = models.CharField(max_length=LONGEST_DECISION, blank=True)
+    # Whose deadline a response has. The authors are not told of it, or of a later move.
+    round = models.ForeignKey(Round, models.SET_NULL, null=True, blank=True, related_name="+")
     summary = models.TextField(blank=True)  # the meta-review, as Markdown
     reviews = models.JSONField(default=list, blank=True)
     referees = models.JSONField(default=list, blank=True)  # their keys, for the committee alone

@@ -19,6 +19,7 @@ from conference.policy.accounts import (
 )
 from conference.policy.authors import (
     ANSWERS_PAPER,
+    comments_for_authors,
     expects_authors,
     extendable_drafts,
     known_conferences,
@@ -36,6 +37,7 @@ from conference.policy.authors import (
     own_places,
     own_submissions,
     public_conferences,
+    revised_versions,
     visible_answers,
     visible_responses,
     with_a_public_list,
@@ -86,6 +88,7 @@ from conference.policy.rankings import (
 )
 from conference.policy.reviews import (
     choosable_documents,
+    comment_audiences,
     earlier_comments,
     managed_reviews,
     may_name,
@@ -112,6 +115,7 @@ from conference.policy.rights import Right, Rights, can, require
 from conference.policy.roles import chairs_addresses, is_the_last_chair, managers, manages
 from conference.policy.search import (
     known_referees,
+    known_rounds,
     known_tracks,
     knows_authors_with_texts,
     telling_reviews,

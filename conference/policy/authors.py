@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from conference.models import (
     Audience,
     Author,
+    Comment,
     Conference,
     Document,
     Member,
@@ -20,6 +21,7 @@ from conference.models.decisions import accepted
 from conference.policy.accounts import memberships
 from conference.policy.matching import is_managed, is_open, is_visible
 from conference.policy.roles import manages
+from conference.rules import decision_kinds
 
 ANSWERS_PAPER = "version__submission__document"
 
@@ -46,7 +48,8 @@ def listed_submissions(
     """
     told = Release.objects.filter(submission=OuterRef("pk")).order_by("-at").values("decision")
     standing = conference.submissions.filter(withdrawn_at=None).annotate(told=Subquery(told[:1]))
-    listed = standing.filter(accepted("told"))
+    on_conditions = decision_kinds.asking_for_a_revision(conference)
+    listed = standing.filter(accepted("told")).exclude(told__in=on_conditions)
     if conference.list_published:
         return listed
     return listed.filter(is_managed(viewer)) if viewer else listed.none()
@@ -178,6 +181,26 @@ def visible_responses(viewer: Member) -> QuerySet[Submission]:
     """
     answered = Submission.objects.filter(is_open(viewer)).exclude(response="")
     return answered.only("document", "response")
+
+
+def comments_for_authors(submission: Submission) -> QuerySet[Comment]:
+    """Return the comments that a submission's authors may read. They never learn who wrote one."""
+    of_the_paper = Comment.objects.filter(document__submission=submission)
+    return of_the_paper.filter(audience=Audience.AUTHORS)
+
+
+def revised_versions(viewer: Member, document: Document) -> tuple[Version, Version] | None:
+    """Return the version that was to be revised and its latest revision, if there is one.
+
+    Their titles, abstracts and PDFs, and the authors' letter, go with the reviews.
+    """
+    versions = Version.objects.filter(is_open(viewer, "submission__document"))
+    own = versions.filter(submission__document=document).select_related("file")
+    if (new := own.filter(kind=Version.Kind.REVISION).first()) is None:
+        return None
+    asked = Release.objects.filter(submission=new.submission_id, at__lte=new.at).values("at")[:1]
+    earlier = own.filter(number__lt=new.number).exclude(kind=Version.Kind.DRAFT)
+    return earlier.filter(at__lte=Subquery(asked)).first() or earlier[0], new
 
 
 def may_let_authors_in(user: User, submission: Submission) -> bool:

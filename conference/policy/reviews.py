@@ -8,6 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from conference.models import (
     Audience,
+    Author,
     Comment,
     Document,
     EarlierComment,
@@ -141,7 +142,19 @@ def may_read_answer(viewer: Member, review: Review, field: ReviewField) -> bool:
 
 
 def visible_comments(viewer: Member) -> QuerySet[Comment]:
-    return Comment.objects.filter(is_open(viewer))
+    """Return the comments that the viewer may read. A thread for chairs is open to its starter."""
+    comments = Comment.objects.filter(is_open(viewer))
+    if viewer.is_sitting_chair:
+        return comments
+    is_theirs = Q(author=viewer, parent=None) | Q(parent__author=viewer)
+    return comments.filter(~Q(audience=Audience.CHAIRS) | is_theirs | is_managed(viewer))
+
+
+def comment_audiences(viewer: Member, document: Document) -> list[str]:
+    """List whom the viewer may write to, in the discussion of a document that is open to them."""
+    asks = viewer.conference.referees_ask_authors or may_write_meta_review(viewer, document)
+    has_authors = asks and Author.objects.filter(submission__document=document).exists()
+    return [Audience.COMMITTEE, Audience.CHAIRS, *[Audience.AUTHORS] * has_authors]
 
 
 def own_comments(viewer: Member) -> QuerySet[Comment]:

@@ -27,6 +27,7 @@ class Right(StrEnum):
     PUBLISH_LENIENCY = auto()
     EXPORT = auto()
     RANK_ALL_TRACKS = auto()
+    LEAD_MEETING = auto()
 
     FOLLOW_PROGRESS = auto()  # who owes reviews, the log, and the accepted papers
     ANALYSE = auto()  # the desk, the plan, leniency and earlier rankings
@@ -43,6 +44,7 @@ class Right(StrEnum):
     SEE_RANKING = auto()  # which brings scores and decisions with it, but no title or name
     BID = auto()
     REVIEW_FREELY = auto()  # any paper, with no assignment
+    TAKE_A_PAPER = auto()  # the one where their next review matters most
 
 
 class Grant(NamedTuple):
@@ -56,6 +58,10 @@ def is_shown_the_ranking(viewer: Member, document: Document | None = None) -> bo
 
 def _may_choose_papers(viewer: Member, document: Document | None) -> bool:
     return viewer.conference.open_reviewing and viewer.is_on_committee
+
+
+def _may_take_a_paper(viewer: Member, document: Document | None) -> bool:
+    return viewer.conference.next_review and viewer.is_on_committee
 
 
 def _is_asked_to_bid(viewer: Member, document: Document | None) -> bool:
@@ -79,6 +85,7 @@ GRANTS = {
     Right.PUBLISH_LENIENCY: _CHAIRS,
     Right.EXPORT: _CHAIRS,
     Right.RANK_ALL_TRACKS: _CHAIRS,
+    Right.LEAD_MEETING: _CHAIRS,
     Right.FOLLOW_PROGRESS: _AND_TRACK_CHAIRS,
     Right.ANALYSE: _AND_TRACK_CHAIRS,
     Right.DECIDE_IN_BULK: _AND_TRACK_CHAIRS,
@@ -95,6 +102,9 @@ GRANTS = {
     ),
     Right.BID: Grant((_is_asked_to_bid,), "Bidding is not open."),
     Right.REVIEW_FREELY: Grant((_may_choose_papers,), "Referees review what they are assigned."),
+    Right.TAKE_A_PAPER: Grant(
+        (_may_take_a_paper, _may_choose_papers), "Referees review what they are assigned."
+    ),
 }
 
 

@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from conference.models import Document, Member, Review, Track
+from conference.models import Document, Member, Review, Round, Track
 from conference.models.decisions import running
 from conference.models.documents import DocumentQuerySet
 from conference.models.reviews import ReviewQuerySet
@@ -15,6 +15,7 @@ from conference.policy.documents import (
 from conference.policy.matching import among, is_managed, is_visible
 from conference.policy.reviews import visible_assignments, visible_reviews
 from conference.policy.rights import Right, can, is_shown_the_ranking
+from conference.policy.roles import manages
 
 
 def with_known_texts(viewer: Member) -> DocumentQuerySet:
@@ -57,6 +58,12 @@ def known_tracks(viewer: Member) -> QuerySet[Track]:
     if viewer.is_sitting_chair:
         return visible_tracks(viewer)
     return viewer.conference.tracks.filter(pk__in=visible_documents(viewer).values("track"))
+
+
+def known_rounds(viewer: Member) -> QuerySet[Round]:
+    """Return the rounds that the viewer may know. Going on tells as much as a decision."""
+    rounds = viewer.conference.rounds.all()
+    return rounds if manages(viewer) or is_shown_the_ranking(viewer) else rounds.none()
 
 
 def knows_authors_with_texts(viewer: Member) -> bool:

@@ -98,6 +98,7 @@ def page_of(submission: Submission, versions: QuerySet[Version]) -> dict[str, An
         "versions": shown,
         "warnings": [] if is_out else warnings(shown[0], shown[0].shown),
         "windows": windows(submission),
+        "threads": [p for p in reading.posts_for_authors(submission) if not p.comment.parent_id],
     }
 
 

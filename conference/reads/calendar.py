@@ -22,3 +22,6 @@ def deadlines_after(
             yield capfirst(str(setting.field.verbose_name)), now, changes.get(setting.name, now)
     for track in policy.visible_tracks(viewer).exclude(review_deadline=None):
         yield f"Review deadline in {track}", track.review_deadline, track.review_deadline
+    for each in policy.known_rounds(viewer):
+        moments = {"Review": each.deadline, "Response": each.response_deadline}
+        yield from ((f"{what} deadline in {each}", at, at) for what, at in moments.items() if at)

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from conference import policy
-from conference.models import Conference, Member, Question, Review, Tag
+from conference.models import Conference, Member, Question, Review, Round, Tag
 from conference.policy import Right
 from conference.reads import paper_answers, tagging
 from conference.reads.search import Search
@@ -105,6 +105,11 @@ def _by_decision(conference: Conference, key: str) -> str:
     return decision_kinds.name_of(conference, decision_kinds.by_key(conference).get(key, key))
 
 
+def _rounds(papers: Papers) -> Values:
+    rows = papers.among(policy.with_known_decisions(papers.viewer)).values_list("pk", "round__name")
+    return {key: name or Round.FIRST for key, name in rows}
+
+
 def _tags(papers: Papers) -> Values:
     found = tagging.on(papers.among(policy.visible_taggings(papers.viewer), "document"))
     return {key: [tag.name for tag in tags] for key, tags in found.items()}
@@ -183,11 +188,12 @@ def _of_papers(viewer: Member) -> dict[str, Column]:
 
 def _of_reviews(viewer: Member) -> dict[str, Column]:
     conference = viewer.conference
-    better = best_first(conference.scale)
+    better, has_rounds = best_first(conference.scale), policy.known_rounds(viewer).exists()
     criteria = {key: key for key in conference.criteria}
     criteria |= {f.key: f.label for f in fields_of(conference) if f.store == "criteria"}
     return {
         "reviews": Column("Reviews in", _reviews, "count", falling),
+        **({"round": Column("Round", _rounds, "text", folded)} if has_rounds else {}),
         "awaited": Column("Awaited", _awaited, "count", falling, Right.FOLLOW_PROGRESS),
         "referees": Column(
             "Referees", _referees, "referees", lambda own: [folded(r["name"]) for r in own]

@@ -114,7 +114,7 @@ def _of_a_chair(chair: Member) -> Iterator[Entry]:
         document=OuterRef("pk"), action__in=["review.declined", "review.abstained"]
     )
     short = progress.short_of_reviews(chair, Exists(gave_back))
-    for paper in progress.needing_referees(chair, short):
+    for paper in progress.needing_referees(short):
         yield chair.pk, Duty(Kind.REPLACE, paper), ""
     for gone in places.given_up(chair):
         yield chair.pk, Duty(Kind.REFILL, gone.document_id), ""

@@ -16,8 +16,8 @@ from conference.reads import coverage, places, progress
 from conference.reads.search import PeopleSearch, Search
 from conference.reads.search.evaluation import Found, keys_of
 from conference.reads.search.lists import READY_MADE
-from conference.rules import parts, phases
-from conference.rules.decision_kinds import has_a_plain_accept
+from conference.rules import parts, phases, rounds
+from conference.rules.decision_kinds import asking_for_a_revision, has_a_plain_accept
 from fairchair.core.wording import counted
 
 
@@ -148,6 +148,7 @@ class Overview:
         if self.conference.bidding_open and not (self._due or self._submitted):
             tasks += self._of_people("is:joined is:referee bids:0", "referee", "yet to bid")
         wanted = counted(self.conference.reviews_wanted, "referee")
+        wanted = "their round’s referees" if rounds.latest(self.conference) else wanted
         if not self.conference.open_reviewing:
             tasks += self._of_papers("list:needs_referees", f"with fewer than {wanted}")
         standing = counted(self._submitted + self._due, "assignment")
@@ -168,7 +169,7 @@ class Overview:
             f"{self._submitted:,} of {counted(self._submitted + self._due, 'review')} in",
             tasks,
             bool(self._submitted or self._due),
-            self.conference.review_deadline if self._due else None,
+            rounds.deadline_now(self.conference) if self._due else None,
         )
 
     def _open_reviewing(self) -> Phase:
@@ -185,7 +186,7 @@ class Overview:
             standing,
             tasks,
             has_begun,
-            self.conference.review_deadline if any(short) else None,
+            rounds.deadline_now(self.conference) if any(short) else None,
         )
 
     def _decisions(self) -> Phase:
@@ -195,6 +196,9 @@ class Overview:
             tasks += self._of_papers(query, "fully reviewed, and undecided")
             tasks += [Task("See at the desk which papers to discuss", "desk")] * bool(tasks)
         tasks += self._of_papers("list:untold", "whose authors have not been told the decision")
+        if asking_for_a_revision(self.conference):
+            tasks += self._of_papers("list:unrevised", "yet to be revised")
+            tasks += self._of_papers("list:revised", "revised, and awaiting your decision")
         running = self._papers.running().count()
         standing = f"{self._decided:,} of {running:,} decided"
         is_reviewed = self._submitted and not self._due

@@ -83,7 +83,8 @@ def confirmed(viewer: Member) -> QuerySet[Document]:
 
 
 def on_the_waiting_list(viewer: Member) -> QuerySet[Document]:
-    return policy.managed_documents(viewer).filter(waiting())
+    revising = decision_kinds.asking_for_a_revision(viewer.conference)
+    return policy.managed_documents(viewer).filter(waiting()).exclude(decision__in=revising)
 
 
 def told_of_a_place(viewer: Member) -> QuerySet[Submission]:

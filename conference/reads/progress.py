@@ -13,7 +13,7 @@ from conference.models.decisions import running
 from conference.models.reviews import ReviewQuerySet
 from conference.policy import Right
 from conference.reads import queries
-from conference.rules import deadlines
+from conference.rules import deadlines, rounds
 
 _ASKS_FOR_A_SUBREVIEWER = ~Q(subreviewer_email="")
 
@@ -31,6 +31,12 @@ class Shortfall(NamedTuple):
     identifier: str
     submitted: int
     pending: int
+    wanted: int
+
+    @property
+    def needs_a_referee(self) -> bool:
+        """Whether it will stay short even when all that is due is in."""
+        return self.submitted + self.pending < self.wanted
 
 
 def due_reviews(viewer: Member, *, late: bool = False) -> ReviewQuerySet:
@@ -66,20 +72,19 @@ def short_of_reviews(viewer: Member, *conditions: Any) -> list[Shortfall]:
     """
     wanting = policy.managed_documents(viewer).unsettled().filter(*conditions)
     submitted = queries.count_of(Review.objects.counted(), "document")
-    rows = wanting.values_list("pk", "identifier", submitted)
-    wanted = viewer.conference.reviews_wanted
-    short = [(key, name, count) for key, name, count in rows if count < wanted]
+    rows = wanting.values_list(
+        "pk", "identifier", submitted, rounds.reviews_wanted(viewer.conference)
+    )
+    short = [(key, name, count, wanted) for key, name, count, wanted in rows if count < wanted]
     due = Counter(
         due_reviews(viewer).order_by().values_list("document", flat=True) if short else ()
     )
-    found = [Shortfall(key, name, count, due[key]) for key, name, count in short]
+    found = [Shortfall(key, name, count, due[key], wanted) for key, name, count, wanted in short]
     return sorted(found, key=lambda each: each.submitted + each.pending)
 
 
-def needing_referees(viewer: Member, short: Iterable[Shortfall]) -> list[int]:
-    """Return the keys of those documents that will stay short even when all that is due is in."""
-    wanted = viewer.conference.reviews_wanted
-    return [each.key for each in short if each.submitted + each.pending < wanted]
+def needing_referees(short: Iterable[Shortfall]) -> list[int]:
+    return [each.key for each in short if each.needs_a_referee]
 
 
 def with_titles(viewer: Member, some: Iterable[Shortfall]) -> list[tuple[Shortfall, str]]:

@@ -8,7 +8,15 @@ from django.db.models import Min
 from django.db.models.functions import Coalesce
 
 from conference import policy
-from conference.models import Audience, Comment, Document, EarlierComment, Member, Review
+from conference.models import (
+    Audience,
+    Comment,
+    Document,
+    EarlierComment,
+    Member,
+    Review,
+    Submission,
+)
 from conference.rules.review_fields import ReviewField
 
 IN_THE_HEADING = ("score", "expertise")
@@ -83,11 +91,26 @@ def names(viewer: Member, document: Document, writers: Iterable[Member] = ()) ->
 def posts(viewer: Member, document: Document) -> list[Post]:
     """List a document's comments in the order of writing, each with its replies."""
     comments = policy.visible_comments(viewer).filter(document=document).select_related("author")
-    named = names(viewer, document, (each.author for each in comments)) if comments else {}
-    found = {comment.pk: Post(comment, named[comment.author], [], []) for comment in comments}
+    writers = [each.author for each in comments if each.author]
+    named = names(viewer, document, writers) if writers else {}
+    found = {
+        c.pk: Post(c, named[c.author] if c.author else "The authors", [], []) for c in comments
+    }
     if any(comment.edited_at for comment in comments):
         for earlier in policy.earlier_comments(viewer).filter(comment__in=found):
             found[earlier.comment_id].history.append(earlier)
+    return _threaded(found)
+
+
+def posts_for_authors(submission: Submission) -> list[Post]:
+    """List what the committee and a paper's authors have written to each other."""
+    comments = policy.comments_for_authors(submission)
+    return _threaded(
+        {c.pk: Post(c, "The committee" if c.author_id else "You", [], []) for c in comments}
+    )
+
+
+def _threaded(found: dict[Any, Post]) -> list[Post]:
     for post in found.values():
         if post.comment.parent_id in found:
             found[post.comment.parent_id].replies.append(post)

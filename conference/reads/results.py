@@ -36,7 +36,9 @@ def as_of_now(viewer: Member, submissions: Sequence[Submission], kind: str) -> l
             reviews=[_for_authors(r, fields, n) for n, r in enumerate(own, start=1)],
             referees=[str(review.referee_id) for review in own],
         )
-        if kind == Release.Kind.DECISIONS and submission.document:
+        if kind == Release.Kind.REVIEWS and submission.document:
+            release.round_id = submission.document.round_id
+        elif submission.document:
             release.decision = submission.document.decision
             release.summary = summaries.get(submission.document_id, "")
         releases.append(release)

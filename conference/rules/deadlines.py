@@ -25,17 +25,25 @@ def written(moment: datetime | None, conference: Conference) -> str:
 def of(review: Review) -> datetime | None:
     """Return when a review is due.
 
-    That is the track's deadline or else the conference's, unless the referee has a later one.
+    That is the deadline of a later round, or else the track's, or else the conference's, unless
+    the referee has a later one.
     """
     document, extension = review.document, review.referee.extension
-    usual = (
+    first = (
         document.track and document.track.review_deadline
     ) or document.conference.review_deadline
+    usual = document.round.deadline if document.round else first
     return max(usual, extension) if usual and extension else usual or None
 
 
+def of_a_document(path: str = "") -> Case:
+    """Return when the reviews of the document at `path` are due, for a query."""
+    first = Coalesce(f"{path}track__review_deadline", f"{path}conference__review_deadline")
+    return Case(When(**{f"{path}round": None}, then=first), default=f"{path}round__deadline")
+
+
 def _of_a_review() -> Case:
-    usual = Coalesce("document__track__review_deadline", "document__conference__review_deadline")
+    usual = of_a_document("document__")
     return Case(When(referee__extension__gt=usual, then="referee__extension"), default=usual)
 
 

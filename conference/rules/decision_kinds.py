@@ -94,3 +94,8 @@ def to_fill(conference: Conference) -> list[tuple[DecisionKind, int]]:
     kinds = [kind for kind in _by_decision(conference).values() if not kind.retired]
     places = [(k, k.places or rest * (k.key == decisions.ACCEPT)) for k in kinds]
     return [(kind, count) for kind, count in places if count and named + rest]
+
+
+def asking_for_a_revision(conference: Conference) -> list[str]:
+    """List the decisions that ask for a revision. Such an acceptance is not final yet."""
+    return [decision for decision, kind in _by_decision(conference).items() if kind.asks_revision]

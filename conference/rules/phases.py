@@ -10,15 +10,18 @@ from fairchair.core import decisions
 from fairchair.core.errors import InputError
 
 SUBMISSION, RESPONSE, CONFIRMATION, FINAL = "submission", "response", "confirmation", "final"
+REVISION = "revision"
 NAMES = {
     SUBMISSION: "Submission",
     RESPONSE: "Response",
+    REVISION: "Revision",
     CONFIRMATION: "Confirmation",
     FINAL: "Final version",
 }
 _NOT_NOW = {
     SUBMISSION: "Submissions are closed.",
     RESPONSE: "No response is asked for now.",
+    REVISION: "No revision is asked for now.",
     CONFIRMATION: "No confirmation is asked for now.",
     FINAL: "Only an accepted paper has a final version, if the conference asks for one.",
 }
@@ -38,6 +41,8 @@ class Window(NamedTuple):
 def window(submission: Submission, phase: str) -> Window:
     conference, release = submission.conference, submission.release
     usual = getattr(conference, f"{phase}_deadline")
+    if phase == RESPONSE and release and release.round:
+        usual = release.round.response_deadline
     extension = submission.extensions.get(phase)
     closes = max(usual, extension) if usual and extension else usual
     if submission.withdrawn_by_authors:
@@ -46,8 +51,11 @@ def window(submission: Submission, phase: str) -> Window:
         return Window(
             conference, phase, bool(release and release.kind == Release.Kind.REVIEWS), closes
         )
+    if phase == REVISION:
+        return Window(conference, phase, _is_to_be_revised(submission), closes)
     if phase == CONFIRMATION:
         applies = bool(conference.asks_confirmation and release and release.is_accepted)
+        applies = applies and not _is_to_be_revised(submission)
         if applies and usual and _accepted_since(submission) > usual:  # as from the waiting list
             closes = extension
         return Window(conference, phase, applies, closes)
@@ -59,6 +67,11 @@ def window(submission: Submission, phase: str) -> Window:
     # What is left is a submission that a chair has reopened for this paper.
     is_decided = bool(release and release.kind == Release.Kind.DECISIONS)
     return Window(conference, phase, bool(extension) and not is_decided, extension)
+
+
+def _is_to_be_revised(submission: Submission) -> bool:
+    told = submission.release.decision if submission.release else ""
+    return bool(told) and told in decision_kinds.asking_for_a_revision(submission.conference)
 
 
 def _accepted_since(submission: Submission) -> datetime:
@@ -83,7 +96,9 @@ def final_pdf(conference: Conference, decision: str) -> PdfTerms:
 
 def asks_final_version(conference: Conference, decision: str) -> bool:
     """Tell whether a paper with this decision has anything to hand in: a PDF, or an answer."""
-    if not decisions.is_accepted(decision):
+    if not decisions.is_accepted(decision) or decision in decision_kinds.asking_for_a_revision(
+        conference
+    ):
         return False
     fields = conference.questions.of_papers().filter(stage=Question.Stage.FINAL, retired=False)
     return final_pdf(conference, decision).need != Need.OFF or any(

@@ -3,13 +3,13 @@
 The page, REST, the offline form, the committee's view and the authors' all follow from this list.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from conference.models import Audience, Conference, Question
+from conference.models import Audience, Conference, Document, Question
 from conference.models.answers import Asked
 from conference.models.prepared import NUMBER, Prepared
 from conference.models.reviews import BUILT_IN
@@ -28,6 +28,7 @@ class ReviewField:
     scale: Scale | None  # None for text
     decimals: bool  # whether a number may lie between two whole ones
     question: Question | None = None  # None for a built-in field
+    is_of_another_round: bool = False  # than the paper's that it is listed for
 
     @property
     def label(self) -> str:
@@ -39,8 +40,8 @@ class ReviewField:
         return self.question.store if self.question else ""
 
     @property
-    def is_retired(self) -> bool:
-        return bool(self.question and self.question.retired)
+    def is_asked(self) -> bool:
+        return not (self.is_of_another_round or (self.question and self.question.retired))
 
     def is_in(self, answers: Mapping[str, Any]) -> bool:
         return self.key in self._holder(answers)
@@ -107,6 +108,17 @@ def fields_of(conference: Conference) -> list[ReviewField]:
     fields = [_field(conference, key, asked) for key, asked in BUILT_IN.items()]
     fields += [field_of(conference, question) for question in _QUESTIONS.all(conference)]
     return sorted(fields, key=_place)
+
+
+def for_paper(fields: Iterable[ReviewField], document: Document) -> list[ReviewField]:
+    """Mark those of the fields that a paper's round does not ask. Their answers stay readable."""
+    asking = (None, document.round_id)
+    return [
+        replace(f, is_of_another_round=True)
+        if f.question and f.question.round_id not in asking
+        else f
+        for f in fields
+    ]
 
 
 def field_of(conference: Conference, question: Question) -> ReviewField:

@@ -6,7 +6,7 @@ from typing import Any
 
 from conference.models import Review
 from conference.models.reviews import STORES
-from conference.rules.review_fields import ReviewField
+from conference.rules.review_fields import ReviewField, for_paper
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 
@@ -33,7 +33,7 @@ def check_complete(
     fields: Sequence[ReviewField], review: Review, answers: Mapping[str, Any]
 ) -> None:
     """Check what is about to be submitted. A draft may be older than the scale."""
-    for field in (field for field in fields if not field.is_retired):
+    for field in (field for field in for_paper(fields, review.document) if field.is_asked):
         value = field.value_in(answers)
         if field.scale:
             value = field.read(value, review.answers)

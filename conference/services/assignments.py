@@ -75,6 +75,9 @@ def assign(
         state = decision_kinds.name_of(document.conference, document.decision).lower()
         staleness.expect(seen, document.decision, f"Paper {document} is now marked “{state}”.")
     review, created = Review.objects.get_or_create(document=document, referee=referee)
+    if review.returns_at:  # which its referee took, and is now theirs for good
+        review.returns_at = None
+        review.save(update_fields=["returns_at"])
     despite = by_hand and document.is_settled
     is_wanted_again = despite and review.state == State.ASSIGNED and not review.despite_decision
     if created or review.state == State.DECLINED or is_wanted_again:

@@ -17,6 +17,9 @@ _OF_NO_BEARING = (
     "mail.tested",
     "list.shared",
     "list.removed",
+    "meeting.started",
+    "meeting.voted",
+    "meeting.ended",
 )
 _SAYING = (
     *("review.submitted", "review.abstained", "review.declined"),

@@ -63,6 +63,8 @@ def _saved(actor: Member, kind: DecisionKind) -> DecisionKind:
     taken = {other.label.casefold() for other in others if not other.retired}
     if kind.label.casefold() in taken and not kind.retired:
         raise InputError(f"There is a decision {quoted(kind)} already.", option="label")
+    if kind.asks_revision and kind.outcome == DecisionKind.Outcome.REJECT:
+        raise InputError("A rejection cannot ask for a revision.", option="asks_revision")
     limits.MAIL.check(kind.body, option="body")
     letters.check(letters.for_decision(actor.conference, kind.decision, kind))
     before = decision_kinds.places_named(actor.conference)

@@ -6,34 +6,87 @@ from django.db.models import Q
 from django.utils import timezone
 
 from conference import letters, policy
-from conference.models import Comment, Document, Mail, Member, MetaReview
+from conference.models import (
+    Audience,
+    Comment,
+    Document,
+    Mail,
+    Member,
+    MetaReview,
+    Submission,
+    User,
+)
 from conference.policy import Right
 from conference.reads import naming
 from conference.rules import limits
 from conference.rules.staleness import StaleVersionError
 from conference.services import assignments, audit, checks, mail
-from conference.services.locks import lock
+from conference.services.locks import lock, lock_as_author
 from fairchair.core.errors import InputError
 
 
 @transaction.atomic
-def comment(actor: Member, document: Document, text: str, parent: Comment | None = None) -> Comment:
-    """Add a comment. A reply to a reply joins the same thread."""
+def comment(
+    actor: Member,
+    document: Document,
+    text: str,
+    parent: Comment | None = None,
+    audience: str | None = None,
+) -> Comment:
+    """Add a comment, by default for the committee.
+
+    A reply joins its thread. It has that thread's audience, which for authors must be stated.
+    """
     actor = lock(actor, about=[document.identifier])
     if not policy.open_documents(actor).filter(pk=document.pk).exists():
         raise PermissionDenied("The discussion opens once your own review is in.")
-    if not text.strip():
-        raise InputError("Write something first.", option="text")
-    limits.COMMENT.check(text, option="text")
+    _check_text(text)
     if parent:
-        parent = checks.still_among(document.comments.all(), parent)
+        parent = checks.still_among(
+            policy.visible_comments(actor).filter(document=document), parent
+        )
+        is_unaware = audience is None and parent.audience == Audience.AUTHORS
+        if audience not in (None, parent.audience) or is_unaware:
+            readers = parent.get_audience_display().lower()
+            raise InputError(f"A reply is read by all of its thread: {readers}.", option="audience")
+    audience = parent.audience if parent else audience or Audience.COMMITTEE
+    if audience not in policy.comment_audiences(actor, document):
+        raise InputError("You cannot write to this paper’s authors.", option="audience")
     made = document.comments.create(
-        author=actor, text=text, parent=parent and (parent.parent or parent)
+        author=actor, text=text, audience=audience, parent=parent and (parent.parent or parent)
     )
-    audit.record(actor, "comment.added", document)
+    if audience == Audience.COMMITTEE:
+        audit.record(actor, "comment.added", document)
+    else:
+        audit.record(actor, "comment.added", document, audience=audience)
     if mail.can_send():
         _notify(made)
     return made
+
+
+@transaction.atomic
+def answer(user: User, submission: Submission, asked: Comment, text: str) -> Comment:
+    """Add the authors' reply to a thread that the committee has opened to them."""
+    submission = lock_as_author(user, submission)
+    asked = checks.still_among(policy.comments_for_authors(submission), asked)
+    if submission.withdrawn_by_authors:
+        raise InputError("This paper is withdrawn.")
+    _check_text(text)
+    thread = asked.parent or asked
+    if (last := thread.replies.last()) and (last.author_id, last.text) == (None, text):
+        return last  # it is sent twice
+    limits.ANSWERS.check([*thread.replies.filter(author=None).values("pk"), text], option="text")
+    made = thread.replies.create(document=thread.document, text=text, audience=Audience.AUTHORS)
+    audit.record_for_authors(thread.document, "comment.added")
+    if mail.can_send():
+        _notify(made)
+    return made
+
+
+def _check_text(text: str) -> None:
+    if not text.strip():
+        raise InputError("Write something first.", option="text")
+    limits.COMMENT.check(text, option="text")
 
 
 @transaction.atomic
@@ -59,11 +112,16 @@ def _notify(made: Comment) -> None:
         | Q(pk__in=MetaReview.objects.filter(document=document).values("author"))
         | Q(pk=document.handler_id)
     )
+    if made.audience == Audience.CHAIRS:
+        involved |= Q(pk__in=policy.managers(document.conference).values("pk"))
     letter = letters.template(document.conference, Mail.Kind.COMMENT)
     joined = document.conference.members.accepted().filter(involved)
     for member in joined.exclude(pk=made.author_id):
-        if policy.open_documents(member).filter(pk=document.pk).exists():
+        if policy.visible_comments(member).filter(pk=made.pk).exists():
             mail.queue(letter, member, [document], made)
+    if made.author and made.audience == Audience.AUTHORS:
+        question = letters.template(document.conference, Mail.Kind.QUESTION)
+        mail.post(mail.to_authors(document.submission, question))
 
 
 @transaction.atomic

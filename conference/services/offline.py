@@ -9,7 +9,7 @@ from django.db import transaction
 from conference import policy
 from conference.models import Conference, Member, Review
 from conference.rules import review_terms
-from conference.rules.review_fields import ReviewField, fields_of
+from conference.rules.review_fields import ReviewField, fields_of, for_paper
 from conference.rules.staleness import StaleVersionError
 from conference.services import reviews
 from conference.services.locks import lock
@@ -26,7 +26,7 @@ _YES, _NO = ("yes", "y"), ("no", "n", "")
 
 def download(viewer: Member) -> str:
     own = policy.own_reviews(viewer).exclude(state=Review.State.PASSED).select_related("document")
-    fields = [field for field in _fields(viewer.conference) if not field.is_retired]
+    fields = _fields(viewer.conference)
     forms = [_form(review, fields) for review in own.order_by("document__sort_key")]
     return review_forms.write(viewer.conference.slug, forms)
 
@@ -55,7 +55,8 @@ def _steps(scale: Scale, decimals: bool) -> str:
     return f"{'From' if decimals else 'A whole number from'} {scale.describe()}."
 
 
-def _form(review: Review, fields: list[ReviewField]) -> Form:
+def _form(review: Review, every: list[ReviewField]) -> Form:
+    fields = [field for field in for_paper(every, review.document) if field.is_asked]
     filled = {_heading(f): Field(f.text_in(review.latest_answers), _hint(f)) for f in fields}
     is_in = review.state == Review.State.SUBMITTED and not review.draft
     filled[READY] = Field("yes" if is_in else "no", "yes submits it; no keeps it as a draft.")

@@ -12,7 +12,7 @@ from conference import policy
 from conference.models import Audience, Conference, Member, Question
 from conference.policy import Right
 from conference.reads.search.fields import reserved_words
-from conference.rules import answer_kinds, keys, limits, names, question_rules
+from conference.rules import answer_kinds, keys, limits, names, question_rules, rounds
 from conference.rules.answer_kinds import ONLY_FOR
 from conference.rules.paper_fields import PREFIX, conditions_of, questions_of
 from conference.rules.question_rules import settings_for
@@ -96,6 +96,8 @@ def update(
 def _set(question: Question, settings: Mapping[str, Any]) -> None:
     if "track" in settings:
         settings = {**settings, "track": checks.known_track(question.conference, settings["track"])}
+    if "round" in settings:
+        settings = {**settings, "round": rounds.named(question.conference, settings["round"])}
     for name, value in settings.items():
         setattr(question, name, value)
     question_rules.tidy(question)
@@ -142,6 +144,8 @@ def _saved(actor: Member, question: Question) -> Question:
         shown |= {"form": question.form, "readers": question.readers}
         shown |= {"asked": conditions_of(question, questions_of(actor.conference))}
         _keep_from_the_public(actor, question)
+    elif question.round:
+        shown["round"] = question.round.name
     audit.record(actor, "form.field_saved", key=question.key, **shown)
     if question.kind == Kind.CRITERION:
         conference = conferences.update(

@@ -7,10 +7,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import F
 from django.utils.functional import cached_property
 
 from conference import letters, policy
-from conference.models import Mail, MailTemplate, Member, Operation, Release, Submission, database
+from conference.models import (
+    Audience,
+    Comment,
+    Mail,
+    MailTemplate,
+    Member,
+    Operation,
+    Release,
+    Submission,
+    database,
+)
 from conference.models.decisions import known_as
 from conference.policy import Right
 from conference.reads import news
@@ -172,6 +183,7 @@ class Releasing(Procedure):
             state__in=[Mail.State.WAITING, Mail.State.FAILED],
         )
         overtaken.update(state=Mail.State.DROPPED, error="")
+        _file_earlier_responses(made)
         database.insert_objects(made)
         changed = [
             r.submission_id for r in made if r.submission.confirmed_decision not in ("", r.decision)
@@ -192,6 +204,23 @@ class Releasing(Procedure):
             return "These authors have been told already, so nothing more was released or sent."
         told = f"The authors of {counted(outcome['papers'], 'paper')} can now see it."
         return told + f" {counted(outcome['mails'], 'mail')} on the way." * mail.can_send()
+
+
+def _file_earlier_responses(made: Sequence[Release]) -> None:
+    """Move a response into the discussion when a later round's reviews ask for another."""
+    later = [
+        each.submission_id
+        for each in made
+        if each.kind == Kind.REVIEWS
+        and (before := each.submission.release)
+        and before.round_id != each.round_id
+    ]
+    answered = Submission.objects.filter(pk__in=later).exclude(response="")
+    Comment.objects.bulk_create(
+        Comment(document_id=paper, text=text, audience=Audience.AUTHORS)
+        for paper, text in answered.values_list("document", "response")
+    )
+    answered.update(response="", response_version=F("response_version") + 1)
 
 
 def release(

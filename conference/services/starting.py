@@ -126,7 +126,7 @@ def create(user: User, start: Member | str, **settings: Any) -> Member:
     if isinstance(start, Member):
         return _as_a_copy(user, start, settings)
     if not start:
-        return conferences.create(user, **settings)
+        return conferences.create(user, **{"next_review": True, **settings})
     chosen = POINTS[start]
     fields = [{"form": Question.Form.SUBMISSION, **each} for each in chosen.fields]
     return _furnished(user, {**chosen.settings, **settings}, fields, chosen.decisions)
@@ -144,7 +144,7 @@ def _as_a_copy(user: User, earlier: Member, settings: dict[str, Any]) -> Member:
     }
     kinds, templates = source.decision_kinds.all(), source.mail_templates.all()
     words = " ".join(f"{each.subject} {each.body}" for each in (*kinds, *templates))
-    every = source.questions.order_by("if_field", "position")
+    every = source.questions.filter(round=None).order_by("if_field", "position")
     fields = [q for q in every if not q.retired or f"{{{PREFIX}{q.key}}}" in words]
     listable = {*programme.USUAL, *(PREFIX + question.key for question in fields)}
     kept["listed_fields"] = [name for name in source.listed_fields if name in listable]

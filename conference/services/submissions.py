@@ -1,4 +1,4 @@
-"""What authors do: submit, revise, withdraw, confirm a place, and hand in the final version."""
+"""What authors do: submit, revise, withdraw, confirm a place, and hand in later versions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,6 +18,7 @@ from conference.models import (
     Need,
     PaperFile,
     Question,
+    Review,
     Submission,
     Track,
     User,
@@ -114,6 +115,36 @@ def save_final(
         made = _add_version(user, submission, Kind.FINAL, given, stored, answers, submission.track)
         _hand_in(user, submission, made)
         submission.final_file = stored
+    return submission
+
+
+def save_revision(
+    user: User,
+    submission: Submission,
+    *,
+    letter: str = "",
+    version: int | None = None,
+    file: "File[bytes] | None" = None,
+    fields: Given | None = None,
+    **given: Any,
+) -> Submission:
+    """Hand in the revision that a decision asks for, and ask its referees to score it again."""
+    conference, letter = submission.conference, letter.replace("\r\n", "\n").strip()
+    phases.check_open(phases.window(submission, phases.REVISION))
+    if not letter:
+        raise InputError("Say in the letter what you have changed.", option="letter")
+    limits.LETTER.check(letter, option="letter")
+    pdf = PdfTerms(conference.pdf_need, conference.page_limit)
+    with _staged(user, conference, file, pdf, fields) as (stored, answers), transaction.atomic():
+        submission = _current(user, submission, version)
+        phases.check_open(phases.window(submission, phases.REVISION))
+        made = _add_version(
+            user, submission, Kind.REVISION, given, stored, answers, submission.track
+        )
+        made.letter = letter
+        made.save(update_fields=["letter"])
+        _hand_in(user, submission, made, **{"file": made.file} if made.file else {})
+        Review.objects.filter(document=submission.document).counted().update(is_reopened=True)
     return submission
 
 

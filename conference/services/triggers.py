@@ -9,7 +9,16 @@ from conference.models import Conference, Submission
 from conference.services import jobs
 
 # These change nobody's duties but their own actor's, and are too frequent to look into.
-_QUIET = ("review.submitted", "bid.", "comment.", "mail.", "tag.", "list.", "submission.submitted")
+_QUIET = (
+    "review.submitted",
+    "bid.",
+    "comment.",
+    "mail.",
+    "tag.",
+    "list.",
+    "submission.submitted",
+    "meeting.",
+)
 
 
 def after(conference: Conference, action: str) -> None:

@@ -18,14 +18,15 @@ from django_htmx.http import HttpResponseClientRedirect
 from conference import policy
 from conference.downloads import pdfs
 from conference.forms import colleagues
-from conference.forms.papers import FinalForm, SubmissionForm
+from conference.forms.papers import FinalForm, RevisionForm, SubmissionForm
+from conference.forms.reviews import AuthorsAnswerForm
 from conference.forms.submissions import ResponseForm
 from conference.models import Conference, Submission
 from conference.policy import Right
 from conference.reads import authoring
 from conference.rules import parts, phases
 from conference.rules.staleness import StaleVersionError
-from conference.services import coauthors, responses, submissions
+from conference.services import coauthors, discussion, responses, submissions
 from conference.views import access
 from conference.views.base import View, posted, refusal_as_message, refusal_in, render_in, user_of
 
@@ -150,6 +151,35 @@ def final(request: HttpRequest, submission: Submission) -> HttpResponse:
         submission=submission,
         window=window,
     )
+
+
+@_author_required
+def revise(request: HttpRequest, submission: Submission) -> HttpResponse:
+    window, form = phases.window(submission, phases.REVISION), RevisionForm(request, submission)
+    save = partial(submissions.save_revision, user_of(request), submission)
+    done = "Your revision is in. The referees are asked to look at it."
+    return _saved(request, form, save, done, submission, window.phase) or _show(
+        request,
+        submission.conference,
+        "paper_form",
+        form=form,
+        submission=submission,
+        window=window,
+    )
+
+
+@require_POST
+@_author_required
+def answer(request: HttpRequest, submission: Submission) -> HttpResponse:
+    """Take the authors' answer to a question. Only a refusal needs a page, which keeps the text."""
+    if (form := AuthorsAnswerForm(request.POST)).is_valid():
+        comments = policy.comments_for_authors(submission)
+        asked = get_object_or_404(comments, pk=form.cleaned_data["reply_to"])
+        with refusal_in(form):
+            discussion.answer(user_of(request), submission, asked, form.cleaned_data["text"])
+            messages.success(request, "Your answer is sent.")
+            return redirect(submission)
+    return _show(request, submission.conference, "answer_form", form=form, submission=submission)
 
 
 @_author_required

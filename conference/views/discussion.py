@@ -5,10 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from conference import policy
-from conference.forms.reviews import CommentForm, MetaReviewForm, OwnCommentForm
+from conference.forms.reviews import READERS, CommentForm, MetaReviewForm, OwnCommentForm
 from conference.models import Document, Member
 from conference.policy import Right
-from conference.reads import authoring, reading
+from conference.reads import authoring, reading, revisions
+from conference.rules import decision_kinds
 from conference.rules.staleness import StaleVersionError
 from conference.services import discussion
 from conference.views.base import (
@@ -29,6 +30,10 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
         "is_open": policy.open_documents(viewer).filter(pk=document.pk).exists(),
         "threads": [post for post in reading.posts(viewer, document) if not post.comment.parent_id],
         "response": authoring.response_to(viewer, document),
+        "audiences": {each: READERS[each] for each in policy.comment_audiences(viewer, document)},
+        "revision": revisions.of(viewer, document),
+        "awaits_revision": policy.manages(viewer, document)
+        and document.decision in decision_kinds.asking_for_a_revision(viewer.conference),
         "meta": meta,
         "meta_author": writer if writer and policy.may_name(viewer, document, writer) else "",
         "names_meta_writer": policy.can(viewer, Right.ASSIGN, document),
@@ -39,14 +44,16 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
 @member_required
 def comment(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     """Take a comment. Only a refusal needs a page, which keeps what was typed."""
-    paper, form = document_or_404(viewer, document), CommentForm(posted(request))
+    paper = document_or_404(viewer, document)
+    form = CommentForm(posted(request), policy.comment_audiences(viewer, paper))
     if form.is_valid():
         reply_to = form.cleaned_data["reply_to"]
         parent = (
             get_object_or_404(policy.visible_comments(viewer), pk=reply_to) if reply_to else None
         )
         with refusal_in(form):
-            made = discussion.comment(viewer, paper, form.cleaned_data["text"], parent)
+            text, audience = form.cleaned_data["text"], form.cleaned_data["audience"] or None
+            made = discussion.comment(viewer, paper, text, parent, audience)
             return redirect(f"{paper.get_absolute_url()}#comment-{made.pk}")
     return show(request, viewer, "conference/comment_form.html", paper=paper, form=form)
 

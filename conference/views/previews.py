@@ -7,10 +7,10 @@ from django.views.decorators.http import require_safe
 from conference import policy
 from conference.forms.papers import FinalForm, PaperForm, SubmissionForm
 from conference.forms.reviews import ReviewForm
-from conference.models import Member, Review
+from conference.models import Document, Member, Review
 from conference.policy import Right
 from conference.reads import authoring
-from conference.rules import decision_kinds, phases
+from conference.rules import decision_kinds, phases, rounds
 from conference.views.base import right_required, show, user_of
 
 
@@ -33,7 +33,8 @@ def submission_form(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_safe
 @right_required(Right.CONFIGURE)
 def review_form(request: HttpRequest, viewer: Member) -> HttpResponse:
-    form = ReviewForm(None, viewer.conference, Review())
+    paper = Document(round=rounds.latest(viewer.conference))
+    form = ReviewForm(None, viewer.conference, Review(document=paper))
     return show(request, viewer, "conference/previews/review_form.html", form=form)
 
 

@@ -11,6 +11,7 @@ from conference.models import Member
 from conference.policy import Right
 from conference.reads import coverage, progress
 from conference.reads.overview import Overview
+from conference.rules import rounds
 from conference.services import mail, subreviews
 from conference.views.base import (
     PAGE_SIZE,
@@ -52,6 +53,8 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
         viewer,
         "conference/progress.html",
         debts=progress.with_members(viewer, page if of_referees else debts[:PAGE_SIZE]),
+        round=rounds.latest(viewer.conference),
+        deadline=rounds.deadline_now(viewer.conference),
         owing=len(debts),
         of_referees=of_referees,
         short=short,

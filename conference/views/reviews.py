@@ -15,7 +15,7 @@ from conference.downloads.responses import forms_download
 from conference.forms.reviews import DeclineForm, FilledForms, ReviewForm, SubreviewerForm
 from conference.models import Member, Review
 from conference.policy import Right
-from conference.reads import authoring, queue, reading
+from conference.reads import authoring, queue, reading, revisions
 from conference.rules import deadlines, limits
 from conference.rules.review_fields import fields_of
 from conference.rules.review_terms import ChangedTermsError
@@ -49,7 +49,7 @@ ACTIONS = {
 @member_required
 def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
     own = policy.own_reviews(viewer).select_related(
-        "document__track", "document__conference", "referee"
+        "document__track", "document__round", "document__conference", "referee"
     )
     reviews = list(own.order_by("document__sort_key"))
     assigned = [review for review in reviews if review.state == State.ASSIGNED]
@@ -68,6 +68,7 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         due=sorted(due, key=lambda pair: (pair[1] is None, pair[1])),
         now=timezone.now(),
         done=[review for review in reviews if review.state != State.ASSIGNED],
+        reopened=[r for r in reviews if r.is_reopened and r.state == State.SUBMITTED],
         dropped=[review for review in assigned if review.pk not in awaited],
         begun=policy.unasked_drafts(viewer)
         .select_related("document")
@@ -111,13 +112,14 @@ def review_form(request: HttpRequest, viewer: Member, document: str) -> HttpResp
 
 def _beside(viewer: Member, review: Review, is_stale: bool) -> dict[str, Any]:
     version = partial(reading.version, viewer, review, fields_of(viewer.conference))
-    revisions = policy.visible_revisions(viewer).filter(review=review)
+    earlier = policy.visible_revisions(viewer).filter(review=review)
     return {
         "paper": review.document,
         "review": review,
         "response": authoring.response_to(viewer, review.document),
+        "revision": revisions.of(viewer, review.document),
         "newer": version(review.latest_answers) if is_stale else None,
-        "history": [(revision.at, version(revision.answers)) for revision in revisions],
+        "history": [(revision.at, version(revision.answers)) for revision in earlier],
         "deadline": deadlines.of(review),
         "is_closed": deadlines.is_closed(review),
         "longest_reason": limits.REASON.most,

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairchair.core.arrays import Ints
+from fairchair.core.arrays import Floats, Ints, Mask
+from fairchair.core.chances import chances
+from fairchair.core.ranking import Ranking
 from fairchair.core.ranks import UNRANKED, last_places
 
 NO_KIND = -1
@@ -32,3 +34,19 @@ def share_out(ranks: Ints, places: Sequence[int]) -> tuple[Ints, list[Tie]]:
         kinds = np.searchsorted(cuts, rank + np.arange(len(documents)))
         ties.append(Tie(documents.tolist(), kinds.tolist()))
     return np.where(is_tied | (ranks == UNRANKED), NO_KIND, first), ties
+
+
+class Remaining(NamedTuple):
+    places: int  # negative if too many are accepted
+    chance: Floats  # of each document that is still open, to deserve one of them; NaN for others
+
+
+def remaining(ranking: Ranking, accepted: Mask, settled: Mask) -> Remaining:
+    """Work the chances out again for the places that the decisions so far have left."""
+    places, fit = (ranking.options.accept or 0) - int(accepted.sum()), ranking.calibration
+    rivals, chance = ranking.board.competing & ~settled, np.full(len(settled), np.nan)
+    found = chances(
+        fit.quality[rivals], fit.quality_sd[rivals], max(places, 0), ranking.options.seed
+    )
+    chance[rivals] = found.accept_chance
+    return Remaining(places, chance)

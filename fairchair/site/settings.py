@@ -53,6 +53,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "fairchair.site.health.answer_first",
     "django.middleware.security.SecurityMiddleware",
+    "scoring.web.pulse.answer_early",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "fairchair.site.logs.log_requests",
     "csp.middleware.CSPMiddleware",

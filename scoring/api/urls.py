@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scoring.api import analyses, decisions, proposals, rankings
+from scoring.api import analyses, decisions, meetings, next_review, proposals, rankings
 
 inside = [
     path("charts/<slug:name>.svg", rankings.Chart.as_view(), name="api-chart"),
@@ -19,7 +19,10 @@ inside = [
     path("documents/<paper:document>/place/", analyses.Place.as_view(), name="api-place"),
     path("leniency/", analyses.Leniency.as_view(), name="api-leniency"),
     path("evaluation/", analyses.Evaluation.as_view(), name="api-evaluation"),
+    path("meeting/", meetings.LiveMeeting.as_view(), name="api-meeting"),
+    path("meeting/vote/", meetings.OwnVote.as_view(), name="api-vote"),
     path("movement/", analyses.Movement.as_view(), name="api-movement"),
+    path("next-review/", next_review.NextReview.as_view(), name="api-next-review"),
     path("places/", decisions.Places.as_view(), name="api-places"),
     path("plan/", analyses.Plan.as_view(), name="api-plan"),
     path("proposals/", proposals.ProposalList.as_view(), name="api-proposals"),

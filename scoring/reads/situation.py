@@ -7,6 +7,7 @@ from typing import Self
 
 from conference import policy
 from conference.models import Member
+from conference.rules import rounds
 from fairchair.core.assignment import Pair
 from scoring.models import Proposal
 
@@ -35,17 +36,18 @@ class Situation:
         given_up = set(reviews.due().filter(referee=proposal.leaving_id).values_list(*PAIR))
         held = submitted | (set(reviews.due().values_list(*PAIR)) - given_up)
         if proposal.purpose == Purpose.FILL:
-            needs = dict.fromkeys(proposal.extra or tracks, conference.reviews_wanted)
+            wanted = dict(documents.values_list("identifier", rounds.reviews_wanted(conference)))
+            needs = {name: wanted[name] for name in proposal.extra or tracks if name in wanted}
         elif proposal.purpose == Purpose.REPLACE:
             on_paper = Counter(document for document, _ in held)
             needs = {document: on_paper[document] + 1 for document, _ in given_up}
         else:  # a review that is still awaited is one of the extra ones
             on_paper = Counter(document for document, _ in submitted)
             needs = {name: on_paper[name] + extra for name, extra in proposal.extra.items()}
-        conflicts = policy.visible_conflicts(chair)
+        conflicts, quotas = policy.visible_conflicts(chair), rounds.Quotas(conference)
         return cls(
             referees,
-            {m.identifier: conference.max_load if m.quota is None else m.quota for m in referees},
+            {member.identifier: quotas.of(member) for member in referees},
             tracks,
             {name: need for name, need in needs.items() if name in tracks},
             held,

@@ -11,6 +11,7 @@ from conference.models import Job, Member, Operation
 from conference.policy import Right
 from conference.reads import naming
 from conference.reads.search import Search
+from conference.rules import rounds
 from conference.services import assignments, documents, jobs, operations
 from conference.services.locks import lock
 from conference.services.steps import Procedure
@@ -38,7 +39,7 @@ def start(
     referee: str = "",
     among: Search | None = None,
 ) -> Proposal:
-    """Ask the worker for a proposal, for all papers or `among` some.
+    """Ask the worker for a proposal, for the papers of the latest round or `among` some.
 
     `options` are those of the ranking that a plan comes from.
     """
@@ -50,6 +51,9 @@ def start(
         proposal.extra = _extra_reviews(actor, options, purpose, budget, max_reviews)
     if among and among.is_narrow:
         proposal.extra = _narrowed(proposal, among.names())
+    elif purpose == Purpose.FILL and (latest := rounds.latest(actor.conference)):
+        papers = conference_policy.managed_documents(actor).filter(round=latest)
+        proposal.extra = dict.fromkeys(papers.values_list("identifier", flat=True), 0)
     with transaction.atomic():
         lock(actor, Right.MATCH_REFEREES)
         _queue(proposal)

@@ -67,8 +67,8 @@ def _explained(screen: Screen, rows: list[listing.Row]) -> list[tuple[listing.Ro
     return list(zip(rows, why, lines, strict=True))
 
 
-@analysis_page
-def meeting(screen: Screen) -> HttpResponse:
+def agenda_of(screen: Screen) -> tuple[listing.Filters, list[str]]:
+    """Return the list that a meeting goes through, and its papers in order."""
     viewer, ranking, asked = screen.viewer, screen.ranking, screen.request.GET
     filters = listing.Filters.of(asked)
     if not filters.narrow and ranking.options.accept is not None:
@@ -79,6 +79,13 @@ def meeting(screen: Screen) -> HttpResponse:
         ranking.board.documents[i]
         for i in listing.select(viewer, ranking, filters, screen.search).tolist()
     ]
+    return filters, agenda
+
+
+@analysis_page
+def meeting(screen: Screen) -> HttpResponse:
+    viewer, ranking, asked = screen.viewer, screen.ranking, screen.request.GET
+    filters, agenda = agenda_of(screen)
     context = screen.filters() | {
         "filters": replace(filters, sort=asked.get("sort", "")),
         "walk": "",
@@ -98,7 +105,7 @@ def meeting(screen: Screen) -> HttpResponse:
         "scoring/meeting.html",
         **context | standing_of(viewer, paper, ranking),
         paper=paper,
-        buttons=_buttons(viewer.conference),
+        buttons=buttons(viewer.conference),
         number=number,
         before=before,
         after=after,
@@ -107,7 +114,7 @@ def meeting(screen: Screen) -> HttpResponse:
     )
 
 
-def _buttons(conference: Conference) -> list[tuple[DecisionKind, str]]:
+def buttons(conference: Conference) -> list[tuple[DecisionKind, str]]:
     """List the decisions on offer, each with its key on the keyboard: a named one has a digit."""
     kinds = [kind for kind in decision_kinds.kinds_of(conference) if not kind.retired]
     digits = iter("123456789")

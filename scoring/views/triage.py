@@ -7,6 +7,7 @@ import numpy as np
 from django.http.response import HttpResponseBase
 
 from conference.downloads.responses import csv_download
+from conference.rules import rounds
 from conference.views.base import paged
 from fairchair.core.triage import DEFAULT_RISK, Triage
 from fairchair.formats import results
@@ -31,7 +32,8 @@ def _usual_onward(screen: Screen) -> int:
     board = screen.ranking.board
     reviews = board.graph.document_reviews[board.competing]
     usual = int(np.median(reviews)) if len(reviews) else 0
-    return max(screen.viewer.conference.reviews_wanted, usual + 1)
+    conference = screen.viewer.conference
+    return max((rounds.latest(conference) or conference).reviews_wanted, usual + 1)
 
 
 @analysis_page

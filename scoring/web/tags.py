@@ -1,5 +1,7 @@
 """Small drawings and labels for the rows of a ranking."""
 
+from typing import Any
+
 from django import template
 from django.utils.safestring import SafeString
 
@@ -7,6 +9,7 @@ from conference.models import Document
 from conference.rules import staleness
 from fairchair.core.agenda import Group
 from fairchair.core.ranking import Notice, RankedDocument, RankedReferee, Ranking
+from scoring import policy
 from scoring.charts.svg import element
 from scoring.rules import labels
 from scoring.services.wishes import facts_of
@@ -92,3 +95,8 @@ def are_numbers(identifiers: list[str]) -> bool:
 def decision_mark(paper: Document) -> str:
     """Mark a paper's decision, so that a page that is out of date cannot replace a later one."""
     return staleness.mark(facts_of([paper]))
+
+
+@register.inclusion_tag("scoring/live/_notice.html", takes_context=True)
+def meeting_notice(context: Any) -> dict[str, Any]:
+    return {"conference": context["conference"], "meeting": policy.meeting_for(context["viewer"])}

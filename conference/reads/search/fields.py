@@ -25,7 +25,6 @@ from conference.rules.paper_fields import questions_of
 from conference.rules.query_language import term_for
 
 Kind = Question.Kind
-_TO_COME = ("round",)
 _THERE_OR_NOT = {"yes": "any", "no": "none", "any": "any", "none": "none"}
 _YES_OR_NO = [("yes", "Yes"), ("no", "No")]
 
@@ -33,7 +32,7 @@ _YES_OR_NO = [("yes", "Yes"), ("no", "No")]
 def reserved_words() -> set[str]:
     """Return what no field can have as its key, because the search has a use for it."""
     names = {name for key, each in Search.keywords.items() for name in (key, *each.aliases)}
-    return names | {*keywords.THINGS, *_TO_COME, lacking.ABSTRACT, lacking.PDF, "any"}
+    return names | {*keywords.THINGS, lacking.ABSTRACT, lacking.PDF, "any"}
 
 
 def _of_fields(viewer: Member) -> dict[str, Keyword]:

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 
 from conference import policy
-from conference.models import Conference, Member, Review, Version
+from conference.models import Conference, Member, Review, Round, Version
 from conference.policy import Right
 from conference.reads import places, tagging
 from conference.reads.search.evaluation import (
@@ -91,6 +91,19 @@ def track(search: Search, words: str) -> Keys:
     viewer = search.viewer
     wanted = _now(words, "track", _tracks(viewer), viewer.conference.former_tracks)
     return keys_of(policy.visible_documents(viewer).filter(track__name__in=wanted))
+
+
+def _rounds(viewer: Member) -> Iterable[tuple[str, str]]:
+    later = [*map(str, policy.known_rounds(viewer))]
+    return [("none", Round.FIRST), *themselves(later)] if later else []
+
+
+@keyword("round:R2", "in this round of reviewing now", offers=_rounds, menu="Round")
+def in_round(search: Search, name: str) -> Keys:
+    known: dict[str, Round | None] = dict.fromkeys(["none", folded(Round.FIRST)])
+    known |= {folded(each.name): each for each in policy.known_rounds(search.viewer)}
+    papers = policy.with_known_decisions(search.viewer)
+    return keys_of(papers.filter(round=known[chosen(name, known, "round")]))
 
 
 def _now(words: str, what: str, names: list[str], former: dict[str, str]) -> set[str]:
@@ -206,9 +219,15 @@ def with_a_final_version(viewer: Member) -> Keys:
     return keys_of(finals, "submission__document")
 
 
+def with_a_revision(viewer: Member) -> Keys:
+    revised = policy.open_documents(viewer).filter(submission__versions__kind=Version.Kind.REVISION)
+    return keys_of(revised)
+
+
 THINGS: dict[str, Callable[[Member], Keys]] = {
     "pdf": lambda viewer: keys_of(policy.visible_documents(viewer).exclude(file=None)),
     "response": lambda viewer: keys_of(policy.visible_responses(viewer), "document"),
+    "revision": with_a_revision,
     "final": with_a_final_version,
     "confirmed": lambda viewer: keys_of(places.confirmed(viewer)),
     "comment": lambda v: keys_of(policy.visible_comments(v).exclude(text=""), "document"),
@@ -219,6 +238,7 @@ THINGS: dict[str, Callable[[Member], Keys]] = {
 _THING_NAMES = {
     "pdf": "A PDF",
     "response": "The authors’ response",
+    "revision": "A revision",
     "final": "A final version",
     "comment": "A comment",
     "meta": "A meta-review",
@@ -227,7 +247,7 @@ _THING_NAMES = {
 
 @keyword(
     "has:pdf",
-    "by what is there; also response, final, comment, meta, confirmed, and a field’s key",
+    "by what is there; also response, revision, final, comment, meta, confirmed, and a field’s key",
     offers=lambda _: _THING_NAMES.items(),
     menu="Has",
 )

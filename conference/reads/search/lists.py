@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from conference import policy
 from conference.models import Conference, Member, SavedList
+from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
 from conference.reads import news, places, progress
 from conference.reads.search.evaluation import Keys, chosen, keys_of
-from conference.reads.search.keywords import with_a_final_version
+from conference.reads.search.keywords import with_a_final_version, with_a_revision
 from conference.reads.search.papers import Search, keyword
-from conference.rules import parts, phases
+from conference.rules import decision_kinds, parts, phases
 from conference.rules.folding import folded
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -28,7 +29,7 @@ class ReadyMade(NamedTuple):
 
 
 def _needing_referees(search: Search) -> Keys:
-    return progress.needing_referees(search.viewer, search.once(progress.short_of_reviews))
+    return progress.needing_referees(search.once(progress.short_of_reviews))
 
 
 def _without_a_final_version(search: Search) -> Keys:
@@ -38,8 +39,19 @@ def _without_a_final_version(search: Search) -> Keys:
 
 
 def _unconfirmed(search: Search) -> Keys:
-    accepted = policy.managed_documents(search.viewer).accepted()
+    accepted = (
+        policy.managed_documents(search.viewer).accepted().exclude(pk__in=_to_be_revised(search))
+    )
     return {*keys_of(accepted)} - {*keys_of(places.confirmed(search.viewer))}
+
+
+def _to_be_revised(search: Search) -> DocumentQuerySet:
+    asking = decision_kinds.asking_for_a_revision(search.viewer.conference)
+    return policy.managed_documents(search.viewer).filter(decision__in=asking)
+
+
+def _has_revisions(conference: Conference) -> bool:
+    return bool(decision_kinds.asking_for_a_revision(conference))
 
 
 _OF_PROGRESS = ("reviews", "awaited", "referees")
@@ -67,6 +79,18 @@ READY_MADE = {
         "Authors not told the decision",
         lambda search: keys_of(news.untold(search.viewer)),
         columns=("authors", "decision"),
+    ),
+    "unrevised": ReadyMade(
+        "Asked to revise, with no revision",
+        lambda search: {*keys_of(_to_be_revised(search))} - {*with_a_revision(search.viewer)},
+        columns=("authors", "decision"),
+        is_of_use=_has_revisions,
+    ),
+    "revised": ReadyMade(
+        "Revised, and awaiting a decision",
+        lambda search: {*keys_of(_to_be_revised(search))} & {*with_a_revision(search.viewer)},
+        columns=("scores", "recommendation", "decision"),
+        is_of_use=_has_revisions,
     ),
     "no_final": ReadyMade(
         "Accepted, with no final version",

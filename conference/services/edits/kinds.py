@@ -17,14 +17,16 @@ from conference.models import (
     Edit,
     Member,
     Review,
+    Round,
     Submission,
     Tag,
     Tagging,
     database,
 )
+from conference.models.decisions import unsettled
 from conference.policy import Right
 from conference.reads import naming, tagging
-from conference.rules import deadlines, names, phases
+from conference.rules import deadlines, names, phases, rounds
 from conference.services import assignments, audit, checks, extensions, mail, tags
 from conference.services.edits.aspect import Aspect, Values, Wish
 from fairchair.core.errors import InputError
@@ -173,8 +175,7 @@ class Assigned(Aspect):
     def notes(self, changes: Values) -> list[str]:
         reviews = policy.visible_assignments(self.actor).filter(referee=self.referee)
         load = reviews.submitted().count() + reviews.due().count() + len(changes)
-        quota = self.referee.quota
-        quota = self.actor.conference.max_load if quota is None else quota
+        quota = rounds.Quotas(self.actor.conference).of(self.referee)
         if not (self.edit.value and changes and load > quota):
             return []
         return [f"{self.referee} would have {counted(load, 'paper')}, for a quota of {quota:,}."]
@@ -186,7 +187,7 @@ class Assigned(Aspect):
         given = {key for key, value in values.items() if value}
         closed = self._reviews(given)
         rows = [(uuid4(), key) for key in given - {*closed.values_list("document", flat=True)}]
-        closed.update(state=State.ASSIGNED, declined_because="")
+        closed.update(state=State.ASSIGNED, declined_because="", returns_at=None)
         database.insert(Review, ("id", "document"), rows, {"referee": self.referee.pk})
         assignments.end(self._reviews(taken := values.keys() - given))
         details = {"referee": self.referee.identifier}
@@ -234,6 +235,50 @@ class InTrack(Aspect):
         entries = [
             (key, {"changes": {"track": {"was": name(before[key], ""), "now": name(track, "")}}})
             for key, track in values.items()
+        ]
+        audit.record_each(self.actor, "document.changed", entries)
+
+
+class InRound(Aspect):
+    right = Right.ASSIGN
+
+    @classmethod
+    def edit_for(cls, actor: Member, wish: Wish) -> Edit:
+        chosen = rounds.named(actor.conference, wish.get("round"))
+        return Edit(value=chosen and str(chosen.pk))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {str(each.pk): each.name for each in self.actor.conference.rounds.all()}
+
+    @property
+    def title(self) -> str:
+        return f"Move to {self.said(self.edit.value)}"
+
+    def said(self, value: Any) -> str:
+        return self._names.get(value, "a round that is gone") if value else Round.FIRST
+
+    def read(self, keys: Collection[Any]) -> Values:
+        papers = Document.objects.filter(pk__in=database.many(keys)).exclude(round=None)
+        return {key: str(own) for key, own in papers.values_list("pk", "round")}
+
+    def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
+        going_on = database.many([key for key, own in values.items() if own and not is_an_undo])
+        decided = Document.objects.filter(~unsettled(), pk__in=going_on)
+        gone = (key for key, own in values.items() if own and own not in self._names)
+        reasons = dict.fromkeys(decided.values_list("pk", flat=True), "It is decided")
+        return reasons | dict.fromkeys(gone, "Its round is gone")
+
+    def notes(self, changes: Values) -> list[str]:
+        return ["Their referees get this round’s deadline. No author is told."]
+
+    def write(self, values: Values, before: Values) -> None:
+        for own in {*values.values()}:
+            moving = [key for key in values if values[key] == own]
+            Document.objects.filter(pk__in=moving).update(round=own)
+        entries = [
+            (key, {"changes": {"round": {"was": self.said(before[key]), "now": self.said(own)}}})
+            for key, own in values.items()
         ]
         audit.record_each(self.actor, "document.changed", entries)
 
@@ -326,6 +371,7 @@ ASPECTS: dict[str, type[Aspect]] = {
     Kind.TAG: Tagged,
     Kind.ASSIGNMENT: Assigned,
     Kind.TRACK: InTrack,
+    Kind.ROUND: InRound,
     Kind.EXTENSION: Extended,
     Kind.QUOTA: Quota,
 }

@@ -1,0 +1,47 @@
+"""What a conference's rounds ask of a paper and of a referee."""
+
+from datetime import datetime
+
+from django.db.models import IntegerField, Sum
+from django.db.models.functions import Coalesce
+
+from conference.models import Conference, Member, Round
+from conference.rules.folding import folded
+from fairchair.core.errors import InputError
+from fairchair.core.wording import listed, quoted
+
+
+def reviews_wanted(conference: Conference) -> Coalesce:
+    """Return how many reviews a document should have in all, for a query of documents."""
+    return Coalesce("round__reviews_wanted", conference.reviews_wanted, output_field=IntegerField())
+
+
+def latest(conference: Conference) -> Round | None:
+    return conference.rounds.last()
+
+
+def deadline_now(conference: Conference) -> datetime | None:
+    """Return when the reviews of the latest round are due."""
+    last = latest(conference)
+    return last.deadline if last else conference.review_deadline
+
+
+def named(conference: Conference, name: str | None) -> Round | None:
+    """Find a round by its name. None stands for the first."""
+    rounds = {folded(each.name): each for each in conference.rounds.all()}
+    if (wanted := folded(name or "")) in rounds or wanted in ("", folded(Round.FIRST)):
+        return rounds.get(wanted)
+    known = listed([Round.FIRST, *map(str, rounds.values())], 12)
+    raise InputError(f"There is no round {quoted(name)}. There are {known}.", option="round")
+
+
+class Quotas:
+    """The most papers that each referee takes, in all the rounds so far."""
+
+    def __init__(self, conference: Conference) -> None:
+        self.usual = conference.max_load
+        self.extra: int = conference.rounds.aggregate(sum=Sum("extra_load", default=0))["sum"]
+
+    def of(self, member: Member) -> int:
+        own = self.usual if member.quota is None else member.quota
+        return own and own + self.extra

@@ -1,0 +1,41 @@
+"""Add, change and remove later rounds of reviewing. An edit moves papers between them."""
+
+from typing import Any
+
+from django.db import transaction
+
+from conference import policy
+from conference.models import Member, Round
+from conference.policy import Right
+from conference.rules.folding import folded
+from conference.services import audit, checks
+from conference.services.locks import lock
+from fairchair.core.errors import InputError
+from fairchair.core.wording import quoted
+
+
+@transaction.atomic
+def save(actor: Member, own: Round | None = None, **settings: Any) -> Round:
+    """Add a round, or change one."""
+    actor = lock(actor, Right.CONFIGURE)
+    rounds = policy.known_rounds(actor)
+    own = checks.still_among(rounds, own) if own else Round(conference=actor.conference)
+    for name, value in settings.items():
+        setattr(own, name, value)
+    own.name = " ".join(own.name.split())
+    checks.validate(own)
+    if folded(own.name) in {"none", *(folded(other.name) for other in rounds.exclude(pk=own.pk))}:
+        raise InputError(f"The name {quoted(own)} is taken.", option="name")
+    own.save()
+    audit.record(actor, "round.saved", **settings | {"name": own.name})
+    return own
+
+
+@transaction.atomic
+def remove(actor: Member, own: Round) -> None:
+    """Remove a round. Its papers are in the first again, and its own questions are retired."""
+    actor = lock(actor, Right.CONFIGURE)
+    own = checks.still_among(policy.known_rounds(actor), own)
+    audit.record(actor, "round.removed", name=own.name)
+    actor.conference.questions.filter(round=own).update(retired=True)
+    own.delete()

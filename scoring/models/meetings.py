@@ -1,0 +1,54 @@
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from conference.models import Conference, Document, Member
+from conference.models.base import Opaque
+
+
+class Meeting(Opaque):
+    """A sitting of the committee that is under way. It goes when it ends."""
+
+    class Voting(models.TextChoices):
+        OPEN = "open"
+        CLOSED = "closed"
+
+    conference = models.OneToOneField(Conference, models.CASCADE, related_name="+")
+    started_at = models.DateTimeField(default=timezone.now)
+    agenda = models.JSONField(default=list)  # documents' keys
+    item = models.PositiveIntegerField(default=1)  # the one that is being discussed, from 1
+    item_before = models.PositiveIntegerField(default=0)
+    is_shown = models.BooleanField(default=False)  # those in conflict with it have left the room
+    voting = models.CharField(max_length=6, choices=Voting, blank=True)
+    minutes = models.PositiveSmallIntegerField(null=True, blank=True)  # for each item
+    ends_at = models.DateTimeField(null=True, blank=True)
+    pulse = models.UUIDField(default=uuid4)  # new with each step, which is all that followers poll
+
+    def __str__(self) -> str:
+        return f"Meeting of {self.conference}"
+
+    def key_at(self, item: int) -> int | None:
+        return int(self.agenda[item - 1]) if 0 < item <= len(self.agenda) else None
+
+
+class Vote(Opaque):
+    """A show of hands, which decides nothing. Only its tally is shown, and kept in the log."""
+
+    class Choice(models.TextChoices):
+        ACCEPT = "accept"
+        REJECT = "reject"
+        ABSTAIN = "abstain"
+
+    meeting = models.ForeignKey(Meeting, models.CASCADE, related_name="votes", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    choice = models.CharField(max_length=7, choices=Choice)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["meeting", "document", "member"], name="one_vote_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"A vote on {self.document}"

@@ -1,0 +1,123 @@
+"""Give a referee the paper where their review matters most, and take back one that they leave.
+
+Like a chair's assignment, the choice rests on reviews that the referee cannot see. They learn only
+which paper it is.
+"""
+
+from collections import Counter
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from conference import policy
+from conference.models import Member, Review
+from conference.models.documents import DocumentQuerySet
+from conference.policy import Right
+from conference.rules import deadlines, phases, rounds
+from conference.rules.scope import Scope
+from conference.services import assignments, audit, jobs
+from conference.services.locks import lock, lock_conference
+from fairchair.core.errors import InputError
+from fairchair.core.next_review import Candidate, Prospects, fit_of
+from fairchair.core.planning import DEFAULT_MAX_REVIEWS
+from fairchair.core.wording import counted
+from scoring.reads import specs
+from scoring.services import runs
+
+SHORTLIST = 300  # that is looked at again under the lock, as others may have asked meanwhile
+FIRST_RANKING_SECONDS = 5
+State = Review.State
+
+
+def take(actor: Member) -> Review:
+    """Assign the actor their next review."""
+    _check_may_ask(actor)
+    prospects, seed = _prospects(actor), actor.pk.int
+    shortlist = prospects.best(_candidates(actor, _open_to(actor)), SHORTLIST, seed)
+    with transaction.atomic():
+        actor = lock(actor)
+        _check_may_ask(actor)
+        papers = _open_to(actor).filter(identifier__in=[each.document for each in shortlist])
+        if not (best := prospects.best(_candidates(actor, papers), 1, seed)):
+            raise InputError("No paper needs a review from you now. Thank you for asking.")
+        days = timedelta(days=actor.conference.next_review_days)
+        review = Review.objects.create(
+            document=papers.get(identifier=best[0].document),
+            referee=actor,
+            returns_at=timezone.now() + days,
+        )
+        audit.record(actor, "review.taken", review.document)
+        key = str(review.pk)
+        jobs.enqueue("scoring.take_back", key, delay=days.total_seconds(), review_id=key)
+    return review
+
+
+def _check_may_ask(actor: Member) -> None:
+    policy.require(actor, Right.TAKE_A_PAPER)
+    conference = actor.conference
+    is_early = conference.bidding_open or phases.for_a_new_paper(conference).is_open
+    has_begun = Review.objects.filter(document__conference=conference).exists
+    if is_early and not (conference.open_reviewing or has_begun()):  # conflicts are still coming in
+        raise InputError("Reviewing has not begun. Ask once submissions and bidding have closed.")
+    own, quota = policy.own_reviews(actor), rounds.Quotas(conference).of(actor)
+    if own.submitted().count() + own.due().count() >= quota:
+        raise InputError(f"You have your quota of {counted(quota, 'paper')}. A chair can raise it.")
+
+
+def _prospects(actor: Member) -> Prospects:
+    """Read the latest ranking of the whole conference. Only the very first is waited for."""
+    spec = specs.about(Scope(actor.conference), {})
+    run = runs.look_up(spec).run or runs.look_up(spec, FIRST_RANKING_SECONDS).run
+    return runs.derived(run, Prospects) if run and not run.error else Prospects(None)
+
+
+def _open_to(actor: Member) -> DocumentQuerySet:
+    """Return the papers that the actor could be given: none that they have had, or have refused."""
+    papers = policy.not_in_conflict(actor).unsettled().order_by()
+    papers = papers.exclude(pk__in=actor.reviews.values("document"))
+    papers = papers.exclude(pk__in=actor.bids.filter(wish="no").values("document"))
+    if tracks := list(actor.reviewed_tracks.all()):
+        papers = papers.filter(Q(track=None) | Q(track__in=tracks))
+    if not actor.conference.late_reviews and not (
+        actor.extension and actor.extension > timezone.now()
+    ):
+        timed = papers.alias(due=deadlines.of_a_document())
+        papers = timed.filter(Q(due=None) | Q(due__gt=timezone.now()))
+    return papers
+
+
+def _candidates(actor: Member, papers: DocumentQuerySet) -> list[Candidate]:
+    reviews = Review.objects.filter(document__in=papers.values("pk")).order_by()
+    holding = reviews.filter(state__in=[State.SUBMITTED, State.ASSIGNED]).admitted()
+    held = Counter(dict(holding.values_list("document").annotate(held=Count("*"))))
+    wishes, known = dict(actor.bids.values_list("document", "wish")), {*actor.topics}
+    columns = [
+        "pk",
+        "identifier",
+        rounds.reviews_wanted(actor.conference),
+        *["topics"] * bool(known),
+    ]
+    return [
+        Candidate(name, held[key], fit_of(wishes.get(key, ""), _share(known, *topics)))
+        for key, name, wanted, *topics in papers.values_list(*columns)
+        if held[key] < max(wanted, DEFAULT_MAX_REVIEWS)
+    ]
+
+
+def _share(known: set[str], topics: list[str] | None = None) -> float:
+    return len(known.intersection(topics)) / len(topics) if topics else 0.0
+
+
+@transaction.atomic
+def take_back(review_id: str) -> None:
+    """End an assignment that its referee took, if its time is up and they have not touched it."""
+    this = Review.objects.filter(pk=review_id)
+    if (conference := this.values_list("document__conference", flat=True).first()) is None:
+        return
+    lock_conference(conference)
+    this.hold_drafts()
+    for review in this.unused().filter(returns_at__lte=timezone.now()):
+        audit.record(review.referee, "review.returned", review.document)
+        assignments.release(review)

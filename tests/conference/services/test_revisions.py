@@ -1,0 +1,114 @@
+"""Decisions that ask for a revision, and comments for chairs or for authors."""
+
+import pytest
+from django.core import mail
+from django.test import Client
+
+from conference.reads.revisions import _marked
+from scoring.reads.invariants import breaches
+from tests.support.world import body_of, pdf_file, run_jobs, url
+
+
+@pytest.fixture
+def anns(calling):
+    """Paper 1 is Ann's, and has a PDF. Ada and Bob have reviewed it."""
+    byline = f"Ann Person <{calling.ann.email}>"
+    calling.chair.rest("patch", "documents/1/", {"authors": byline, "file": pdf_file("Old")})
+    return calling
+
+
+def ask_for_a_revision(world, outcome="pending"):
+    world.add_decision("revise", outcome, asks_revision=True)
+    world.chair.rest("put", "documents/1/meta-review/", {"text": "Prove the lemma"})
+    world.decide("1", "revise")
+    world.release(documents=["1"])
+
+
+def revise(world, **given):
+    return world.ann.rest("put", "revisions/1/", {"letter": "It is proved"} | given)
+
+
+def comment(person, **given):
+    return person.rest("post", "documents/1/comments/", {"text": "Why?"} | given)
+
+
+def texts_for(person):
+    return [row["text"] for row in person.rest("get", "documents/1/comments/").json()["results"]]
+
+
+def test_the_words_that_went_and_came_are_marked():
+    old, new = _marked("a fast old engine", "a fast new\nengine too")
+    assert old == [("a fast ", False), ("old ", True), ("engine", False)]
+    assert [words for words, differs in new if differs] == ["new\n", "too"]
+
+
+def test_authors_revise_and_the_same_referees_see_both_versions_and_score_again(mailing, anns):
+    assert revise(anns).status_code == 400
+    ask_for_a_revision(anns)
+    run_jobs()
+    assert "please revise" in mail.outbox[-1].subject
+    assert "Prove the lemma" in mail.outbox[-1].body
+    assert (revise(anns, letter=" ").status_code, anns.found("list:unrevised")) == (400, ["1"])
+    anns.configure(review_deadline="2001-01-01T00:00Z")
+    revise(anns, title="Second try", file=pdf_file("Second"))
+    assert revise(anns, title="Title-1, proved", file=pdf_file("New")).status_code == 200
+
+    both = anns.ada.rest("get", "comparisons/1/").json()
+    assert (both["before"]["title"], both["revised"]["title"]) == ("Title-1", "Title-1, proved")
+    for side in ("before", "revised"):
+        path = f"files/{both[side]['file']}/"
+        assert f"{side}-conf" in anns.ada.rest("get", path)["Content-Disposition"]
+        assert anns.cy.rest("get", path).status_code == 404
+    assert anns.cy.rest("get", "comparisons/1/").status_code == 404
+    assert "<ins>" in body_of(anns.ada.page("review", "1"))
+    assert anns.ada.rest("put", "documents/1/review/", {"score": 2}).status_code == 200
+    assert anns.chair.rest("get", "comparisons/1/").json()["scored_again"] == 1
+    assert [r.answers["score"] for r in anns.review("1", anns.ada).revisions.all()] == [2, 9]
+    assert {row["document"]: row["mean"] for row in anns.chair.ranking()["documents"]}["1"] == 5
+    assert (anns.found("list:revised"), breaches(anns.conference)) == (["1"], [])
+
+
+def test_an_acceptance_on_conditions_takes_a_place_but_is_not_final(anns):
+    anns.configure(list_published=True, asks_confirmation=True)
+    ask_for_a_revision(anns, "accept")
+    assert (anns.found("dec:accept"), [*anns.ann.sees("1")["phases"]]) == (["1"], ["revision"])
+    assert "Title-1" not in body_of(Client().get(url("programme")))
+    anns.decide("1", "accept")
+    anns.release()
+    assert [*anns.ann.sees("1")["phases"]] == ["confirmation", "final"]
+    assert "Title-1" in body_of(Client().get(url("programme")))
+
+
+def test_the_committee_asks_the_authors_unnamed_and_gets_an_answer(mailing, anns):
+    comment(anns.bob, text="Among ourselves")
+    assert comment(anns.ada, audience="authors").status_code == 400
+    anns.configure(referees_ask_authors=True, show_referee_names=True)
+    asked = comment(anns.ada, audience="authors").json()["id"]
+    run_jobs()
+    (to_ann,) = (sent for sent in mail.outbox if sent.to == [anns.ann.email])
+    seen = body_of(anns.ann.page("submission", "1")) + str(anns.ann.sees("1")) + to_ann.body
+    assert "Why?" in seen
+    assert not any(secret in seen for secret in ("Ada", "ada@", "Among ourselves"))
+
+    for _ in range(2):
+        anns.ann.post("answer-committee", "1", reply_to=asked, text="Because")
+    assert texts_for(anns.bob) == ["Among ourselves", "Why?", "Because"]
+    assert "Ann" not in body_of(anns.bob.page("paper", "1"))
+    assert comment(anns.bob, reply_to=asked, text="Meant for Ada").status_code == 400
+    assert anns.ben.rest("post", "answers/1/", {"reply_to": asked, "text": "I"}).status_code == 404
+
+
+def test_authors_cannot_answer_a_comment_that_is_not_for_them(anns):
+    inner = comment(anns.bob).json()["id"]
+    assert anns.ann.rest("post", "answers/1/", {"reply_to": inner, "text": "I"}).status_code == 404
+    assert comment(anns.chair, reply_to=inner, audience="authors").status_code == 400
+
+
+def test_a_thread_for_chairs_is_read_by_them_and_by_its_starter(mailing, anns):
+    begun = comment(anns.ada, audience="chairs", text="Bob is unfair").json()["id"]
+    comment(anns.chair, reply_to=begun, text="Noted")
+    assert texts_for(anns.ada) == texts_for(anns.cochair) == ["Bob is unfair", "Noted"]
+    assert (texts_for(anns.bob), anns.found("has:comment", by=anns.bob)) == ([], [])
+    assert comment(anns.bob, reply_to=begun).status_code == 404
+    run_jobs()
+    assert {sent.to[0][:-12] for sent in mail.outbox} == {"chair", "cochair", "ada"}

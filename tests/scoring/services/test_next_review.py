@@ -1,0 +1,100 @@
+"""A referee asks for the paper where their review matters most."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from conference.models import Job, Review
+from conference.services import members, tracks
+from fairchair import rank
+from fairchair.core.next_review import Candidate, Prospects
+from fairchair.core.planning import plan_for
+from tests.core.helpers import TEN, committee
+from tests.support.world import Person, body_of, run_jobs
+
+
+@pytest.fixture
+def asking(world):
+    """Only Dee has no paper yet. The cut lies between papers 2 and 3."""
+    world.configure(next_review=True)
+    world.dee = Person("dee")
+    members.add(world.chair.member, email=world.dee.email)
+    return world
+
+
+def ask(person):
+    answer = person.rest("post", "next-review/")
+    return answer.json().get("document", answer.status_code)
+
+
+def let_time_pass():
+    Review.objects.exclude(returns_at=None).update(returns_at=timezone.now() - timedelta(seconds=1))
+    Job.objects.update(due_at=timezone.now())
+    run_jobs()
+
+
+def test_referees_who_ask_one_after_another_get_what_a_plan_would_give_them_at_once():
+    ranking = rank(committee(0, 200, 50, each=2), accept=50, **TEN)
+    prospects, held = Prospects(ranking), dict.fromkeys(ranking.board.documents, 2)
+    for seed in range(60):
+        (best,) = prospects.best([Candidate(name, n, 1) for name, n in held.items()], 1, seed)
+        held[best.document] += 1
+    planned = {row.document: 2 + row.extra_reviews for row in plan_for(ranking, 60).documents}
+    assert {name: count for name, count in held.items() if count > 2} == planned
+
+
+def test_an_unreviewed_paper_comes_first_unless_it_is_promised_and_then_those_at_the_cut(asking):
+    answer = asking.dee.rest("post", "next-review/")
+    assert (answer.status_code, {*answer.json()}) == (201, {"document", "returns_at"})
+    asking.chair.rest("post", "documents/", {"document": "7", "title": "New"})
+    assert ask(asking.dee) == "7"
+    assert {answer.json()["document"], ask(asking.dee), ask(asking.dee)} == {"2", "3", "6"}
+
+
+def test_conflicts_refusals_decisions_tracks_and_the_quota_are_kept(asking):
+    dee, chair = asking.dee, asking.chair.member
+    asking.conflict("2", dee)
+    asking.decide("3", "reject")
+    asking.configure(bidding_open=True)
+    dee.rest("put", "documents/6/bid/", {"bid": "no"})
+    tracks.save(chair, name="Theirs", referees=[dee.email])
+    asking.chair.rest("patch", "documents/4/", {"track": "Other"})
+    members.update(chair, dee.member, quota=1)
+    first = ask(dee)
+    assert ask(dee) == 400
+    members.update(chair, dee.member, quota=9)
+    assert ({first, ask(dee)}, ask(dee)) == ({"1", "5"}, 400)
+
+
+def test_a_bid_tips_the_choice_between_papers_that_are_alike(asking):
+    for name in "789":
+        asking.chair.rest("post", "documents/", {"document": name, "title": "New"})
+    asking.configure(bidding_open=True)
+    for name, bid in (("9", "maybe"), ("8", "yes")):
+        asking.dee.rest("put", f"documents/{name}/bid/", {"bid": bid})
+    assert [ask(asking.dee) for _ in range(3)] == ["8", "9", "7"]
+
+
+def test_an_unused_paper_returns_but_not_one_that_is_begun_or_that_a_chair_has_assigned(asking):
+    dee = asking.dee
+    unused, begun, assigned, handed_back = (ask(dee) for _ in range(4))
+    assert "Hand it back" in body_of(dee.page("review", unused))
+    dee.rest("put", f"documents/{begun}/review/", {"text": "Half", "draft": True})
+    asking.assign(assigned, dee)
+    dee.post("decline", handed_back)
+    run_jobs()
+    assert dee.member.reviews.due().count() == 3
+    let_time_pass()
+    assert {review.document.identifier for review in dee.member.reviews.due()} == {begun, assigned}
+    assert handed_back not in [ask(dee) for _ in range(4)]
+
+
+def test_it_must_be_switched_on_and_waits_for_reviewing_to_begin(world):
+    assert ask(world.ada) == 403
+    new = world.chair.api.post(
+        "/api/v1/conferences/", {"slug": "new", "name": "N", "submissions_open": True}, "json"
+    )
+    assert new.json()["next_review"]
+    answer = world.chair.api.post("/api/v1/conferences/new/next-review/")
+    assert "has not begun" in answer.json()["detail"]
