@@ -50,7 +50,7 @@ def work(lanes: Sequence[str]) -> None:
 
     from conference.services import files, jobs, operations
     from fairchair.site.celery import app
-    from fairchair.site.transfer import packing, staging  # noqa: F401 (the first declares work)
+    from fairchair.site.transfer import handing_over, packing, staging  # noqa: F401 (kinds of work)
 
     def relay() -> None:
         for job in jobs.take_due(lanes):

@@ -13,7 +13,7 @@ from conference.api import operations
 from conference.api.base import ConferenceView, Strict, View
 from conference.api.conferences import ConferenceSerializer
 from conference.policy import Right
-from fairchair.site.transfer import download, packing, reading
+from fairchair.site.transfer import download, handing_over, packing
 
 EXPORT = {
     (200, "application/json"): OpenApiTypes.OBJECT,
@@ -67,4 +67,4 @@ class Restore(View):
     @extend_schema(request=ExportedFileSerializer, responses={201: ConferenceSerializer})
     def post(self, request: Request) -> Response:
         """Make a conference from another installation's export."""
-        return self.one(reading.restore(self.user, **self.given(ExportedFileSerializer)), 201)
+        return self.one(handing_over.restore(self.user, **self.given(ExportedFileSerializer)), 201)

@@ -11,7 +11,7 @@ from conference.models import Member
 from conference.policy import Right
 from conference.views.base import posted, refusal_as_message, refusal_in, right_required, user_of
 from conference.views.operations import follow
-from fairchair.site.transfer import download, packing, reading
+from fairchair.site.transfer import download, handing_over, packing
 from fairchair.site.transfer.forms import RestoreForm
 
 
@@ -37,7 +37,7 @@ def restore(request: HttpRequest) -> HttpResponse:
     form = RestoreForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusal_in(form):
-            conference = reading.restore(user_of(request), **form.cleaned_data).conference
+            conference = handing_over.restore(user_of(request), **form.cleaned_data).conference
             messages.success(
                 request,
                 f"{conference} is imported. Members with no account here need an invitation.",

@@ -32,14 +32,14 @@ from conference.services import (
 from fairchair.core.errors import InputError
 from fairchair.formats.containers import limits
 from fairchair.site import transfer
-from fairchair.site.transfer import reading, staging
+from fairchair.site.transfer import handing_over, reading, staging
 from fairchair.site.transfer.tables import FIRST_TABLES, SETTINGS, exported_tables
 from scoring.reads.invariants import breaches
 from tests.support import rows
 from tests.support.queries import statements_sent
 from tests.support.replay import built_once
 from tests.support.steps import dying_once_begun, in_steps_of_one
-from tests.support.world import body_of, csv_file, files_in, pdf_file
+from tests.support.world import body_of, csv_file, files_in, pdf_file, run_jobs
 
 
 @pytest.fixture
@@ -389,3 +389,20 @@ def test_an_import_writes_a_table_in_many_transactions(world):
     with in_steps_of_one(), statements_sent() as sent:
         assert restore(world, export).status_code == 201
     assert sum(sql.startswith('INSERT INTO "conference_document"') for sql in sent) == 4
+
+
+def test_the_worker_imports_a_large_file_and_the_request_answers_for_it(
+    world, exported, monkeypatch, settings, django_capture_on_commit_callbacks
+):
+    def answer(**more):
+        with django_capture_on_commit_callbacks(execute=True):
+            return restore(world, zipped(exported), **more)
+
+    at_once = answer(slug="").json()
+    monkeypatch.setattr(handing_over, "INLINE_BYTES", 0)
+    with patch.object(handing_over, "LONGEST_QUEUE_SECONDS", -1):
+        assert "worker is busy or stopped" in answer().json()["detail"]
+    monkeypatch.setattr(handing_over, "sleep", lambda seconds: run_jobs(Job.Lane.LONG))
+    assert answer(slug="").json() == at_once
+    assert (answer().json()["slug"], Conference.objects.count()) == ("copy", 2)
+    assert not list(settings.MEDIA_ROOT.glob("exports/*"))
