@@ -13,7 +13,7 @@ from conference.reads.duties import Duties, Duty, Kind, News
 from conference.services import mail, triggers
 from conference.services.locks import catch_up, lock_conference
 
-BATCH = 500
+BATCH = 20  # members in a transaction, which holds up every save
 _UNSENT = (Mail.State.WAITING, Mail.State.FAILED)
 
 _OF_A_REVIEW = (Kind.REVIEW, Kind.REQUEST, Kind.REVISE)
@@ -50,6 +50,7 @@ def tell_committee(conference_id: int, silently: bool = False) -> None:
                     _tell(member, _news(briefing, now.get(member.pk, {})))
                 briefing.duties, briefing.at = now.get(member.pk, {}), at
                 briefing.save()
+        database.give_way()
 
 
 def _news(briefing: Briefing, now: Duties) -> list[News]:
