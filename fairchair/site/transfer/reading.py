@@ -1,5 +1,6 @@
 """Make a conference from an export."""
 
+import gc
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ def restore(user: User, file: "File[bytes]", slug: str = "", *, any_size: bool =
         check_known(data, ["format", "version", "conference", *tables])
         if missing := FIRST_TABLES - data.keys():
             raise InputError(f"The export is damaged: it has no table {quoted(min(missing))}.")
+    gc.collect(1)  # which goes through all that was parsed, and would else do so under the lock
     listed = _rows(name, tables["pdfs"], data, {})
     with files.stored(_pdfs(export, listed)) as stored:
         with _refusing(f"{name}, conference"):

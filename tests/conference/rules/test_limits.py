@@ -168,7 +168,8 @@ def test_a_stored_text_cannot_grow(older):
     assert older.ada.rest("put", OWN, {"score": 5, "text": LONG + "x"}).status_code == 400
 
 
-def test_an_export_keeps_its_long_texts(older):
+def test_an_export_keeps_its_long_texts(older, monkeypatch):
+    monkeypatch.setattr("fairchair.site.transfer.handing_over.INLINE_BYTES", float("inf"))
     file = SimpleUploadedFile("c.json", older.chair.rest("get", "export/").getvalue())
     older.chair.api.post("/api/v1/restorations/", {"file": file, "slug": "copy"})
     copy = Conference.objects.get(slug="copy")
