@@ -13,7 +13,8 @@ from conference.reads.duties import Duties, Duty, Kind, News
 from conference.services import mail, triggers
 from conference.services.locks import catch_up, lock_conference
 
-BATCH = 20  # members in a transaction, which holds up every save
+BATCH = 500
+MEMBERS_AT_ONCE = 20  # in a transaction, as each takes several queries
 _UNSENT = (Mail.State.WAITING, Mail.State.FAILED)
 
 _OF_A_REVIEW = (Kind.REVIEW, Kind.REQUEST, Kind.REVISE)
@@ -39,10 +40,10 @@ def tell_committee(conference_id: int, silently: bool = False) -> None:
         briefings = Briefing.objects.filter(member__conference=conference)
         told = dict(briefings.values_list("member", "duties"))
     changed = [key for key in now.keys() | told.keys() if now.get(key, {}) != told.get(key, {})]
-    for start in range(0, len(changed), BATCH):
+    for start in range(0, len(changed), MEMBERS_AT_ONCE):
         with transaction.atomic():
             members = lock_conference(conference_id, about=[]).members
-            for member in members.filter(pk__in=changed[start : start + BATCH]):
+            for member in members.filter(pk__in=changed[start : start + MEMBERS_AT_ONCE]):
                 for notice in member.mail.filter(kind=Mail.Kind.NOTICE, state__in=_UNSENT):
                     _withhold(notice, now.get(member.pk, {}))
                 briefing = briefings.filter(member=member).first() or Briefing(member=member)
