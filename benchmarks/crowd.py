@@ -35,6 +35,7 @@ SMALL, LARGE, NEWCOMERS = 1_000, 10_000, 1_000
 MOVED = 5_000  # papers, as the export of LARGE is more than an import takes
 API = f"/api/v1/conferences/c{LARGE}/"
 AUTOSAVE_SECONDS, LOAD_SECONDS = 5, 20
+PULSE_SECONDS, ITEM_SECONDS = 0.8, 15  # a real item takes minutes
 HOTCRP_MEGABYTES, SLOWEST_PAGE_SECONDS = 450, 0.3
 LIST_ROUTES = """
 import django; django.setup()
@@ -157,6 +158,73 @@ def saving(bench: Bench) -> None:
     report(
         f"{len(writers)} submitting at once", f"{figures}, median {usual:.1f} s, p99 {slow:.1f} s"
     )
+
+
+def next_reviews(bench: Bench) -> None:
+    chair, crowd = bench.client(LARGE), referees(bench, 50)
+    chair("patch", "", {"next_review": True, "max_load": 1000})
+    chair.ranking()
+    page = median(lambda: ok(chair.send("get", f"/c/c{LARGE}/papers/")))
+    ratio(
+        "next review",
+        median(partial(crowd[0][0], "post", "next-review/")),
+        page,
+        "the papers' page",
+        1.5,
+    )
+    with ThreadPoolExecutor(len(crowd)) as pool:
+        given = Counter(pool.map(lambda each: each[0]("post", "next-review/")["document"], crowd))
+    report(
+        f"{len(crowd)} asking at once", f"{len(given)} papers, at most {max(given.values())} each"
+    )
+    ratio(
+        "the triage's page",
+        median(lambda: ok(chair.send("get", f"/c/c{LARGE}/triage/"))),
+        page,
+        "the papers' page",
+        3,
+    )
+
+
+def meeting(bench: Bench) -> None:
+    """Have referees follow a meeting as their pages would, while another saves."""
+
+    def follow(client: Client, start: float) -> list[float]:
+        time.sleep(start)
+        page, delays = ok(client.send("get", part)).text, []
+        address = page.split('data-pulses="')[1].partition('"')[0]
+        while time.monotonic() < end:
+            time.sleep(PULSE_SECONDS)
+            if ok(client.send("get", address)).text not in page:
+                page = ok(client.send("get", part)).text
+                delays.append(time.monotonic() - moves[-1])
+        return delays
+
+    chair, part = bench.client(LARGE), f"/c/c{LARGE}/live/?part"
+    writer, *followers = referees(bench, REFEREES + 1)
+    chair("post", "meeting/", {"documents": [paper for _, paper in followers[:30]]})
+    alone = median(partial(save, *writer, draft=True), 41)
+    moves, times, end = (
+        [time.monotonic()],
+        [],
+        time.monotonic() + AUTOSAVE_SECONDS + 3 * ITEM_SECONDS,
+    )
+    with ThreadPoolExecutor(len(followers)) as pool:
+        starts = np.linspace(0, AUTOSAVE_SECONDS - 1, len(followers))
+        following = pool.map(follow, (client for client, _ in followers), starts)
+        time.sleep(AUTOSAVE_SECONDS)
+        for item in (2, 3, 4):
+            moves.append(time.monotonic())
+            chair("patch", "meeting/", {"item": item})
+            while time.monotonic() < min(moves[-1] + ITEM_SECONDS, end):
+                times.append(seconds(partial(save, *writer, draft=True)))
+                time.sleep(0.1)
+        delays = np.concatenate(list(following))
+    chair("delete", "meeting/")
+    figures = f"half within {np.median(delays):.1f} s, all within {max(delays):.1f} s (target 2)"
+    report(f"{len(followers)} following", figures, max(delays) <= 2)
+    ratio("a save meanwhile", float(np.median(times)), alone, "one alone", 2)
+    ratio("  p95", np.quantile(times, 0.95), alone, "one alone", 10)
 
 
 def rankings(bench: Bench) -> None:
@@ -378,6 +446,8 @@ PARTS = {
         growth,
         rankings,
         saving,
+        next_reviews,
+        meeting,
         deadline,
         slow_readers,
         setting_up,

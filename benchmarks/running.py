@@ -12,17 +12,6 @@ from tests.support.installation import Client, Installation
 from tests.support.servers import MailServer, PostgreSQL, Redis, wait_until
 
 CHAIR, REFEREES = "chair@example.org", 200
-SIGN_IN = """
-import sys
-from fairchair.site import startup
-startup.open_site()
-from django.test import Client
-from conference.services import accounts, tokens
-for email in sys.argv[1:]:
-    user, browser = accounts.ensure_account(email, admin=True), Client()
-    browser.force_login(user)
-    print(tokens.issue(user, name="B", read_only=False, days=1)[1], browser.session.session_key)
-"""
 missed: list[str] = []
 
 
@@ -45,8 +34,7 @@ class Bench:
         self.sign_in(CHAIR, *(f"r{n}@example.org" for n in range(1, REFEREES + 21)))
 
     def sign_in(self, *emails: str) -> None:
-        lines = self.site.python("-c", SIGN_IN, *emails).stdout.splitlines()
-        self.people |= dict(zip(emails, map(str.split, lines), strict=True))
+        self.people |= self.site.sign_in(*emails)
 
     def client(self, size: int, email: str = CHAIR) -> Client:
         token, session = self.people[email]

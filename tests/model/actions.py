@@ -16,6 +16,7 @@ from django.db.models import Q
 from conference import policy
 from conference.models import (
     AccessLink,
+    Audience,
     Comment,
     Conference,
     Conflict,
@@ -53,6 +54,7 @@ from conference.services import (
     releases,
     responses,
     reviews,
+    rounds,
     saved_lists,
     submissions,
     subreviews,
@@ -64,7 +66,16 @@ from fairchair.core.errors import InputError
 from fairchair.formats.people import Person
 from scoring.models import DecisionBatch, Proposal
 from scoring.reads import specs
-from scoring.services import decisions, leniency, proposals, runs, undoing, wishes
+from scoring.services import (
+    decisions,
+    leniency,
+    meetings,
+    next_review,
+    proposals,
+    runs,
+    undoing,
+    wishes,
+)
 from tests.support.world import csv_file, pdf_file
 
 ACTIONS = []
@@ -228,6 +239,8 @@ def configure(s):
             "ranking_open",
             "open_reviewing",
             "asks_confirmation",
+            "next_review",
+            "referees_ask_authors",
         ]
     )
     changes = [{"topics": s.some(WORDS)}, {deadline: s.any(MOMENTS)}, {switch: s.maybe(0.7)}]
@@ -243,6 +256,19 @@ def change_tracks(s):
     if track and s.maybe(0.3):
         return partial(tracks.remove, s.chair(), track)
     return partial(tracks.save, s.chair(), track, name=s.any(WORDS), chairs=chairs)
+
+
+@action(2, idempotent=False)
+def change_rounds(s):
+    own = s.any([None, *s.conference.rounds.all()])
+    if own and s.maybe(0.2):
+        return partial(rounds.remove, s.chair(), own)
+    terms = {
+        "reviews_wanted": s.any([2, 4]),
+        "deadline": s.any(MOMENTS),
+        "extra_load": s.any([0, 2]),
+    }
+    return partial(rounds.save, s.chair(), own, name=s.any(["R2", "R3"]), **terms)
 
 
 @action()
@@ -291,7 +317,14 @@ def some_answers(s, address):
 def name_decisions(s):
     chair, (key, outcome) = s.chair(), s.any([("oral", "accept"), ("revise", "pending")])
     if not s.conference.decision_kinds.filter(key=key).exists():
-        return partial(decision_kinds.add, chair, key=key, label=key, outcome=outcome)
+        return partial(
+            decision_kinds.add,
+            chair,
+            key=key,
+            label=key,
+            outcome=outcome,
+            asks_revision=key == "revise",
+        )
     changes = [{"label": s.text()}, {"places": s.any([None, 1, 2])}, {"retired": s.maybe()}]
     return partial(decision_kinds.update, chair, key, **s.any(changes))
 
@@ -490,6 +523,17 @@ def review_unasked(s):
     return partial(save, member, own, {"score": int(s.any("2589"))}, version=own.version)
 
 
+@action(3, idempotent=False)
+def ask_for_the_next_review(s):
+    def leave_it(review):
+        Review.objects.filter(pk=review.pk).exclude(returns_at=None).update(returns_at=MOMENTS[1])
+        next_review.take_back(str(review.pk))
+
+    if s.maybe(0.7):
+        return partial(next_review.take, s.someone())
+    return partial(leave_it, s.review(returns_at__isnull=False))
+
+
 @action()
 def review_offline(s):
     referee = s.own_review().referee
@@ -521,10 +565,10 @@ def moderate(s):
 @action(2, idempotent=False)
 def discuss(s):
     requests = [
-        partial(discussion.comment, s.someone(), s.paper(), s.text()),
+        partial(discussion.comment, s.someone(), s.paper(), s.text(), None, s.any(Audience.values)),
         partial(discussion.write_meta_review, s.chair(), s.paper(), text=s.text()),
     ]
-    for own in Comment.objects.all():
+    for own in Comment.objects.exclude(author=None):
         requests.append(partial(discussion.edit_comment, own.author, own, s.any(["", s.text()])))
     return s.any(requests)
 
@@ -557,6 +601,18 @@ def undo_decisions(s):
     return partial(undoing.undo, s.chair(), s.any(DecisionBatch.objects.filter(from_file=False)))
 
 
+@action(3, idempotent=False)
+def meet(s):
+    chair, names = s.chair(), s.some(s.conference.documents.values_list("identifier", flat=True))
+    requests = [
+        partial(meetings.start, chair, names),
+        partial(meetings.steer, chair, item=s.any([1, 2])),
+        partial(meetings.steer, chair, voting=s.any(["open", "open", "closed"])),
+        partial(meetings.vote, s.someone(), "accept"),
+    ]
+    return s.any([*requests * 2, partial(meetings.end, chair)])
+
+
 @action()
 def show_leniency(s):
     return partial(s.any([leniency.publish, leniency.withdraw]), s.chair())
@@ -584,8 +640,11 @@ def act_as_author(s):
         partial(submissions.confirm, user, paper, is_coming=s.maybe(0.7)),
         partial(responses.respond, user, paper, s.text()),
         lambda: submissions.save_final(user, paper, file=pdf_file()),
+        lambda: submissions.save_revision(user, paper, letter="Revised", file=pdf_file()),
         partial(coauthors.revoke, user, paper),
     ]
+    for asked in policy.comments_for_authors(paper):
+        requests.append(partial(discussion.answer, user, paper, asked, s.text()))
     for author in paper.authors.filter(user=None):
         link = coauthors._link(paper.authors.filter(user=user)[0], author)
         requests.append(partial(coauthors.join, s.someone().user, link.split("/")[2]))
@@ -632,6 +691,7 @@ def edit_many(s):
             {"kind": "tag", "tag": s.any(WORDS), "remove": s.maybe(0.2), "in_order": s.maybe(0.3)},
             {"kind": "assignment", "referee": s.member().identifier, "remove": s.maybe(0.3)},
             {"kind": "track", "track": s.any(["", *map(str, s.conference.tracks.all())])},
+            {"kind": "round", "round": s.any(["", *map(str, s.conference.rounds.all())])},
             {"kind": "extension", "phase": "final", "until": until and until.isoformat()},
             {"kind": "quota", "quota": s.any([None, 3, 20])},
         ]

@@ -30,6 +30,7 @@ from conference.services import (
     members,
     merging,
     reviews,
+    rounds,
     saved_lists,
     subreviews,
     tags,
@@ -37,7 +38,7 @@ from conference.services import (
 )
 from conference.services import questions as form
 from scoring.reads import specs
-from scoring.services import decisions, proposals, runs, wishes
+from scoring.services import decisions, meetings, proposals, runs, wishes
 from tests.site.recall import Recall
 from tests.site.routes import (
     addresses,
@@ -89,6 +90,10 @@ def places(world, calling, mailing):
     edits.make(chair, {"kind": "tag", "tag": "open", "in_order": True}, ["1", "4"])
     saved_lists.save(chair, name="Shared", query="#open OR #secret OR re:cy", is_shared=True)
     proposals.start(world.cochair.member, {}, purpose="fill")
+    rounds.save(chair, name="R2", reviews_wanted=4, deadline=timezone.now() + timedelta(days=9))
+    world.add_decision("revise", "pending", asks_revision=True)
+    meetings.start(chair, ["1", "3", "4"])
+    meetings.steer(chair, voting="open")
     run_jobs()
     return addresses(world)
 
@@ -131,12 +136,19 @@ def change_paper_3(world):
     world.ann.submit(title="Secret draft", draft=True)
     world.release(kind="reviews", documents=["3"])
     responded = world.ann.rest("put", "submissions/3/response/", {"text": "Secret"})
+    discussion.comment(chair, paper, "Secret question", audience="authors")
+    decide(world, decision="revise", documents=["3"])
+    edits.make(chair, {"kind": "round", "round": "R2"}, ["3"])
+    world.release(documents=["3"])
+    resent = world.ann.rest("put", "revisions/3/", {"letter": "Secret", "file": pdf_file("Secret")})
     decide(world, decision="oral", documents=["3"])
     world.release(documents=["3"])
     confirmed = world.ann.rest("put", "confirmations/3/", {"confirmed": True})
     slides = {"file": pdf_file("Secret"), "fields.slides": "https://secret.example"}
     final = world.ann.rest("put", "submissions/3/final/", slides)
-    assert {answer.status_code for answer in (revised, responded, confirmed, final)} == {200}
+    assert {answer.status_code for answer in (revised, responded, resent, confirmed, final)} == {
+        200
+    }
     decide(world, decision="withdrawn", documents=["3"])
     rows.add_secrets(paper, world.bob.member)
 
@@ -148,6 +160,8 @@ def change_all_that_ada_cannot_see(world):
     world.configure(submissions_open=False)
     world.score("6", world.bob, 1, text="Secret, until Ada has submitted")
     discussion.comment(bob, world.document("6"), "Secret, until Ada has submitted")
+    discussion.comment(bob, world.document("1"), "Secret, for chairs", audience="chairs")
+    meetings.vote(bob, "reject")
     world.score("5", world.cy, 10)
     reviews.submit(bob, world.review("1", world.bob), {"texts": {"Ethics": "Secret, for chairs"}})
     reviews.save_draft(bob, world.review("1", world.bob), {"text": "Secret draft"})
@@ -224,6 +238,7 @@ QUERIES = [
     ),
     *("level:secret", "level:none", "notes:secret", "notes:none", "code:no", "slides:any"),
     *("lacks:any", "lacks:level", "dec:oral", "dec:pending"),
+    *("round:R2", "round:none", "has:revision"),
     *(f"list:{name}" for name in READY_MADE),
 ]
 OF_PEOPLE = ["secret", "is:listed", "is:subreviewer", "is:late", "todo:0", "done:3", "bids:0"]
@@ -396,6 +411,8 @@ def review_and_decide_paper_3(world):
     discussion.comment(world.bob.member, paper, "Secret comment")
     discussion.write_meta_review(chair, paper, text="Secret summary")
     documents.update(chair, paper, track="Theory")
+    decide(world, decision="revise", documents=["3"])
+    edits.make(chair, {"kind": "round", "round": "R2"}, ["3"])
     subreviews.request(chair, world.assign("3", world.chair), email="secret-sub@example.org")
     subreviews.approve(chair, world.review("3", world.chair))
     extensions.extend(chair, "3", "final", timezone.now() + timedelta(days=1))

@@ -19,6 +19,18 @@ from tests.support.servers import wait_until
 
 OWN_SETTINGS = ("DATABASE_URL", "REDIS_URL", "FAIRCHAIR", "DJANGO", "EMAIL", "S3_")
 
+SIGN_IN = """
+import sys
+from fairchair.site import startup
+startup.open_site()
+from django.test import Client
+from conference.services import accounts, tokens
+for email in sys.argv[1:]:
+    user, browser = accounts.ensure_account(email, admin=True), Client()
+    browser.force_login(user)
+    print(tokens.issue(user, name="B", read_only=False, days=1)[1], browser.session.session_key)
+"""
+
 
 class Installation:
     forks = False  # The tests turn it on. A benchmark measures processes as a user starts them.
@@ -88,6 +100,11 @@ class Installation:
 
     def client(self, email="chair@example.org", *flags):
         return Client(self.url, self.run("token", email, *flags).stdout.strip())
+
+    def sign_in(self, *emails):
+        """Make these accounts, and return for each its token and its session's key."""
+        lines = self.python("-c", SIGN_IN, *emails).stdout.splitlines()
+        return dict(zip(emails, map(str.split, lines), strict=True))
 
     def database(self):
         """Connect to the database from outside."""

@@ -28,7 +28,7 @@ def test_each_role_has_the_rights_that_the_docs_give_it(world):
     tracks.save(world.chair.member, world.document("1").track, chairs=[world.ada.email])
     world.conflict("4", world.chair)
     assignments.name_handler(world.chair.member, "4", world.cy.member)
-    when_opened = {"bid", "review_freely"}
+    when_opened = {"bid", "review_freely", "take_a_paper"}
     assert rights(world.chair) == set(GRANTS) - when_opened == set(Right) - when_opened
     assert rights(world.ada) == ON_A_PAPER | IN_A_TRACK
     assert (rights(world.cy), rights(world.bob)) == (ON_A_PAPER, set())
