@@ -31,15 +31,15 @@ def lines(viewer: Member) -> list[Line]:
     policy.require(viewer, Right.FOLLOW_PROGRESS)
     conference, papers = viewer.conference, policy.managed_documents(viewer).order_by()
     round_of = dict(papers.values_list("pk", "round"))
-    counts = [
-        Counter(round_of.values()),
-        Counter(papers.unsettled().values_list("round", flat=True)),
-        Counter(round_of.get(each.key) for each in progress.short_of_reviews(viewer)),
-        Counter(progress.due_reviews(viewer).values_list("document__round", flat=True)),
-    ]
-    first = (None, Round.FIRST, conference.reviews_wanted, conference.review_deadline)
-    later = [(r, r.name, r.reviews_wanted, r.deadline) for r in policy.known_rounds(viewer)]
-    return [
-        Line._make([*terms, *(each[terms[0] and terms[0].pk] for each in counts)])
-        for terms in (first, *later)
-    ]
+    every = Counter(round_of.values())
+    undecided = Counter(papers.unsettled().values_list("round", flat=True))
+    short = Counter(round_of.get(each.key) for each in progress.short_of_reviews(viewer))
+    due = Counter(progress.due_reviews(viewer).values_list("document__round", flat=True))
+
+    def line(own: Round | None, name: str, wanted: int, deadline: datetime | None) -> Line:
+        key = own.pk if own else None
+        return Line(own, name, wanted, deadline, every[key], undecided[key], short[key], due[key])
+
+    first = line(None, Round.FIRST, conference.reviews_wanted, conference.review_deadline)
+    later = policy.known_rounds(viewer)
+    return [first, *(line(own, own.name, own.reviews_wanted, own.deadline) for own in later)]

@@ -116,7 +116,7 @@ def _notify(made: Comment) -> None:
         involved |= Q(pk__in=policy.managers(document.conference).values("pk"))
     letter = letters.template(document.conference, Mail.Kind.COMMENT)
     joined = document.conference.members.accepted().filter(involved)
-    for member in joined.exclude(pk=made.author_id):
+    for member in (each for each in joined if each.pk != made.author_id):
         if policy.visible_comments(member).filter(pk=made.pk).exists():
             mail.queue(letter, member, [document], made)
     if made.author and made.audience == Audience.AUTHORS:

@@ -27,7 +27,7 @@ def save(actor: Member, own: Round | None = None, **settings: Any) -> Round:
     if folded(own.name) in {"none", *(folded(other.name) for other in rounds.exclude(pk=own.pk))}:
         raise InputError(f"The name {quoted(own)} is taken.", option="name")
     own.save()
-    audit.record(actor, "round.saved", **settings | {"name": own.name})
+    audit.record(actor, "round.saved", None, **settings | {"name": own.name})
     return own
 
 

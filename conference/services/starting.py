@@ -143,7 +143,7 @@ def _as_a_copy(user: User, earlier: Member, settings: dict[str, Any]) -> Member:
         if name.rpartition("_")[0] not in settings
     }
     kinds, templates = source.decision_kinds.all(), source.mail_templates.all()
-    words = " ".join(f"{each.subject} {each.body}" for each in (*kinds, *templates))
+    words = str([*kinds.values_list("subject", "body"), *templates.values_list("subject", "body")])
     every = source.questions.filter(round=None).order_by("if_field", "position")
     fields = [q for q in every if not q.retired or f"{{{PREFIX}{q.key}}}" in words]
     listable = {*programme.USUAL, *(PREFIX + question.key for question in fields)}

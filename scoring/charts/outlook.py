@@ -13,7 +13,7 @@ LEFT, RIGHT, TOP, BASE = 52.0, 496.0, 26.0, 204.0
 
 def draw(plan: Plan) -> SafeString:
     first, last = plan.outlook[0], plan.outlook[-1]
-    top, span = max(math.ceil(first.wrong_accepts), 1), max(last.reviews - first.reviews, 1)
+    top, span = 2 * max(math.ceil(first.wrong_accepts / 2), 1), max(last.reviews - first.reviews, 1)
 
     def at(prospect: Prospect) -> svg.Point:
         x = LEFT + (RIGHT - LEFT) * (prospect.reviews - first.reviews) / span
@@ -23,7 +23,7 @@ def draw(plan: Plan) -> SafeString:
         svg.text(((LEFT + RIGHT) / 2, HEIGHT - 6.0), "Reviews in all"),
         svg.upright_text((14.0, (TOP + BASE) / 2), "Wrong accepts expected"),
     ]
-    for level in {0, top // 2, top}:
+    for level in (0, top // 2, top):
         y = at(Prospect(0, level))[1]
         parts += [
             svg.line((LEFT, y), (RIGHT, y), "grid"),

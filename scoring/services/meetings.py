@@ -138,8 +138,8 @@ def _close_the_vote(actor: Member, meeting: Meeting) -> None:
 
 
 def _wind_up(meeting: Meeting) -> None:
-    length = timedelta(minutes=meeting.minutes) if meeting.minutes else None
-    meeting.ends_at = length and timezone.now() + length
+    minutes = meeting.minutes
+    meeting.ends_at = timezone.now() + timedelta(minutes=minutes) if minutes else None
 
 
 def _announce(meeting: Meeting) -> None:

@@ -6,6 +6,7 @@ which paper it is.
 
 from collections import Counter
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Q
@@ -78,7 +79,7 @@ def _open_to(actor: Member) -> DocumentQuerySet:
     papers = policy.not_in_conflict(actor).unsettled().order_by()
     papers = papers.exclude(pk__in=actor.reviews.values("document"))
     papers = papers.exclude(pk__in=actor.bids.filter(wish="no").values("document"))
-    if tracks := list(actor.reviewed_tracks.all()):
+    if tracks := list(actor.conference.tracks.filter(referees=actor)):
         papers = papers.filter(Q(track=None) | Q(track__in=tracks))
     if not actor.conference.late_reviews and not (
         actor.extension and actor.extension > timezone.now()
@@ -93,7 +94,7 @@ def _candidates(actor: Member, papers: DocumentQuerySet) -> list[Candidate]:
     holding = reviews.filter(state__in=[State.SUBMITTED, State.ASSIGNED]).admitted()
     held = Counter(dict(holding.values_list("document").annotate(held=Count("*"))))
     wishes, known = dict(actor.bids.values_list("document", "wish")), {*actor.topics}
-    columns = [
+    columns: list[Any] = [
         "pk",
         "identifier",
         rounds.reviews_wanted(actor.conference),

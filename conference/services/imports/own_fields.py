@@ -116,7 +116,7 @@ def as_answers(
         is_a_file = questions[key].kind == Question.Kind.FILE
         for author, each in (dict.fromkeys(now.get(name) or ()) | dict(value or ())).items():
             if each != dict(now.get(name) or ()).get(author):
-                answers[Slot(key, author)] = files.get(each) if is_a_file else each
+                answers[Slot(key, author)] = files.get(each or "") if is_a_file else each
     return answers
 
 
