@@ -187,6 +187,7 @@ register(
         export=Export("comments", policy.visible_comments),
         erase=UNDER_THE_ALIAS,
         personal=Personal("comments", Member, personal.comments),
+        of_authors=Personal("answers_to_the_committee", Submission, personal.exchanges),
         route_parameters=["comment"],
     ),
     Registration(

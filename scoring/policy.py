@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
 from conference.models import Member
@@ -97,5 +97,6 @@ def visible_votes(viewer: Member, meeting: Meeting) -> QuerySet[Vote]:
     """
     is_closed = meeting.voting == Meeting.Voting.CLOSED
     papers = (policy.visible_documents if is_closed else policy.managed_documents)(viewer)
-    votes = meeting.votes.filter(document__in=papers.filter(pk=meeting.key_at(meeting.item) or 0))
-    return votes.exclude(member__conflicts__document=F("document"))
+    return meeting.standing_votes().filter(
+        document__in=papers.filter(pk=meeting.key_at(meeting.item) or 0)
+    )

@@ -67,6 +67,6 @@ class RoundDetail(ConferenceView):
         return self.one(rounds.save(self.viewer, own, **self.given(partial=True)))
 
     def delete(self, request: Request, slug: str, round_key: UUID) -> Response:
-        """Remove a round. Its documents are in the first again, and keep their reviews."""
+        """Remove a round that has no documents, and in which no reviews were released."""
         rounds.remove(self.viewer, self._round(round_key))
         return Response(status=204)

@@ -56,5 +56,6 @@ def _as_author(submission: Submission) -> dict[str, Any]:
 
 
 def _registered_under(owner: Model) -> dict[str, list[Any]]:
-    parts = (each.personal for each in registry.registered() if isinstance(each.personal, Personal))
+    every = (part for each in registry.registered() for part in (each.personal, each.of_authors))
+    parts = (part for part in every if isinstance(part, Personal))
     return {part.key: list(part.rows(owner)) for part in parts if isinstance(owner, part.owner)}

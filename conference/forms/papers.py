@@ -268,12 +268,12 @@ class RevisionForm(PaperForm):
     letter = textarea(
         "Your letter (required)", "Say what you have changed. Markdown works.", rows=8
     )
-    field_order = ["letter"]
 
     def __init__(self, request: HttpRequest, submission: Submission) -> None:
         conference = submission.conference
         pdf = PdfTerms(conference.pdf_need, conference.page_limit)
         super().__init__(request, conference, submission, pdf, _as_saved(submission))
+        self.order_fields(["letter", "file"])
         if conference.double_blind:
             self.fields["letter"].help_text += " Referees read it, so leave your names out."
         self.ask_all([q for q in self.on_this_form() if q.track_id in (None, submission.track_id)])

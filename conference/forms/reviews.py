@@ -152,7 +152,7 @@ class FilledForms(forms.Form):
 
 
 READERS = {
-    Audience.COMMITTEE.value: "The committee: all who can read this paper’s reviews",
+    Audience.COMMITTEE.value: "The committee: all who can read the reviews",
     Audience.CHAIRS.value: "Chairs only, and whoever begins the thread",
     Audience.AUTHORS.value: "The authors too, at once and without your name",
 }

@@ -1,10 +1,10 @@
+from itertools import count
 from typing import Any
 
 from conference.forms.base import WithDeadlines
 from conference.forms.settings import WithSettings
 from conference.models import Conference, Round
 from conference.models.settings import settings_of
-from conference.rules import rounds
 
 
 class RoundForm(WithDeadlines, WithSettings):
@@ -12,8 +12,12 @@ class RoundForm(WithDeadlines, WithSettings):
         unused = "" if conference.uses_responses else "response_deadline"
         self.settings = [each for each in settings_of(Round) if each.name != unused]
         super().__init__(data, conference, dict(vars(own or _next(conference))))
+        # The first round's has most likely passed, and would make every new review late.
+        self.fields["deadline"].required = conference.review_deadline is not None
 
 
 def _next(conference: Conference) -> Round:
-    before = rounds.latest(conference) or conference
-    return Round(name=f"R{conference.rounds.count() + 2}", reviews_wanted=before.reviews_wanted + 1)
+    taken = {*conference.rounds.values_list("name", flat=True)}
+    name = next(f"R{number}" for number in count(len(taken) + 2) if f"R{number}" not in taken)
+    before = conference.rounds.last() or conference
+    return Round(name=name, reviews_wanted=min(before.reviews_wanted + 1, 100))

@@ -17,11 +17,14 @@ def kind_for(release: Release) -> str:
 def is_a_correction(release: Release) -> bool:
     earlier = [each for each in release.submission.releases.all() if each.at < release.at]
     told = max(earlier, key=lambda each: each.at).decision if earlier else ""
-    return told not in ("", release.decision)
+    was_interim = decision_kinds.asking_for_a_revision(release.submission.conference)
+    return told not in ("", release.decision, *was_interim)
 
 
 def values(mail: Mail) -> dict[str, str] | None:
     if not (mail.author and mail.version) or mail.author.has_left:  # the list, or the site
+        return None
+    if mail.comment and not mail.comment.text:  # its writer has deleted it
         return None
     submission, release = mail.author.submission, mail.release
     conference = submission.conference

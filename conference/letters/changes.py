@@ -17,9 +17,11 @@ WORDS: dict[str, tuple[str, str]] = {
     Kind.REVIEW: ("Please review {paper}.{due}", "Your review of {paper} is no longer needed."),
     Kind.REQUEST: ("", "A chair has refused your subreviewer, so {paper} stays with you."),
     Kind.REVISE: (
-        "Your review of {paper} is open again. Please look at what is new, and submit it again.",
+        "A chair has reopened your review of {paper}.",
         "Your review of {paper} is locked again.",
     ),
+    Kind.RESCORE: ("The authors have revised {paper}. Please score it again.", ""),
+    Kind.SHEPHERD: ("The authors have revised {paper}. Please check it, as its shepherd.", ""),
     Kind.SUMMARISE: (
         "Please write the meta-review of {paper}.",
         "You need no longer write the meta-review of {paper}.",

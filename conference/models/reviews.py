@@ -41,10 +41,6 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         is_out = Q(not_asked, referee__in=Member.objects.out())
         return self.filter(is_out | _in_conflict(), state=Review.State.ASSIGNED)
 
-    def unused(self) -> Self:
-        """Keep the open assignments on which their referee has done nothing."""
-        return self.filter(state=Review.State.ASSIGNED, version=0, subreviewer_email="")
-
     def without_unasked_drafts(self) -> Self:
         return self.exclude(state=Review.State.DECLINED, declined_because=UNASKED)
 

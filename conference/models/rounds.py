@@ -9,7 +9,8 @@ from conference.models.settings import between, setting
 class Round(Opaque):
     """A later round of reviewing. A paper that is in none is in the first, the conference's own."""
 
-    FIRST = "R1"
+    FIRST = "First round"
+    NAMES_OF_THE_FIRST = ("none", "first round", "r1")  # folded; a later one may take the last
 
     conference = models.ForeignKey(
         Conference, models.CASCADE, related_name="rounds", db_index=False
@@ -23,7 +24,11 @@ class Round(Opaque):
             validators=between(1, 100),
         )
     )
-    deadline = setting(models.DateTimeField("review deadline", null=True, blank=True))
+    deadline = setting(
+        models.DateTimeField(
+            "review deadline", help_text="Empty for the first round’s.", null=True, blank=True
+        )
+    )
     extra_load = setting(
         models.PositiveIntegerField(
             "more papers for each referee",
@@ -34,7 +39,9 @@ class Round(Opaque):
     )
     response_deadline = setting(
         models.DateTimeField(
-            help_text="For reviews that are released in this round.", null=True, blank=True
+            help_text="For reviews that are released in this round. Empty for the first round’s.",
+            null=True,
+            blank=True,
         )
     )
 

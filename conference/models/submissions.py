@@ -273,4 +273,4 @@ class Release(Decided, Opaque):
 
     @property
     def content(self) -> tuple[Any, ...]:
-        return self.kind, self.decision, self.summary, self.reviews
+        return self.kind, self.decision, self.summary, self.reviews, self.round_id

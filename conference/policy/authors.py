@@ -199,7 +199,8 @@ def revised_versions(viewer: Member, document: Document) -> tuple[Version, Versi
     if (new := own.filter(kind=Version.Kind.REVISION).first()) is None:
         return None
     asked = Release.objects.filter(submission=new.submission_id, at__lte=new.at).values("at")[:1]
-    earlier = own.filter(number__lt=new.number).exclude(kind=Version.Kind.DRAFT)
+    unseen = Q(kind__in=[Version.Kind.DRAFT, Version.Kind.FINAL]) | Q(file__is_final=True)
+    earlier = own.filter(number__lt=new.number).exclude(unseen)
     return earlier.filter(at__lte=Subquery(asked)).first() or earlier[0], new
 
 

@@ -16,7 +16,7 @@ from conference.models import AuditEntry, Conference, Member, MetaReview, Review
 from conference.models.decisions import running
 from conference.policy import Right
 from conference.reads import places, progress
-from conference.rules import deadlines
+from conference.rules import deadlines, revisions
 
 Duties = dict[str, str]  # by key, each with the detail whose change is news too
 
@@ -28,6 +28,8 @@ class Kind(StrEnum):
     REVIEW = auto()
     REQUEST = auto()  # for a subreviewer, which awaits an answer
     REVISE = auto()
+    RESCORE = auto()  # the authors' revision
+    SHEPHERD = auto()
     SUMMARISE = auto()
     HANDLE = auto()
     APPROVE = auto()
@@ -70,7 +72,12 @@ def of(conference: Conference, only: Member | None = None) -> dict[Any, Duties]:
     members = conference.members.accepted().filter(**{"pk": only.pk} if only else {})
     found: defaultdict[Any, Duties] = defaultdict(dict)
     chairs = policy.managers(conference).filter(pk__in=members)
-    for entries in (_of_roles(members), _on_papers(members), *map(_of_a_chair, chairs)):
+    for entries in (
+        _of_roles(members),
+        _on_papers(members),
+        _of_revisions(conference, members),
+        *map(_of_a_chair, chairs),
+    ):
         for member, duty, detail in entries:
             found[member][duty.key] = detail
     return found
@@ -103,6 +110,18 @@ def _on_papers(members: QuerySet[Member]) -> Iterator[Entry]:
     for kind, pairs in (
         (Kind.SUMMARISE, unwritten.values_list("author", "document")),
         (Kind.HANDLE, members.filter(handled__isnull=False).values_list("pk", "handled")),
+    ):
+        yield from ((member, Duty(kind, paper), "") for member, paper in pairs)
+
+
+def _of_revisions(conference: Conference, members: QuerySet[Member]) -> Iterator[Entry]:
+    reviews = revisions.to_score_again(Review.objects.filter(referee__in=members), conference)
+    metas = MetaReview.objects.filter(
+        author__in=members, document__in=revisions.received(conference)
+    )
+    for kind, pairs in (
+        (Kind.RESCORE, reviews.values_list("referee", "document")),
+        (Kind.SHEPHERD, metas.values_list("author", "document")),
     ):
         yield from ((member, Duty(kind, paper), "") for member, paper in pairs)
 

@@ -12,11 +12,11 @@ from django.utils import timezone
 from conference import policy
 from conference.models import Conference, Member, Need
 from conference.policy import Right
-from conference.reads import coverage, places, progress
+from conference.reads import coverage, places, progress, rounds
 from conference.reads.search import PeopleSearch, Search
 from conference.reads.search.evaluation import Found, keys_of
 from conference.reads.search.lists import READY_MADE
-from conference.rules import parts, phases, rounds
+from conference.rules import parts, phases
 from conference.rules.decision_kinds import asking_for_a_revision, has_a_plain_accept
 from fairchair.core.wording import counted
 
@@ -148,7 +148,7 @@ class Overview:
         if self.conference.bidding_open and not (self._due or self._submitted):
             tasks += self._of_people("is:joined is:referee bids:0", "referee", "yet to bid")
         wanted = counted(self.conference.reviews_wanted, "referee")
-        wanted = "their round’s referees" if rounds.latest(self.conference) else wanted
+        wanted = "their round’s referees" if rounds.latest(self.viewer) else wanted
         if not self.conference.open_reviewing:
             tasks += self._of_papers("list:needs_referees", f"with fewer than {wanted}")
         standing = counted(self._submitted + self._due, "assignment")
@@ -169,7 +169,7 @@ class Overview:
             f"{self._submitted:,} of {counted(self._submitted + self._due, 'review')} in",
             tasks,
             bool(self._submitted or self._due),
-            rounds.deadline_now(self.conference) if self._due else None,
+            rounds.deadline_now(self.viewer) if self._due else None,
         )
 
     def _open_reviewing(self) -> Phase:
@@ -186,7 +186,7 @@ class Overview:
             standing,
             tasks,
             has_begun,
-            rounds.deadline_now(self.conference) if any(short) else None,
+            rounds.deadline_now(self.viewer) if any(short) else None,
         )
 
     def _decisions(self) -> Phase:

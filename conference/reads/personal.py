@@ -71,6 +71,10 @@ def releases(submission: Submission) -> Rows:
     return submission.releases.values("at", "decision", "summary", "reviews")
 
 
+def exchanges(submission: Submission) -> Rows:
+    return policy.comments_for_authors(submission).filter(author=None).values("at", "text")
+
+
 def answers(submission: Submission) -> Rows:
     own = PaperAnswer.objects.filter(version__submission=submission).order_by("version__number")
     named = {"number": F("version__number"), "field": F("question__label")}

@@ -63,7 +63,10 @@ def bases(viewer: Member, documents: Any, kind: str) -> dict[int, str]:
     columns = (Cast(name, TextField()) for name in ("pk", "submitted_at"))
     for key, review, at in counted.order_by().values_list("document", *columns):
         parts.get(key, []).append(f"review {review} {at}")
-    if kind == Release.Kind.DECISIONS:
+    if kind == Release.Kind.REVIEWS:  # a later round asks for another response
+        for key, own in chosen.exclude(round=None).values_list("pk", "round"):
+            parts[key].append(f"round {own}")
+    else:
         metas = policy.visible_meta_reviews(viewer).filter(document__in=documents).exclude(text="")
         for key, text in metas.values_list("document", "text"):
             parts.get(key, []).append(f"summary {text}")

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from conference import policy
-from conference.models import Document, Member, Version
+from conference.models import Document, Member, MetaReview, Version
 
 Marked = list[tuple[str, bool]]  # pieces of a text, each with whether it differs
 
@@ -21,6 +21,7 @@ class Comparison(NamedTuple):
     new: Side
     referees: int  # whose reviews the viewer reads
     scored_again: int
+    meta: MetaReview | None  # which lists the required changes
 
 
 def of(viewer: Member, document: Document) -> Comparison | None:
@@ -30,9 +31,9 @@ def of(viewer: Member, document: Document) -> Comparison | None:
     titles, abstracts = _marked(old.title, new.title), _marked(old.abstract, new.abstract)
     reviews = policy.telling_reviews(viewer).filter(document=document)
     sides = (Side(*each) for each in zip(found, titles, abstracts, strict=True))
-    return Comparison._make(
-        [*sides, reviews.count(), reviews.filter(submitted_at__gt=new.at).count()]
-    )
+    again = reviews.filter(submitted_at__gt=new.at).count()
+    meta = policy.visible_meta_reviews(viewer).filter(document=document).first()
+    return Comparison._make([*sides, reviews.count(), again, meta])
 
 
 def _marked(old: str, new: str) -> tuple[Marked, Marked]:

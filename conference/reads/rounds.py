@@ -4,6 +4,8 @@ from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from conference import policy
 from conference.models import Member, Round
 from conference.policy import Right
@@ -26,6 +28,18 @@ class Line(NamedTuple):
         return term_for("round", self.name if self.round else "none")
 
 
+def latest(viewer: Member) -> Round | None:
+    """Return the latest round that holds any of the viewer's papers, unless that is the first."""
+    held = policy.managed_documents(viewer).filter(round=OuterRef("pk"))
+    return policy.known_rounds(viewer).filter(Exists(held)).last()
+
+
+def deadline_now(viewer: Member) -> datetime | None:
+    """Return when the reviews of the latest round are due."""
+    last = latest(viewer)
+    return (last.deadline if last else None) or viewer.conference.review_deadline
+
+
 def lines(viewer: Member) -> list[Line]:
     """List the rounds from the first."""
     policy.require(viewer, Right.FOLLOW_PROGRESS)
@@ -42,4 +56,7 @@ def lines(viewer: Member) -> list[Line]:
 
     first = line(None, Round.FIRST, conference.reviews_wanted, conference.review_deadline)
     later = policy.known_rounds(viewer)
-    return [first, *(line(own, own.name, own.reviews_wanted, own.deadline) for own in later)]
+    return [
+        first,
+        *(line(own, own.name, own.reviews_wanted, own.deadline or first.deadline) for own in later),
+    ]

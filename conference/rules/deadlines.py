@@ -12,7 +12,7 @@ from django.utils import timezone
 from conference.models import Conference, Release, Review
 from conference.models.conferences import zones
 from conference.models.reviews import ReviewQuerySet
-from conference.rules import arrival
+from conference.rules import arrival, revisions
 
 
 def written(moment: datetime | None, conference: Conference) -> str:
@@ -29,17 +29,18 @@ def of(review: Review) -> datetime | None:
     the referee has a later one.
     """
     document, extension = review.document, review.referee.extension
-    first = (
-        document.track and document.track.review_deadline
-    ) or document.conference.review_deadline
-    usual = document.round.deadline if document.round else first
+    usual = (
+        (document.round and document.round.deadline)
+        or (document.track and document.track.review_deadline)
+        or document.conference.review_deadline
+    )
     return max(usual, extension) if usual and extension else usual or None
 
 
-def of_a_document(path: str = "") -> Case:
+def of_a_document(path: str = "") -> Coalesce:
     """Return when the reviews of the document at `path` are due, for a query."""
-    first = Coalesce(f"{path}track__review_deadline", f"{path}conference__review_deadline")
-    return Case(When(**{f"{path}round": None}, then=first), default=f"{path}round__deadline")
+    columns = ("round__deadline", "track__review_deadline", "conference__review_deadline")
+    return Coalesce(*(path + column for column in columns))
 
 
 def _of_a_review() -> Case:
@@ -65,6 +66,8 @@ def is_closed(review: Review) -> bool:
     if review.is_reopened or arrival.is_in_time(of(review), review.document.conference):
         return False
     if is_first and review.document.conference.late_reviews:
+        return False
+    if revisions.received(review.document.conference).filter(pk=review.document_id).exists():
         return False
     # While the authors are answering their reviews, referees can revise them.
     released = Release.objects.filter(submission__document=review.document_id)

@@ -42,7 +42,7 @@ def window(submission: Submission, phase: str) -> Window:
     conference, release = submission.conference, submission.release
     usual = getattr(conference, f"{phase}_deadline")
     if phase == RESPONSE and release and release.round:
-        usual = release.round.response_deadline
+        usual = release.round.response_deadline or usual
     extension = submission.extensions.get(phase)
     closes = max(usual, extension) if usual and extension else usual
     if submission.withdrawn_by_authors:

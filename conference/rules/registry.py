@@ -75,6 +75,7 @@ class Registration:
     export: Export | Because
     erase: Sequence[Eraser] | Because
     personal: Personal | Because | None = None  # needed if it links to a person
+    of_authors: Personal | None = None  # if authors write its rows too
     is_work: bool = True  # of a person's, so no undo deletes a row that one of these links to
     route_parameters: Sequence[str] = ()  # that hold its key, for the secrecy test to fill in
     marks_a_used_site: bool = True  # so that a backup is not restored over its rows

@@ -1,7 +1,5 @@
 """What a conference's rounds ask of a paper and of a referee."""
 
-from datetime import datetime
-
 from django.db.models import IntegerField, Sum
 from django.db.models.functions import Coalesce
 
@@ -16,20 +14,10 @@ def reviews_wanted(conference: Conference) -> Coalesce:
     return Coalesce("round__reviews_wanted", conference.reviews_wanted, output_field=IntegerField())
 
 
-def latest(conference: Conference) -> Round | None:
-    return conference.rounds.last()
-
-
-def deadline_now(conference: Conference) -> datetime | None:
-    """Return when the reviews of the latest round are due."""
-    last = latest(conference)
-    return last.deadline if last else conference.review_deadline
-
-
 def named(conference: Conference, name: str | None) -> Round | None:
     """Find a round by its name. None stands for the first."""
     rounds = {folded(each.name): each for each in conference.rounds.all()}
-    if (wanted := folded(name or "")) in rounds or wanted in ("", folded(Round.FIRST)):
+    if (wanted := folded(name or "")) in rounds or wanted in ("", *Round.NAMES_OF_THE_FIRST):
         return rounds.get(wanted)
     known = listed([Round.FIRST, *map(str, rounds.values())], 12)
     raise InputError(f"There is no round {quoted(name)}. There are {known}.", option="round")

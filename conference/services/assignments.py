@@ -11,6 +11,7 @@ from conference.policy import Right
 from conference.rules import authorship, decision_kinds, staleness
 from conference.services import audit, checks, digests
 from conference.services.locks import lock
+from conference.services.signals import standing_changed
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 
@@ -163,6 +164,7 @@ def impose(
         for second in document.reviews.filter(referee__merged_into=member):
             document.conflicts.get_or_create(member=second.referee)
         digests.refresh(conference, document)
+        standing_changed.send(Document, conference=conference, documents=[document.pk])
     else:
         is_theirs_alone = by_authors and conflict.by_authors
         Conflict.objects.filter(pk=conflict.pk).update(by_authors=is_theirs_alone, from_file=False)

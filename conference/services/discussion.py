@@ -95,6 +95,10 @@ def edit_comment(actor: Member, own: Comment, text: str) -> Comment:
     actor = lock(actor, about=[own.document_id])
     own = checks.still_among(policy.own_comments(actor), own)
     limits.COMMENT.check(text := text if text.strip() else "", own.text, option="text")
+    if text not in ("", own.text) and own.audience not in policy.comment_audiences(
+        actor, own.document
+    ):
+        raise InputError("You can no longer write to this paper’s authors.", option="text")
     if text != own.text:
         if own.text:
             own.history.create(text=own.text, at=own.edited_at or own.at)
@@ -121,7 +125,9 @@ def _notify(made: Comment) -> None:
             mail.queue(letter, member, [document], made)
     if made.author and made.audience == Audience.AUTHORS:
         question = letters.template(document.conference, Mail.Kind.QUESTION)
-        mail.post(mail.to_authors(document.submission, question))
+        for each in (mails := mail.to_authors(document.submission, question)):
+            each.comment = made
+        mail.post(mails)
 
 
 @transaction.atomic

@@ -40,6 +40,7 @@ from conference.services import (
 )
 from conference.services.locks import lock
 from conference.services.paper_answers import Given, Staged
+from conference.services.signals import standing_changed
 from fairchair.core.decisions import (
     is_running,
     key_of,
@@ -264,6 +265,8 @@ def set_decisions(
         for key, after in changes.items()
     ]
     audit.record_each(actor, "decision.set", entries)
+    if actor.conference.ranking_open:
+        standing_changed.send(Document, conference=actor.conference, documents=changes)
     moved = [key for key, after in changes.items() if is_running(after) != is_running(now[key])]
     revived = [key for key in moved if is_running(changes[key])]
     for submission in Submission.objects.filter(document__in=revived).exclude(withdrawn_at=None):

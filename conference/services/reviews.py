@@ -12,7 +12,7 @@ from conference import policy
 from conference.models import Conference, Document, Member, Review, Revision, prepared
 from conference.models.reviews import BUILT_IN, UNASKED
 from conference.policy import Right
-from conference.rules import deadlines, limits, review_terms, staleness
+from conference.rules import deadlines, limits, review_terms, revisions, staleness
 from conference.rules.review_fields import ReviewField, fields_of
 from conference.rules.staleness import StaleVersionError
 from conference.services import assignments, audit, checks, digests
@@ -191,7 +191,8 @@ def _conclude(
     required: Sequence[ReviewField] = (),
 ) -> Review:
     is_unfinished = review.draft or review.imported or review.is_reopened
-    if (review.state, review.answers) == (state, answers) and not is_unfinished:
+    is_the_same = (review.state, review.answers) == (state, answers) and not is_unfinished
+    if is_the_same and not revisions.is_due_again(review):
         return review  # it is sent twice
     _advance(review, version)
     check_complete(required, review, answers)

@@ -24,7 +24,8 @@ def save(actor: Member, own: Round | None = None, **settings: Any) -> Round:
         setattr(own, name, value)
     own.name = " ".join(own.name.split())
     checks.validate(own)
-    if folded(own.name) in {"none", *(folded(other.name) for other in rounds.exclude(pk=own.pk))}:
+    others = (folded(other.name) for other in rounds.exclude(pk=own.pk))
+    if folded(own.name) in {*Round.NAMES_OF_THE_FIRST[:-1], *others}:
         raise InputError(f"The name {quoted(own)} is taken.", option="name")
     own.save()
     audit.record(actor, "round.saved", None, **settings | {"name": own.name})
@@ -33,9 +34,13 @@ def save(actor: Member, own: Round | None = None, **settings: Any) -> Round:
 
 @transaction.atomic
 def remove(actor: Member, own: Round) -> None:
-    """Remove a round. Its papers are in the first again, and its own questions are retired."""
+    """Remove a round that is not in use. Its own questions are retired."""
     actor = lock(actor, Right.CONFIGURE)
     own = checks.still_among(policy.known_rounds(actor), own)
+    if policy.managed_documents(actor).filter(round=own).exists():
+        raise InputError(f"{own} has papers. Move them to another round first.")
+    if policy.managed_releases(actor).filter(round=own).exists():
+        raise InputError(f"Reviews were released in {own}, and their response has its deadline.")
     audit.record(actor, "round.removed", name=own.name)
     actor.conference.questions.filter(round=own).update(retired=True)
     own.delete()

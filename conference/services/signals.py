@@ -10,3 +10,7 @@ file_deciding = Signal()
 # Sent with `actor`, the `upload`'s key, and the keys of some `documents` that it is undone on.
 # Each receiver returns how many things it left alone.
 file_undone = Signal()
+
+# Sent with `conference` and the keys of `documents` that have a new conflict, or a new decision
+# that referees are shown.
+standing_changed = Signal()

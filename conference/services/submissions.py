@@ -18,7 +18,6 @@ from conference.models import (
     Need,
     PaperFile,
     Question,
-    Review,
     Submission,
     Track,
     User,
@@ -128,7 +127,7 @@ def save_revision(
     fields: Given | None = None,
     **given: Any,
 ) -> Submission:
-    """Hand in the revision that a decision asks for, and ask its referees to score it again."""
+    """Hand in the revision that a decision asks for. Its referees are then to score it again."""
     conference, letter = submission.conference, letter.replace("\r\n", "\n").strip()
     phases.check_open(phases.window(submission, phases.REVISION))
     if not letter:
@@ -138,14 +137,23 @@ def save_revision(
     with _staged(user, conference, file, pdf, fields) as (stored, answers), transaction.atomic():
         submission = _current(user, submission, version)
         phases.check_open(phases.window(submission, phases.REVISION))
+        if not (stored or answers) and _repeats(submission.latest, letter, given):
+            return submission  # it is sent twice
+        # Never a final PDF, which may name the authors.
+        stored = stored or (submission.document.file if submission.document else None)
         made = _add_version(
             user, submission, Kind.REVISION, given, stored, answers, submission.track
         )
         made.letter = letter
         made.save(update_fields=["letter"])
-        _hand_in(user, submission, made, **{"file": made.file} if made.file else {})
-        Review.objects.filter(document=submission.document).counted().update(is_reopened=True)
+        _hand_in(user, submission, made, file=stored)
     return submission
+
+
+def _repeats(latest: Version, letter: str, given: Mapping[str, Any]) -> bool:
+    saved = latest.content | {"authors": latest.people}
+    is_since = (told := latest.submission.release) is not None and latest.at >= told.at
+    return is_since and latest.letter == letter and all(saved[k] == v for k, v in given.items())
 
 
 def _told(submission: Submission) -> str:
@@ -290,7 +298,7 @@ def _add_version(
         raise InputError("Give the paper an abstract.", option="abstract")
     people = versions.people_after(before, changes)
     answers = _answers(submission, kind, before, people, fields, earlier_track)
-    if file or kind == Kind.FINAL:
+    if file or kind in (Kind.FINAL, Kind.REVISION):
         changes["file"] = file
     made = versions.add(submission, kind, changes, user, answers)
     _keep_on_the_list(user, submission, listed)

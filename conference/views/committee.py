@@ -11,6 +11,7 @@ from conference.forms.committee import InvitationForm, MemberForm
 from conference.models import Member
 from conference.policy import Right
 from conference.reads import naming, queries
+from conference.rules.rounds import Quotas
 from conference.services import access, invitations, mail, members
 from conference.services.invitations import Invited
 from conference.views.base import (
@@ -50,6 +51,7 @@ def committee(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paged(request, queries.members_by(viewer, found, sort))
     context = {"form": form, "page": page, "search": search, "default_sort": "access"}
     context |= {"earlier": [each.conference for each in earlier], "again": again}
+    context["extra_load"] = Quotas(viewer.conference).extra
     return show(request, viewer, "conference/committee.html", **context)
 
 

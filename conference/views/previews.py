@@ -33,7 +33,7 @@ def submission_form(request: HttpRequest, viewer: Member) -> HttpResponse:
 @require_safe
 @right_required(Right.CONFIGURE)
 def review_form(request: HttpRequest, viewer: Member) -> HttpResponse:
-    paper = Document(round=rounds.latest(viewer.conference))
+    paper = Document(round=rounds.latest(viewer))
     form = ReviewForm(None, viewer.conference, Review(document=paper))
     return show(request, viewer, "conference/previews/review_form.html", form=form)
 

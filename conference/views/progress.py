@@ -9,9 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 from conference import policy
 from conference.models import Member
 from conference.policy import Right
-from conference.reads import coverage, progress
+from conference.reads import coverage, progress, rounds
 from conference.reads.overview import Overview
-from conference.rules import rounds
 from conference.services import mail, subreviews
 from conference.views.base import (
     PAGE_SIZE,
@@ -53,8 +52,8 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
         viewer,
         "conference/progress.html",
         debts=progress.with_members(viewer, page if of_referees else debts[:PAGE_SIZE]),
-        round=rounds.latest(viewer.conference),
-        deadline=rounds.deadline_now(viewer.conference),
+        round=rounds.latest(viewer),
+        deadline=rounds.deadline_now(viewer),
         owing=len(debts),
         of_referees=of_referees,
         short=short,

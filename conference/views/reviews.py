@@ -19,6 +19,7 @@ from conference.reads import authoring, queue, reading, revisions
 from conference.rules import deadlines, limits
 from conference.rules.review_fields import fields_of
 from conference.rules.review_terms import ChangedTermsError
+from conference.rules.revisions import received, to_score_again
 from conference.rules.staleness import StaleVersionError
 from conference.services import offline, reviews, subreviews
 from conference.services.locks import after_operations
@@ -68,7 +69,10 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         due=sorted(due, key=lambda pair: (pair[1] is None, pair[1])),
         now=timezone.now(),
         done=[review for review in reviews if review.state != State.ASSIGNED],
-        reopened=[r for r in reviews if r.is_reopened and r.state == State.SUBMITTED],
+        to_score_again=to_score_again(own, viewer.conference).order_by("document__sort_key"),
+        to_shepherd=received(viewer.conference).filter(
+            pk__in=policy.own_meta_reviews(viewer).values("document")
+        ),
         dropped=[review for review in assigned if review.pk not in awaited],
         begun=policy.unasked_drafts(viewer)
         .select_related("document")
@@ -155,7 +159,10 @@ def decline(request: HttpRequest, viewer: Member, document: str) -> HttpResponse
         if not form.is_valid():
             raise first_error(form)
         reviews.decline(viewer, review, **form.cleaned_data)
-        messages.success(request, f"You have declined paper {document}.")
+        messages.success(
+            request,
+            f"You have {'handed back' if review.will_return else 'declined'} paper {document}.",
+        )
     is_still_in = policy.memberships(user_of(request)).filter(pk=viewer.pk).exists()
     return redirect("my-reviews", viewer.conference.slug) if is_still_in else redirect("home")
 

@@ -11,9 +11,16 @@ from conference import policy
 from conference.forms.rounds import RoundForm
 from conference.models import Edit, Member, Round
 from conference.policy import Right
-from conference.reads.rounds import lines
+from conference.reads.rounds import latest, lines
 from conference.services import rounds
-from conference.views.base import in_turn, posted, refusal_in, right_required, show
+from conference.views.base import (
+    in_turn,
+    posted,
+    refusal_as_message,
+    refusal_in,
+    right_required,
+    show,
+)
 
 UNDECIDED = "dec:none OR dec:pending"
 
@@ -25,7 +32,8 @@ def overview(request: HttpRequest, viewer: Member, round_key: UUID | None = None
     chosen = get_object_or_404(policy.known_rounds(viewer), pk=round_key) if round_key else None
     form = RoundForm(posted(request), conference, chosen)
     if chosen and "remove" in request.POST:
-        rounds.remove(viewer, chosen)
+        with refusal_as_message(request):
+            rounds.remove(viewer, chosen)
         return redirect("rounds", conference.slug)
     if form.is_valid():
         with refusal_in(form):
@@ -33,7 +41,13 @@ def overview(request: HttpRequest, viewer: Member, round_key: UUID | None = None
             messages.success(request, f"The round {saved} is saved.")
             here = reverse("rounds", args=[conference.slug])
             return redirect(here if chosen else _preview_of_moving(request, saved, here))
-    context = {"lines": lines(viewer), "chosen": chosen, "form": form, "undecided": UNDECIDED}
+    context = {
+        "lines": lines(viewer),
+        "latest": latest(viewer),
+        "chosen": chosen,
+        "form": form,
+        "undecided": UNDECIDED,
+    }
     return show(request, viewer, "conference/rounds.html", **context)
 
 

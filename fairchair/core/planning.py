@@ -173,7 +173,7 @@ def _worth(ranking: Ranking, max_reviews: int, settled: Mask, awaited: Ints) -> 
 
 def _savings(gains: Floats, queue: Ints, budget: int) -> dict[int, float]:
     """Return the wrong accepts saved by spending from nothing up to well beyond the budget."""
-    most = min(len(queue), max(2 * budget, 2 * len(gains)))
+    most = min(len(queue), max(3 * budget, len(gains)))
     amounts = {*np.linspace(0, most, OUTLOOK_STEPS + 1, dtype=int).tolist(), min(budget, most)}
     everyone = np.arange(len(gains))
     return {

@@ -36,7 +36,7 @@ class Triage:
     risk: float
     accept: int
     documents: list[TriagedDocument]  # the least likely first
-    lost_before: float  # the chances of those that are rejected already
+    lost_before: float  # the chances of those that would be listed, but are rejected already
     warnings: list[Notice]
 
     @property
@@ -71,17 +71,18 @@ def triage_of(
 ) -> Triage:
     """Triage a ranking, less its `settled` documents.
 
-    Those that are `rejected` already use up the risk, or each triage would add to the last.
+    Those that are `rejected` already, and that it would have taken, use up the risk. Otherwise each
+    triage would add to the last.
     """
     risk, accept = in_range("risk", risk, 0, 1), ranking.options.accept
     if accept is None:
         raise InputError("A triage needs the number of papers to accept.", option="accept")
     board, chance = ranking.board, ranking.columns.accept_chance
     is_out = board.mask_of(rejected)
-    lost_before = float(np.nansum(chance[is_out]))
-    is_open = board.competing & ~board.mask_of(settled) & ~is_out
-    below = np.flatnonzero(is_open & ~ranking.above_cut & ~ranking.tied_at_cut)
-    chosen = _within(ranking, below, risk * accept - lost_before)
+    in_play = board.competing & (is_out | ~board.mask_of(settled))
+    below = np.flatnonzero(in_play & ~ranking.above_cut & ~ranking.tied_at_cut)
+    least = _within(ranking, below, risk * accept)
+    chosen, lost_before = least[~is_out[least]], float(chance[least[is_out[least]]].sum())
     warnings = [notice for notice in ranking.warnings if notice.code in ABOUT_ANY_RESULT]
     if unreviewed := int((~board.competing & ~board.withdrawn & ~board.mask_of(settled)).sum()):
         message = f"{counted(unreviewed, 'paper')} with no review cannot be judged, and will stay."

@@ -30,6 +30,7 @@ class ItemSerializer(serializers.Serializer[Any]):
 
 class SeatSerializer(serializers.Serializer[Any]):
     length = serializers.IntegerField()
+    turn = serializers.IntegerField(source="meeting.turn", help_text="It rises with each move.")
     current = ItemSerializer()
     upcoming = ItemSerializer(many=True)
     ends_at = serializers.DateTimeField(source="meeting.ends_at", allow_null=True)
@@ -46,7 +47,7 @@ class AgendaSerializer(SelectionSerializer):
 
 class SteeringSerializer(Strict):
     item = serializers.IntegerField(required=False, help_text="Go to this one, counting from 1.")
-    seen = serializers.IntegerField(required=False, help_text="Refuse unless it is at this item.")
+    seen = serializers.IntegerField(required=False, help_text="Refuse unless this is its `turn`.")
     is_shown = serializers.BooleanField(required=False, help_text="Show it on the projector.")
     voting = serializers.ChoiceField(Meeting.Voting.choices, required=False)
     minutes = serializers.IntegerField(required=False, help_text="Restart the timer. 0 stops it.")
@@ -54,7 +55,7 @@ class SteeringSerializer(Strict):
 
 class VoteSerializer(Strict):
     choice = serializers.ChoiceField(Vote.Choice.choices)
-    seen = serializers.IntegerField(required=False, help_text="Refuse unless it is at this item.")
+    seen = serializers.IntegerField(required=False, help_text="Refuse unless this is its `turn`.")
 
 
 class MeetingView(ConferenceView):

@@ -1,6 +1,7 @@
 """A curve of the wrong accepts that are expected against the reviews that are spent."""
 
 import math
+from itertools import count
 
 from django.utils.safestring import SafeString
 
@@ -29,7 +30,8 @@ def draw(plan: Plan) -> SafeString:
             svg.line((LEFT, y), (RIGHT, y), "grid"),
             svg.text((LEFT - 6, y + 4), f"{level:,}", "end"),
         ]
-    for reviews in {first.reviews + span * quarter // 4 for quarter in range(5)}:
+    step = next(s * 10**power for power in count() for s in (1, 2, 5) if 5 * s * 10**power >= span)
+    for reviews in range(-(-first.reviews // step) * step, last.reviews + 1, step):
         parts.append(svg.text((at(Prospect(reviews, 0))[0], BASE + 18), f"{reviews:,}"))
     points = " ".join("{:.1f},{:.1f}".format(*at(prospect)) for prospect in plan.outlook)
     parts.append(

@@ -18,7 +18,8 @@ class Meeting(Opaque):
     started_at = models.DateTimeField(default=timezone.now)
     agenda = models.JSONField(default=list)  # documents' keys
     item = models.PositiveIntegerField(default=1)  # the one that is being discussed, from 1
-    item_before = models.PositiveIntegerField(default=0)
+    turn = models.PositiveIntegerField(default=0)  # rises with each move, to know a late click by
+    key_before = models.BigIntegerField(null=True, blank=True)  # of the document before that move
     is_shown = models.BooleanField(default=False)  # those in conflict with it have left the room
     voting = models.CharField(max_length=6, choices=Voting, blank=True)
     minutes = models.PositiveSmallIntegerField(null=True, blank=True)  # for each item
@@ -30,6 +31,13 @@ class Meeting(Opaque):
 
     def key_at(self, item: int) -> int | None:
         return int(self.agenda[item - 1]) if 0 < item <= len(self.agenda) else None
+
+    def standing_votes(self) -> "models.QuerySet[Vote]":
+        """Return the votes on the present item, less those of anyone who may no longer vote."""
+        votes = self.votes.filter(
+            document=self.key_at(self.item), member__in=Member.objects.accepted()
+        )
+        return votes.exclude(member__conflicts__document=models.F("document"))
 
 
 class Vote(Opaque):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from conference import policy as conference_policy
@@ -15,7 +16,6 @@ from fairchair.core import decisions, places
 from fairchair.core.ranking import Ranking
 from scoring import policy
 from scoring.models import Meeting, Vote
-from scoring.reads import plans
 
 AHEAD = 3
 
@@ -67,7 +67,7 @@ class Seat:
 
     @property
     def is_called_back(self) -> bool:
-        was_out = self.meeting.key_at(self.meeting.item_before) in self._barred
+        was_out = self.meeting.key_before in self._barred
         return was_out and not self.current.must_leave
 
     @property
@@ -83,7 +83,7 @@ class Seat:
     def tally(self) -> dict[str, int] | None:
         paper, is_closed = self.current.paper, self.voting == Meeting.Voting.CLOSED
         is_known = self.voting and (is_closed or conference_policy.manages(self.viewer, paper))
-        return tally_of(self.viewer, self.meeting) if is_known else None
+        return tally_of(policy.visible_votes(self.viewer, self.meeting)) if is_known else None
 
     @cached_property
     def places_left(self) -> int | None:
@@ -111,15 +111,21 @@ class Seat:
         return staleness.digest([str(self.meeting.pulse), shown, self.tally, self.places_left])
 
 
-def tally_of(viewer: Member, meeting: Meeting) -> dict[str, int]:
-    counts = Counter(policy.visible_votes(viewer, meeting).values_list("choice", flat=True))
+def tally_of(votes: QuerySet[Vote]) -> dict[str, int]:
+    counts = Counter(votes.values_list("choice", flat=True))
     return {choice: counts[choice] for choice in Vote.Choice.values}
 
 
-def chances_now(viewer: Member, ranking: Ranking) -> dict[str, float]:
-    """Return each open paper's chance of deserving one of the places that are left."""
-    decided, board = plans.settled(viewer), ranking.board
-    accepted = board.mask_of(name for name in decided if decisions.is_accepted(decided[name]))
-    chance = places.remaining(ranking, accepted, board.mask_of(decided)).chance.tolist()
-    is_open = board.competing & ~board.mask_of(decided)
-    return {board.documents[index]: chance[index] for index in is_open.nonzero()[0].tolist()}
+@dataclass(frozen=True)
+class ChancesAfter:
+    """Works out each open paper's chance of one of the places that these decisions leave."""
+
+    decided: frozenset[tuple[str, str]]
+
+    def __call__(self, ranking: Ranking) -> dict[str, float]:
+        board = ranking.board
+        accepted = board.mask_of(name for name, own in self.decided if decisions.is_accepted(own))
+        settled = board.mask_of(name for name, _ in self.decided)
+        chance = places.remaining(ranking, accepted, settled).chance.tolist()
+        still_open = (board.competing & ~settled).nonzero()[0].tolist()
+        return {board.documents[index]: chance[index] for index in still_open}

@@ -3,22 +3,24 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from conference import policy
 from conference.models import Member
 from conference.models.decisions import unsettled
+from conference.rules import decision_kinds
 from fairchair.core import decisions, planning, triage
 from fairchair.core.ranking import Ranking
 
 
 def settled(viewer: Member) -> dict[str, str]:
-    """Return the decision of each paper that is done with.
+    """Return the decision of each paper that is done with, or is with its authors.
 
     Where a file has decided them all, it is of a past event, and what follows is a what-if.
     """
     papers = policy.ranked_documents(viewer)
-    decided = papers.filter(~unsettled())
+    revising = decision_kinds.asking_for_a_revision(viewer.conference)
+    decided = papers.filter(~unsettled() | Q(decision__in=revising))
     if not papers.filter(unsettled()).exists():
         decided = decided.filter(decided_here=True)
     return dict(decided.values_list("identifier", "decision"))

@@ -1,20 +1,21 @@
 """Lead a live meeting, and vote in it. Nothing here decides a paper."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
 from django.utils import timezone
 
 from conference import policy as conference_policy
-from conference.models import Document, Member
+from conference.models import Conference, Document, Member
 from conference.policy import Right
 from conference.services import audit
 from conference.services.locks import as_of_now, lock
 from fairchair.core.errors import InputError
 from fairchair.core.numbers import whole
-from fairchair.core.wording import quoted
+from fairchair.core.wording import listed, quoted
 from scoring import policy
 from scoring.models import Meeting, Vote
 from scoring.reads.meetings import tally_of
@@ -28,20 +29,17 @@ def start(actor: Member, names: Sequence[str], minutes: int | None = None) -> Me
     """Start a meeting on these papers in this order, or give the one under way a new agenda."""
     actor = lock(actor, Right.LEAD_MEETING, about=[])
     keys = dict(conference_policy.managed_documents(actor).values_list("identifier", "pk"))
-    for name in (name for name in names if name not in keys):
-        raise InputError(f"There is no paper {quoted(name)}.", option="documents")
+    if unknown := [quoted(name) for name in names if name not in keys]:
+        raise InputError(f"There is no paper {listed(unknown)}.", option="documents")
     if not names:
         raise InputError("A meeting needs at least one paper.", option="documents")
     meeting = _locked(actor) or Meeting(conference=actor.conference)
     agenda = [keys[name] for name in dict.fromkeys(names)]
     minutes = None if minutes is None else whole("minutes", minutes, 1, LONGEST_ITEM)
-    if (meeting.agenda, meeting.minutes, meeting.item) != (
-        agenda,
-        minutes,
-        1,
-    ):  # or it is sent twice
+    is_sent_twice = (meeting.agenda, meeting.minutes, meeting.item) == (agenda, minutes, 1)
+    if not is_sent_twice:
         _move(actor, meeting, 1)
-        meeting.agenda, meeting.minutes, meeting.item_before = agenda, minutes, 0
+        meeting.agenda, meeting.minutes = agenda, minutes
         _wind_up(meeting)
         audit.record(actor, "meeting.started")
         _announce(meeting)
@@ -60,14 +58,14 @@ def steer(
 ) -> Meeting:
     """Go to an item, or show the present one, open or close its vote, or set its timer.
 
-    `seen` is the item that the actor had before them. 0 `minutes` stop the timer.
+    `seen` is the meeting's `turn` that the actor had before them. 0 `minutes` stop the timer.
     """
     actor = lock(actor, Right.LEAD_MEETING, about=[])
     if (meeting := _locked(actor)) is None:
         raise InputError("No meeting is under way.")
-    if item is None:
+    if item != meeting.item:  # or else two chairs have pressed Next
         _check_is_at(meeting, seen)
-    elif whole("item", item, 1, len(meeting.agenda)) != meeting.item:
+    if item is not None and whole("item", item, 1, len(meeting.agenda)) != meeting.item:
         _move(actor, meeting, item)
         _wind_up(meeting)
     if (is_shown is not None or voting) and _present(actor, meeting) is None:
@@ -108,13 +106,20 @@ def vote(actor: Member, choice: str, seen: int | None = None) -> None:
     meeting.votes.update_or_create(document=paper, member=actor, defaults={"choice": choice})
 
 
+def on_standing_changed(conference: Conference, documents: Collection[int], **kwargs: Any) -> None:
+    """Have followers look again if the present paper has a new conflict or decision."""
+    meetings = Meeting.objects.filter(conference=conference)
+    if (meeting := meetings.first()) and meeting.key_at(meeting.item) in documents:
+        meetings.update(pulse=uuid4())
+
+
 def _locked(actor: Member) -> Meeting | None:
     meeting = policy.meeting_for(actor)
     return meeting and Meeting.objects.select_for_update(no_key=True).filter(pk=meeting.pk).first()
 
 
 def _check_is_at(meeting: Meeting, seen: int | None) -> None:
-    if seen not in (None, meeting.item):
+    if seen not in (None, meeting.turn):
         raise InputError(f"The meeting has moved on, to item {meeting.item:,}.")
 
 
@@ -125,16 +130,17 @@ def _present(actor: Member, meeting: Meeting) -> Document | None:
 
 def _move(actor: Member, meeting: Meeting, item: int) -> None:
     _close_the_vote(actor, meeting)
-    meeting.item_before, meeting.item = meeting.item, item
+    meeting.key_before, meeting.item = meeting.key_at(meeting.item), item
+    meeting.turn += 1
     meeting.is_shown, meeting.voting = False, ""
 
 
 def _close_the_vote(actor: Member, meeting: Meeting) -> None:
-    """Close an open vote, and log its tally. A chair in conflict cannot count it, so it lapses."""
+    """Close an open vote, and log its tally, which a chair in conflict then cannot read."""
     if meeting.voting == Voting.OPEN:
         meeting.voting = Voting.CLOSED
-        if paper := _present(actor, meeting):
-            audit.record(actor, "meeting.voted", paper, **tally_of(actor, meeting))
+        if paper := Document.objects.filter(pk=meeting.key_at(meeting.item) or 0).first():
+            audit.record(actor, "meeting.voted", paper, **tally_of(meeting.standing_votes()))
 
 
 def _wind_up(meeting: Meeting) -> None:

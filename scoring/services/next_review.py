@@ -16,9 +16,9 @@ from conference import policy
 from conference.models import Member, Review
 from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
-from conference.rules import deadlines, phases, rounds
+from conference.rules import deadlines, decision_kinds, phases, rounds
 from conference.rules.scope import Scope
-from conference.services import assignments, audit, jobs
+from conference.services import audit, jobs
 from conference.services.locks import lock, lock_conference
 from fairchair.core.errors import InputError
 from fairchair.core.next_review import Candidate, Prospects, fit_of
@@ -29,6 +29,8 @@ from scoring.services import runs
 
 SHORTLIST = 300  # that is looked at again under the lock, as others may have asked meanwhile
 FIRST_RANKING_SECONDS = 5
+FREE_RETURNS = 3  # or asking and handing back would list the papers at the cut
+UNUSED = "It returned unused."
 State = Review.State
 
 
@@ -65,6 +67,9 @@ def _check_may_ask(actor: Member) -> None:
     own, quota = policy.own_reviews(actor), rounds.Quotas(conference).of(actor)
     if own.submitted().count() + own.due().count() >= quota:
         raise InputError(f"You have your quota of {counted(quota, 'paper')}. A chair can raise it.")
+    taken = Counter(actor.reviews.exclude(returns_at=None).values_list("state", flat=True))
+    if taken[State.DECLINED] >= FREE_RETURNS + taken[State.SUBMITTED]:
+        raise InputError("Too many papers have come back from you. Finish one, or ask a chair.")
 
 
 def _prospects(actor: Member) -> Prospects:
@@ -77,6 +82,7 @@ def _prospects(actor: Member) -> Prospects:
 def _open_to(actor: Member) -> DocumentQuerySet:
     """Return the papers that the actor could be given: none that they have had, or have refused."""
     papers = policy.not_in_conflict(actor).unsettled().order_by()
+    papers = papers.exclude(decision__in=decision_kinds.asking_for_a_revision(actor.conference))
     papers = papers.exclude(pk__in=actor.reviews.values("document"))
     papers = papers.exclude(pk__in=actor.bids.filter(wish="no").values("document"))
     if tracks := list(actor.conference.tracks.filter(referees=actor)):
@@ -119,6 +125,7 @@ def take_back(review_id: str) -> None:
         return
     lock_conference(conference)
     this.hold_drafts()
-    for review in this.unused().filter(returns_at__lte=timezone.now()):
+    if (review := this.filter(returns_at__lte=timezone.now()).first()) and review.will_return:
         audit.record(review.referee, "review.returned", review.document)
-        assignments.release(review)
+        review.state, review.declined_because = State.DECLINED, UNUSED
+        review.save(update_fields=["state", "declined_because"])

@@ -9,9 +9,8 @@ from django.db import transaction
 from conference import policy as conference_policy
 from conference.models import Job, Member, Operation
 from conference.policy import Right
-from conference.reads import naming
+from conference.reads import naming, rounds
 from conference.reads.search import Search
-from conference.rules import rounds
 from conference.services import assignments, documents, jobs, operations
 from conference.services.locks import lock
 from conference.services.steps import Procedure
@@ -51,7 +50,7 @@ def start(
         proposal.extra = _extra_reviews(actor, options, purpose, budget, max_reviews)
     if among and among.is_narrow:
         proposal.extra = _narrowed(proposal, among.names())
-    elif purpose == Purpose.FILL and (latest := rounds.latest(actor.conference)):
+    elif purpose == Purpose.FILL and (latest := rounds.latest(actor)):
         papers = conference_policy.managed_documents(actor).filter(round=latest)
         proposal.extra = dict.fromkeys(papers.values_list("identifier", flat=True), 0)
     with transaction.atomic():

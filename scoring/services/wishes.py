@@ -57,6 +57,7 @@ class Wish:
     decision: str = ""  # "" takes a decision back
     documents: Sequence[str] = ()
     reason: str = ""
+    rests_on_scores: bool = False  # of the run, so that a newer review of these papers refuses it
 
     @property
     def is_by_rank(self) -> bool:
@@ -182,12 +183,22 @@ def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
         preview = _for_selection(actor.conference, papers, ranking_of(run) if run else None, wish)
         preview.facts = facts_of(papers[name] for name in wish.documents)
         preview.reinstated = _reinstated(actor, preview)
+        if run and wish.rests_on_scores:
+            _check_no_newer_review(actor, run, wish.documents)
         return preview
     if run is None or not policy.may_open(actor, run) or not is_current(actor, run):
         raise InputError("The scores have changed since this ranking was made. Look at it again.")
     preview = _by_rank(actor.conference, {d.identifier: d for d in stored}, ranking_of(run), wish)
     preview.facts = facts_of(stored)
     return preview
+
+
+def _check_no_newer_review(actor: Member, run: Run, names: Sequence[str]) -> None:
+    newer = conference_policy.managed_reviews(actor).filter(submitted_at__gt=run.created_at)
+    if changed := sorted({*newer.values_list("document__identifier", flat=True)} & {*names}):
+        raise InputError(
+            f"Since that list was made, reviews have come for {listed(changed)}. Look at it again."
+        )
 
 
 def _reinstated(actor: Member, preview: Preview) -> dict[int, datetime]:

@@ -22,8 +22,8 @@ from conference.views.base import (
 from scoring import policy
 from scoring.forms.meetings import StartForm, SteeringForm
 from scoring.models import Vote
-from scoring.reads import specs
-from scoring.reads.meetings import Seat, chances_now
+from scoring.reads import plans, specs
+from scoring.reads.meetings import ChancesAfter, Seat
 from scoring.services import meetings, runs
 from scoring.views import desk
 from scoring.views.base import Screen
@@ -130,7 +130,8 @@ def _for_a_chair(seat: Seat) -> dict[str, Any]:
     ranking = lookup.ranking if lookup.run and not lookup.run.error else None
     if ranking and paper.identifier not in ranking.board.index_of:
         ranking = None
-    chances = chances_now(viewer, ranking) if ranking and seat.places_left is not None else {}
+    after = ChancesAfter(frozenset(plans.settled(viewer).items()))
+    chances = runs.derived(lookup.found, after) if ranking and seat.places_left is not None else {}
     mark = [seat.mark, str(lookup.run), paper.decision, chances.get(paper.identifier)]
     return (
         context

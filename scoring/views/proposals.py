@@ -9,8 +9,9 @@ from conference import policy as conference_policy
 from conference.forms.committee import PairForm
 from conference.models import Member
 from conference.policy import Right
+from conference.reads import rounds
 from conference.reads.search import PeopleSearch
-from conference.rules import rounds
+from conference.rules.rounds import Quotas
 from conference.views.base import (
     back,
     first_error,
@@ -50,8 +51,8 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
         viewer,
         "scoring/proposals.html",
         search=search,
-        round=rounds.latest(viewer.conference),
-        extra_load=rounds.Quotas(viewer.conference).extra,
+        round=rounds.latest(viewer),
+        extra_load=Quotas(viewer.conference).extra,
         count=search.among(search.listed).count(),
         proposals=policy.own_proposals(viewer).defer("outcome")[:20],
         referees=conference_policy.assignable_members(viewer).count(),

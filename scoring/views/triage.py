@@ -7,7 +7,7 @@ import numpy as np
 from django.http.response import HttpResponseBase
 
 from conference.downloads.responses import csv_download
-from conference.rules import rounds
+from conference.reads import rounds
 from conference.views.base import paged
 from fairchair.core.triage import DEFAULT_RISK, Triage
 from fairchair.formats import results
@@ -33,7 +33,7 @@ def _usual_onward(screen: Screen) -> int:
     reviews = board.graph.document_reviews[board.competing]
     usual = int(np.median(reviews)) if len(reviews) else 0
     conference = screen.viewer.conference
-    return max((rounds.latest(conference) or conference).reviews_wanted, usual + 1)
+    return max((rounds.latest(screen.viewer) or conference).reviews_wanted, usual + 1)
 
 
 @analysis_page
@@ -54,7 +54,7 @@ def overview(screen: Screen) -> HttpResponseBase:
 
     choices = {percent: at(percent) for percent in sorted({*PERCENTS, given["percent"]})}
     chosen = choices[given["percent"]]
-    rows = chosen.triage.documents[::-1]  # the closest calls first
+    rows = sorted(chosen.triage.documents, key=lambda row: (not row.marks, -row.accept_chance))
     if asked.get("format") == "csv":
         return csv_download("triage.csv", *results.triage_table(chosen.triage))
     page = paged(screen.request, rows)

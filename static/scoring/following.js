@@ -20,6 +20,8 @@
     drawnAt = Date.now();
     if (!fresh) return location.reload(); // to sign in again
     if (fresh.dataset.mark === old.dataset.mark) return;
+    const isInUse = old.querySelector("details[open], input:focus, textarea:focus");
+    if (isInUse && fresh.dataset.pulse === old.dataset.pulse) return; // a new tally can wait
     const { name, textContent } = document.activeElement;
     old.replaceWith(fresh);
     [...fresh.querySelectorAll("button")].find((each) => each.name === name && each.textContent === textContent)?.focus();

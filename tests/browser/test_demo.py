@@ -37,6 +37,7 @@ def sign_in(demo, open_page):
         page = open_page(*args, **options)
         page.goto(demo.links[role == "referee"])
         press(page, "Sign in")
+        follow(page, "Invented Conference on Computing")
         expect(
             page.get_by_role(
                 "heading", name="What needs doing" if role == "chair" else "My reviews", exact=True

@@ -14,6 +14,7 @@ def page(demo, open_page):
     page = open_page()
     page.goto(demo.links[1])
     press(page, "Sign in")
+    follow(page, "Invented Conference on Computing")
     page.locator("a.entry").first.click()
     expect(text_of(page)).to_be_visible()
     page.wait_for_load_state()

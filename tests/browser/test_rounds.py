@@ -111,7 +111,7 @@ def shepherd(chair, ada, ann, site, paper):
     expect(ann.get_by_text("Your revision is in")).to_be_visible()
 
     ada.goto(f"{site.url}/c/conf/")
-    follow(ada, "Look again")
+    follow(ada, "Score it again")
     expect(ada.locator("ins")).to_have_text("proved")
     assert_usable(ada)
     score(ada, "9")

@@ -42,6 +42,7 @@ def test_earlier_rejections_use_up_the_risk(given):
     again = triage_of(given, 0.07, settled="gfe", rejected="gfe")
     assert (names(again), again.lost_before) == ("", approx(0.12))
     assert names(triage_of(given, 0.07, settled="g")) == "fe"
+    assert names(triage_of(given, 0.07, settled="c", rejected="c")) == "gfe"  # not for its chance
 
 
 def test_no_more_is_lost_than_was_stated_where_the_truth_is_known():

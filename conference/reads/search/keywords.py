@@ -100,7 +100,7 @@ def _rounds(viewer: Member) -> Iterable[tuple[str, str]]:
 
 @keyword("round:R2", "in this round of reviewing now", offers=_rounds, menu="Round")
 def in_round(search: Search, name: str) -> Keys:
-    known: dict[str, Round | None] = dict.fromkeys(["none", folded(Round.FIRST)])
+    known: dict[str, Round | None] = dict.fromkeys(Round.NAMES_OF_THE_FIRST)
     known |= {folded(each.name): each for each in policy.known_rounds(search.viewer)}
     papers = policy.with_known_decisions(search.viewer)
     return keys_of(papers.filter(round=known[chosen(name, known, "round")]))

@@ -9,9 +9,9 @@ from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
 from conference.reads import news, places, progress
 from conference.reads.search.evaluation import Keys, chosen, keys_of
-from conference.reads.search.keywords import with_a_final_version, with_a_revision
+from conference.reads.search.keywords import with_a_final_version
 from conference.reads.search.papers import Search, keyword
-from conference.rules import decision_kinds, parts, phases
+from conference.rules import decision_kinds, parts, phases, revisions
 from conference.rules.folding import folded
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -46,8 +46,7 @@ def _unconfirmed(search: Search) -> Keys:
 
 
 def _to_be_revised(search: Search) -> DocumentQuerySet:
-    asking = decision_kinds.asking_for_a_revision(search.viewer.conference)
-    return policy.managed_documents(search.viewer).filter(decision__in=asking)
+    return revisions.asked(policy.managed_documents(search.viewer), search.viewer.conference)
 
 
 def _has_revisions(conference: Conference) -> bool:
@@ -82,13 +81,13 @@ READY_MADE = {
     ),
     "unrevised": ReadyMade(
         "Asked to revise, with no revision",
-        lambda search: {*keys_of(_to_be_revised(search))} - {*with_a_revision(search.viewer)},
+        lambda search: keys_of(_to_be_revised(search).exclude(revisions.is_in())),
         columns=("authors", "decision"),
         is_of_use=_has_revisions,
     ),
     "revised": ReadyMade(
         "Revised, and awaiting a decision",
-        lambda search: {*keys_of(_to_be_revised(search))} & {*with_a_revision(search.viewer)},
+        lambda search: keys_of(_to_be_revised(search).filter(revisions.is_in())),
         columns=("scores", "recommendation", "decision"),
         is_of_use=_has_revisions,
     ),

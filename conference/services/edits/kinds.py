@@ -270,7 +270,12 @@ class InRound(Aspect):
         return reasons | dict.fromkeys(gone, "Its round is gone")
 
     def notes(self, changes: Values) -> list[str]:
-        return ["Their referees get this round’s deadline. No author is told."]
+        conference = self.actor.conference
+        own = conference.rounds.filter(pk=self.edit.value).first() if self.edit.value else None
+        if not (own and own.deadline):
+            return ["Their reviews have the first round’s deadline. No author is told."]
+        due = deadlines.written(own.deadline, conference)
+        return [f"Their reviews are due by {due}. No author is told."]
 
     def write(self, values: Values, before: Values) -> None:
         for own in {*values.values()}:
@@ -336,7 +341,7 @@ class Extended(Aspect):
 
 
 class Quota(Aspect):
-    right, target, noun, milliseconds = Right.MANAGE_COMMITTEE, "member", "member", 1
+    right, target, noun, milliseconds = Right.MANAGE_COMMITTEE, "member", "member", 2
 
     @classmethod
     def edit_for(cls, actor: Member, wish: Wish) -> Edit:

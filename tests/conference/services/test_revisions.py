@@ -112,3 +112,49 @@ def test_a_thread_for_chairs_is_read_by_them_and_by_its_starter(mailing, anns):
     assert comment(anns.bob, reply_to=begun).status_code == 404
     run_jobs()
     assert {sent.to[0][:-12] for sent in mail.outbox} == {"chair", "cochair", "ada"}
+
+
+def test_the_tasks_of_a_revision_end_with_the_decision_and_each_request_needs_its_own(
+    mailing, anns
+):
+    def tasks(person):
+        shown = person.page("my-reviews").context
+        return len(shown["to_score_again"]) + len(shown["to_shepherd"])
+
+    anns.chair.rest("post", "documents/1/meta-review/", {"referee": anns.cy.email})
+    ask_for_a_revision(anns)
+    anns.configure(review_deadline="2001-01-01T00:00Z")
+    revise(anns)
+    anns.ada.rest("put", "documents/1/review/", {"score": 9})  # the same as before
+    assert len(revise(anns).json()["versions"]) == 2
+    assert [*map(tasks, (anns.ada, anns.bob, anns.cy))] == [0, 1, 1]
+    assert "Approve the revision" in body_of(anns.cy.page("paper", "1"))
+
+    anns.chair.rest("put", "documents/1/meta-review/", {"text": "And the theorem"})
+    anns.release(documents=["1"])
+    assert (anns.found("list:unrevised"), tasks(anns.bob)) == (["1"], 0)
+    revise(anns)
+    anns.decide("1", "reject")
+    anns.release()
+    assert [*map(tasks, (anns.ada, anns.bob, anns.cy))] == [0, 0, 0]
+    assert anns.bob.rest("put", "documents/1/review/", {"score": 1}).status_code == 400
+    assert not any("Correction" in sent.subject for sent in mail.outbox)
+
+
+def test_a_final_pdf_never_reaches_referees_by_way_of_a_revision(anns):
+    reviewed = str(anns.document("1").file_id)
+    anns.decide("1", "accept")
+    anns.release()
+    anns.ann.rest("put", "submissions/1/final/", {"file": pdf_file("By Ann Person")})
+    ask_for_a_revision(anns, "accept")
+    revise(anns)
+    both = anns.ada.rest("get", "comparisons/1/").json()
+    assert both["before"]["file"] == both["revised"]["file"] == reviewed
+    assert str(anns.document("1").file_id) == reviewed
+
+
+def test_a_question_that_is_deleted_in_time_is_not_mailed(mailing, anns):
+    asked = comment(anns.chair, audience="authors").json()["id"]
+    anns.chair.rest("delete", f"comments/{asked}/")
+    run_jobs()
+    assert [sent for sent in mail.outbox if sent.to == [anns.ann.email]] == []

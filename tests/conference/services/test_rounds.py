@@ -84,7 +84,9 @@ def test_a_question_of_one_round_is_asked_only_there_and_its_answers_outlive_the
     assert world.ada.rest("put", "documents/6/review/", {"score": 5}).status_code == 200
     assert world.ada.rest("put", "documents/1/review/", {"score": 5}).status_code == 400
     world.ada.rest("put", "documents/1/review/", {"score": 5, "texts": {"Rebuttal": "Sound"}})
-    world.chair.rest("delete", f"rounds/{own['id']}/")
+    assert world.chair.rest("delete", f"rounds/{own['id']}/").status_code == 400
+    world.chair.rest("post", "edits/", {"kind": "round", "round": None, "q": "round:R2"})
+    assert world.chair.rest("delete", f"rounds/{own['id']}/").status_code == 204
     assert Review.objects.get(texts__Rebuttal="Sound").score == 5
     assert breaches(world.conference) == []
 
@@ -111,3 +113,12 @@ def test_a_referee_does_not_learn_which_papers_go_on(world):
     assert world.ada.rest("get", "rounds/").json()["results"] == []
     assert world.found("round:none", by=world.ada) == []
     assert world.ada.rest("post", "rounds/", {"name": "R3", "reviews_wanted": 2}).status_code == 403
+
+
+def test_an_empty_round_changes_nothing_and_one_with_no_deadline_keeps_the_first(world):
+    world.configure(review_deadline=PAST, reviews_wanted=2)
+    add_round(world, documents=["1", "6"])
+    add_round(world, name="R3", documents=[], deadline=SOON)
+    assert {paper for paper, _ in proposed(world)} == {"1", "6"}
+    assert world.chair.page("progress").context["deadline"] == PAST
+    assert world.found("list:late_reviews") == ["6"]

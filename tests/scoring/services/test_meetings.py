@@ -91,7 +91,10 @@ def test_a_late_click_does_not_land_on_the_next_paper(sitting):
     assert steer(sitting, voting="open", seen=1).status_code == 400
     steer(sitting, voting="open")
     assert vote(sitting.cy, "accept", seen=1).status_code == 400
-    assert steer(sitting, item=5).status_code == 400
+    assert steer(sitting, item=5).status_code == steer(sitting, item=3, seen=1).status_code == 400
+    turn = steer(sitting, item=1).json()["turn"]
+    sitting.cochair.rest("post", "meeting/", {"documents": ["3", "1"]})
+    assert steer(sitting, is_shown=True, seen=turn).status_code == 400
 
 
 def test_decisions_use_up_places_and_lower_the_others_chances(sitting):
@@ -123,5 +126,8 @@ def test_the_pulse_changes_with_each_step_and_costs_no_query_of_its_own(
         assert feel(1.1) == first != ""
     steer(sitting, item=2)
     assert feel(2) not in ("", first)
+    second = feel(2)
+    sitting.conflict("3", sitting.cy)
+    assert feel(2.5) != second
     sitting.chair.rest("delete", "meeting/")
     assert (feel(3), sitting.ada.rest("get", "meeting/").status_code) == ("", 404)

@@ -87,7 +87,10 @@ def test_an_unused_paper_returns_but_not_one_that_is_begun_or_that_a_chair_has_a
     assert dee.member.reviews.due().count() == 3
     let_time_pass()
     assert {review.document.identifier for review in dee.member.reviews.due()} == {begun, assigned}
-    assert handed_back not in [ask(dee) for _ in range(4)]
+    third = ask(dee)
+    assert third not in (unused, handed_back)
+    dee.post("decline", third)
+    assert "Too many papers have come back" in dee.rest("post", "next-review/").json()["detail"]
 
 
 def test_it_must_be_switched_on_and_waits_for_reviewing_to_begin(world):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.world import run_jobs, url
+from tests.support.world import body_of, run_jobs, url
 
 
 def rejectable(person, **query):
@@ -53,3 +53,11 @@ def test_the_plan_counts_on_an_awaited_review_and_its_proposal_goes_beyond_it(wo
     run_jobs()
     pairs = world.chair.rest("get", f"proposals/{made['id']}/pairs/").json()["results"]
     assert [pair["document"] for pair in pairs] == ["6"]
+
+
+def test_a_list_is_refused_once_one_of_its_papers_has_a_newer_review(world):
+    shown = world.chair.page("triage", percent=100).context
+    wish = {"run": shown["lookup"].run.pk, "packed": shown["packed"], "decision": "reject"}
+    world.score("5", world.ada, 10)
+    answer = world.chair.post("decide", **wish, rests_on_scores="on", confirm="")
+    assert ("reviews have come for 5" in body_of(answer), world.decisions()) == (True, {})
