@@ -19,7 +19,7 @@ from conference.reads.search import Search
 from conference.services import edits, rounds
 
 
-class RoundSerializer(WithSettings):
+class ReviewRoundSerializer(WithSettings):
     settings = settings_of(Round)
 
     id = serializers.UUIDField(read_only=True)
@@ -31,23 +31,23 @@ class RoundSerializer(WithSettings):
         return super().to_representation(vars(own) | {"documents": names})
 
 
-class NewRoundSerializer(SelectionSerializer, WithSettings):
+class NewReviewRoundSerializer(SelectionSerializer, WithSettings):
     settings = settings_of(Round)
 
 
 class RoundList(ConferenceView):
-    serializer_class = RoundSerializer
+    serializer_class = ReviewRoundSerializer
 
-    @extend_schema(operation_id="rounds_list", responses=RoundSerializer(many=True))
+    @extend_schema(operation_id="rounds_list", responses=ReviewRoundSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """List the rounds after the first, whose terms are the conference's settings."""
         return self.page_of(policy.known_rounds(self.viewer))
 
-    @extend_schema(request=NewRoundSerializer, responses={201: RoundSerializer})
+    @extend_schema(request=NewReviewRoundSerializer, responses={201: ReviewRoundSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Add a round, and move the undecided among these documents to it. `edits/` moves more."""
         policy.require(self.viewer, Right.CONFIGURE)
-        given = self.given(NewRoundSerializer)
+        given = self.given(NewReviewRoundSerializer)
         search = selected(self.viewer, given, Search)
         names = PaperList(search, [], "").checked().names() if search else []
         with transaction.atomic():
@@ -57,7 +57,7 @@ class RoundList(ConferenceView):
 
 
 class RoundDetail(ConferenceView):
-    serializer_class = RoundSerializer
+    serializer_class = ReviewRoundSerializer
 
     def _round(self, key: UUID) -> Round:
         return get_object_or_404(policy.known_rounds(self.viewer), pk=key)

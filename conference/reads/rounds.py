@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef
 
@@ -51,7 +51,7 @@ def lines(viewer: Member) -> list[Line]:
     due = Counter(progress.due_reviews(viewer).values_list("document__round", flat=True))
 
     def line(own: Round | None, name: str, wanted: int, deadline: datetime | None) -> Line:
-        key = own.pk if own else None
+        key: Any = own.pk if own else None
         return Line(own, name, wanted, deadline, every[key], undecided[key], short[key], due[key])
 
     first = line(None, Round.FIRST, conference.reviews_wanted, conference.review_deadline)

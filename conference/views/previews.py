@@ -9,8 +9,8 @@ from conference.forms.papers import FinalForm, PaperForm, SubmissionForm
 from conference.forms.reviews import ReviewForm
 from conference.models import Document, Member, Review
 from conference.policy import Right
-from conference.reads import authoring
-from conference.rules import decision_kinds, phases, rounds
+from conference.reads import authoring, rounds
+from conference.rules import decision_kinds, phases
 from conference.views.base import right_required, show, user_of
 
 

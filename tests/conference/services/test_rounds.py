@@ -118,7 +118,7 @@ def test_a_referee_does_not_learn_which_papers_go_on(world):
 def test_an_empty_round_changes_nothing_and_one_with_no_deadline_keeps_the_first(world):
     world.configure(review_deadline=PAST, reviews_wanted=2)
     add_round(world, documents=["1", "6"])
-    add_round(world, name="R3", documents=[], deadline=SOON)
+    world.chair.rest("post", "rounds/", {"name": "R3", "reviews_wanted": 4, "deadline": SOON})
     assert {paper for paper, _ in proposed(world)} == {"1", "6"}
     assert world.chair.page("progress").context["deadline"] == PAST
     assert world.found("list:late_reviews") == ["6"]
