@@ -31,7 +31,7 @@ class Bench:
     def __init__(self, site: Installation) -> None:
         self.site = site
         self.people: dict[str, list[str]] = {}
-        self.sign_in(CHAIR, *(f"r{n}@example.org" for n in range(1, REFEREES + 21)))
+        self.sign_in(CHAIR, *(f"r{n}@example.org" for n in range(1, REFEREES + 22)))
 
     def sign_in(self, *emails: str) -> None:
         self.people |= self.site.sign_in(*emails)
@@ -50,7 +50,8 @@ class Bench:
         return client, [row["document"] for row in client("get", "documents/")["results"]]
 
     def settle(self) -> None:
-        wait_until(lambda: not self.site.count("job WHERE lane != 'mail'"), 900, pause=0.2)
+        at_hand = "job WHERE lane != 'mail' AND task != 'scoring.take_back'"  # which waits for days
+        wait_until(lambda: not self.site.count(at_hand), 900, pause=0.2)
 
     def imported(self, size: int) -> float:
         chair, text = self.client(size), "\n".join(simulate.lines(size))

@@ -40,6 +40,14 @@ class Prospects:
         # A last row for a document that it does not know, and a last column for a full one.
         self._reviews = np.append(reviews, 0)
         self._worth = np.pad(np.minimum(worth, _FIRST_REVIEW), [(0, 1), (0, 1)])
+        self._names = ranking.board.documents if ranking else []
+        self._order = np.argsort(-self._worth[:-1, 0], kind="stable")
+
+    def leading(self, count: int) -> tuple[list[str], float]:
+        """Name the documents that were worth most, and say what any other is worth at most."""
+        rest = self._worth[self._order[count : count + 1], 0]
+        names = [self._names[index] for index in self._order[:count].tolist()]
+        return names, float(rest.sum())
 
     def worth(self, candidates: Sequence[Candidate]) -> Floats:
         rows = np.array([self._index_of.get(each.document, -1) for each in candidates], np.int64)

@@ -5,6 +5,7 @@ Low chances come true as often as the model says, and high ones do not. So this 
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ import numpy as np
 from fairchair.core.arrays import Ints
 from fairchair.core.engine import rank
 from fairchair.core.errors import InputError
+from fairchair.core.flags import names_of
 from fairchair.core.notices import ABOUT_ANY_RESULT
 from fairchair.core.numbers import in_range
-from fairchair.core.ranking import Notice, RankedDocument, Ranking
+from fairchair.core.ranking import Notice, Ranking
 from fairchair.core.reviews import ReviewsLike
 from fairchair.core.wording import counted
 
@@ -87,8 +89,7 @@ def triage_of(
     if unreviewed := int((~board.competing & ~board.withdrawn & ~board.mask_of(settled)).sum()):
         message = f"{counted(unreviewed, 'paper')} with no review cannot be judged, and will stay."
         warnings.append(Notice("unreviewed", message))
-    rows = [_triaged(row) for row in ranking.document_rows(chosen)]
-    return Triage(risk, accept, rows, lost_before, warnings)
+    return Triage(risk, accept, _rows(ranking, chosen), lost_before, warnings)
 
 
 def _within(ranking: Ranking, candidates: Ints, allowed: float) -> Ints:
@@ -103,7 +104,20 @@ def _within(ranking: Ranking, candidates: Ints, allowed: float) -> Ints:
     return np.asarray(order[np.cumsum(chance[order])[last_equal] <= allowed])
 
 
-def _triaged(row: RankedDocument) -> TriagedDocument:
-    raised = {*row.flags, *["few_reviews"] * (row.reviews < FEWEST_REVIEWS)}
-    marks = [mark for mark in MARKS if mark in raised]
-    return TriagedDocument(row.document, row.accept_chance or 0, row.rank or 0, row.reviews, marks)
+def _rows(ranking: Ranking, chosen: Ints) -> list[TriagedDocument]:
+    found, reviews = ranking.columns, ranking.board.graph.document_reviews
+    columns = (
+        each[chosen].tolist() for each in (found.accept_chance, found.rank, reviews, found.flags)
+    )
+    return [
+        TriagedDocument(
+            ranking.board.documents[index], chance, place, count, [*_marks(count, flags)]
+        )
+        for index, chance, place, count, flags in zip(chosen.tolist(), *columns, strict=True)
+    ]
+
+
+@cache
+def _marks(reviews: int, flags: int) -> tuple[str, ...]:
+    raised = {*names_of(flags), *["few_reviews"] * (reviews < FEWEST_REVIEWS)}
+    return tuple(mark for mark in MARKS if mark in raised)

@@ -6,14 +6,13 @@ which paper it is.
 
 from collections import Counter
 from datetime import timedelta
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Member, Review
+from conference.models import Member, Review, database
 from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
 from conference.rules import deadlines, decision_kinds, phases, rounds
@@ -27,7 +26,9 @@ from fairchair.core.wording import counted
 from scoring.reads import specs
 from scoring.services import runs
 
-SHORTLIST = 300  # that is looked at again under the lock, as others may have asked meanwhile
+LEADING = (150, 1500)  # how many papers are looked at first, and then, before all are
+NEWEST = 50  # are always looked at, as no ranking may know them yet
+SHORTLIST = 100  # that is looked at again under the lock, as others may have asked meanwhile
 FIRST_RANKING_SECONDS = 5
 FREE_RETURNS = 3  # or asking and handing back would list the papers at the cut
 UNUSED = "It returned unused."
@@ -38,7 +39,7 @@ def take(actor: Member) -> Review:
     """Assign the actor their next review."""
     _check_may_ask(actor)
     prospects, seed = _prospects(actor), actor.pk.int
-    shortlist = prospects.best(_candidates(actor, _open_to(actor)), SHORTLIST, seed)
+    shortlist = _shortlist(actor, prospects, seed)
     with transaction.atomic():
         actor = lock(actor)
         _check_may_ask(actor)
@@ -79,6 +80,21 @@ def _prospects(actor: Member) -> Prospects:
     return runs.derived(run, Prospects) if run and not run.error else Prospects(None)
 
 
+def _shortlist(actor: Member, prospects: Prospects, seed: int) -> list[Candidate]:
+    """Find the best papers among the leading ones and the actor's bids, or else among all."""
+    papers = _open_to(actor)
+    newest = [
+        *actor.conference.documents.order_by("-pk").values_list("identifier", flat=True)[:NEWEST]
+    ]
+    for count in LEADING:
+        names, worth_of_the_rest = prospects.leading(count)
+        likely = Q(identifier__in=[*names, *newest]) | Q(pk__in=actor.bids.values("document"))
+        best = prospects.best(_candidates(actor, papers.filter(likely)), SHORTLIST, seed)
+        if prospects.worth(best[:1]).sum() >= worth_of_the_rest * fit_of("", 0) > 0:
+            return best
+    return prospects.best(_candidates(actor, papers), SHORTLIST, seed)
+
+
 def _open_to(actor: Member) -> DocumentQuerySet:
     """Return the papers that the actor could be given: none that they have had, or have refused."""
     papers = policy.not_in_conflict(actor).unsettled().order_by()
@@ -96,20 +112,18 @@ def _open_to(actor: Member) -> DocumentQuerySet:
 
 
 def _candidates(actor: Member, papers: DocumentQuerySet) -> list[Candidate]:
-    reviews = Review.objects.filter(document__in=papers.values("pk")).order_by()
+    wishes, known = dict(actor.bids.values_list("document", "wish")), {*actor.topics}
+    wanted = rounds.reviews_wanted(actor.conference)
+    rows = list(papers.values_list("pk", "identifier", wanted, *["topics"] * bool(known)))
+    reviews = Review.objects.filter(
+        document__in=database.many([key for key, *_ in rows])
+    ).order_by()
     holding = reviews.filter(state__in=[State.SUBMITTED, State.ASSIGNED]).admitted()
     held = Counter(dict(holding.values_list("document").annotate(held=Count("*"))))
-    wishes, known = dict(actor.bids.values_list("document", "wish")), {*actor.topics}
-    columns: list[Any] = [
-        "pk",
-        "identifier",
-        rounds.reviews_wanted(actor.conference),
-        *["topics"] * bool(known),
-    ]
     return [
         Candidate(name, held[key], fit_of(wishes.get(key, ""), _share(known, *topics)))
-        for key, name, wanted, *topics in papers.values_list(*columns)
-        if held[key] < max(wanted, DEFAULT_MAX_REVIEWS)
+        for key, name, own, *topics in rows
+        if held[key] < max(own, DEFAULT_MAX_REVIEWS)
     ]
 
 

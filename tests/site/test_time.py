@@ -201,6 +201,7 @@ def observed(person, places):
     keys = [*keys, *Conflict.objects.filter(member__in=keys).values_list("pk", flat=True)]
     own = [r"person\d", r'data-account="\d+"', r'(?<=_at":")[^"]+', person.token.pk, *keys]
     own += [r"(?<=authors&quot;: &quot;)[\w-]{8}"]  # the digest of their own name, in a new form
+    own += [r'(?<=name="authors-row" value=")[\w-]{8}']  # and of their address
     mine = re.compile("|".join(map(str, own)), re.IGNORECASE)
     person.browser.cookies.pop("messages", None)
     answers = read_all(person, places, settle=False) | try_writes(person, places)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from conference.models import Job, Review
@@ -10,6 +11,7 @@ from conference.services import members, tracks
 from fairchair import rank
 from fairchair.core.next_review import Candidate, Prospects
 from fairchair.core.planning import plan_for
+from scoring.services import next_review
 from tests.core.helpers import TEN, committee
 from tests.support.world import Person, body_of, run_jobs
 
@@ -101,3 +103,17 @@ def test_it_must_be_switched_on_and_waits_for_reviewing_to_begin(world):
     assert new.json()["next_review"]
     answer = world.chair.api.post("/api/v1/conferences/new/next-review/")
     assert "has not begun" in answer.json()["detail"]
+
+
+def test_looking_at_the_leading_papers_first_gives_the_same_order(asking, monkeypatch):
+    def order():
+        with transaction.atomic():
+            given = [ask(asking.dee) for _ in range(6)]
+            transaction.set_rollback(True)
+        return given
+
+    asking.chair.ranking()
+    among_all = order()
+    monkeypatch.setattr(next_review, "LEADING", (1, 3))
+    monkeypatch.setattr(next_review, "NEWEST", 0)
+    assert order() == among_all

@@ -104,7 +104,7 @@ def test_a_faulty_backup_is_refused_and_leaves_room_for_a_good_one(live, tmp_pat
     )
     assert "rows are missing" in refusal(site, "restore", faulty)
     assert site.count("conference") == 0
-    assert "2 conferences" in site.run("restore", live.backup).stderr
+    assert "3 conferences" in site.run("restore", live.backup).stderr
 
 
 def test_serve_backs_up_before_it_migrates_and_that_backup_restores(live, tmp_path, prepared):
@@ -166,7 +166,7 @@ def test_verify_passes_on_the_demo_and_names_a_breach_with_its_remedy(live, tmp_
     (lost := next((tmp_path / "data").rglob("*.pdf"))).unlink()
     done = Installation(tmp_path).run("verify", check=False)
 
-    assert (done.returncode, "1 breach in 2 conferences" in done.stderr) == (1, True)
+    assert (done.returncode, "1 breach in 3 conferences" in done.stderr) == (1, True)
     assert f"{lost.name}, is missing or damaged.\n  Remedy:" in done.stdout
 
 
