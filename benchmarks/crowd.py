@@ -190,14 +190,23 @@ def meeting(bench: Bench) -> None:
     """Have referees follow a meeting as their pages would, while another saves."""
 
     def follow(client: Client, start: float) -> list[float]:
+        # A bare connection, as 200 sessions of `requests` would take a core from the site.
+        connection = HTTPConnection(bench.site.url.removeprefix("http://"), timeout=60)
+        cookie = {"Cookie": f"sessionid={client.session.cookies['sessionid']}"}
+
+        def get(path: str) -> str:
+            connection.request("GET", path, headers=cookie)
+            return connection.getresponse().read().decode()
+
         time.sleep(start)
-        page, delays = ok(client.send("get", part)).text, []
+        page, delays = get(part), []
         address = page.split('data-pulses="')[1].partition('"')[0]
         while time.monotonic() < end:
             time.sleep(PULSE_SECONDS)
-            if ok(client.send("get", address)).text not in page:
-                page = ok(client.send("get", part)).text
+            if get(address) not in page:
+                page = get(part)
                 delays.append(time.monotonic() - moves[-1])
+        connection.close()
         return delays
 
     chair, part = bench.client(LARGE), f"/c/c{LARGE}/live/?part"
