@@ -139,26 +139,29 @@ def _edit(
 
 @_author_required
 def final(request: HttpRequest, submission: Submission) -> HttpResponse:
-    window, told = phases.window(submission, phases.FINAL), submission.release
+    told = submission.release
     form = FinalForm(request, submission.conference, submission, told.decision if told else "")
-    save = partial(submissions.save_final, user_of(request), submission)
     done = "Your final version is in. Thank you."
-    return _saved(request, form, save, done, submission, window.phase) or _show(
-        request,
-        submission.conference,
-        "paper_form",
-        form=form,
-        submission=submission,
-        window=window,
-    )
+    return _hand_in(request, submission, phases.FINAL, form, submissions.save_final, done)
 
 
 @_author_required
 def revise(request: HttpRequest, submission: Submission) -> HttpResponse:
-    window, form = phases.window(submission, phases.REVISION), RevisionForm(request, submission)
-    save = partial(submissions.save_revision, user_of(request), submission)
+    form = RevisionForm(request, submission)
     done = "Your revision is in. The referees are asked to look at it."
-    return _saved(request, form, save, done, submission, window.phase) or _show(
+    return _hand_in(request, submission, phases.REVISION, form, submissions.save_revision, done)
+
+
+def _hand_in(
+    request: HttpRequest,
+    submission: Submission,
+    phase: str,
+    form: Form,
+    service: Callable[..., Submission],
+    done: str,
+) -> HttpResponse:
+    save, window = partial(service, user_of(request), submission), phases.window(submission, phase)
+    return _saved(request, form, save, done, submission, phase) or _show(
         request,
         submission.conference,
         "paper_form",
