@@ -97,6 +97,4 @@ def visible_votes(viewer: Member, meeting: Meeting) -> QuerySet[Vote]:
     """
     is_closed = meeting.voting == Meeting.Voting.CLOSED
     papers = (policy.visible_documents if is_closed else policy.managed_documents)(viewer)
-    return meeting.standing_votes().filter(
-        document__in=papers.filter(pk=meeting.key_at(meeting.item) or 0)
-    )
+    return meeting.standing_votes().filter(document__in=papers.filter(pk=meeting.key))

@@ -19,6 +19,7 @@ from conference.policy.accounts import (
 )
 from conference.policy.authors import (
     ANSWERS_PAPER,
+    TOLD_DECISION,
     comments_for_authors,
     expects_authors,
     extendable_drafts,

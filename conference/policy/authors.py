@@ -24,6 +24,8 @@ from conference.policy.roles import manages
 from conference.rules import decision_kinds
 
 ANSWERS_PAPER = "version__submission__document"
+# The decision that a submission's authors see now, for a query of submissions.
+TOLD_DECISION = Subquery(Release.objects.filter(submission=OuterRef("pk")).values("decision")[:1])
 
 
 def public_conferences() -> QuerySet[Conference]:
@@ -46,8 +48,7 @@ def listed_submissions(
 
     Until it is public, it is for a chair to preview, without their conflicts.
     """
-    told = Release.objects.filter(submission=OuterRef("pk")).order_by("-at").values("decision")
-    standing = conference.submissions.filter(withdrawn_at=None).annotate(told=Subquery(told[:1]))
+    standing = conference.submissions.filter(withdrawn_at=None).annotate(told=TOLD_DECISION)
     on_conditions = decision_kinds.asking_for_a_revision(conference)
     listed = standing.filter(accepted("told")).exclude(told__in=on_conditions)
     if conference.list_published:

@@ -3,16 +3,14 @@
 from collections import Counter
 from typing import NamedTuple
 
-from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Max, QuerySet
 
 from conference import policy
-from conference.models import DecisionKind, Document, Member, Release, Submission
+from conference.models import DecisionKind, Document, Member, Submission
 from conference.models.decisions import accepted, waiting
 from conference.policy import Right
 from conference.rules import decision_kinds
 from fairchair.core.decisions import ACCEPT, is_accepted
-
-_TOLD = Subquery(Release.objects.filter(submission=OuterRef("pk")).values("decision")[:1])
 
 
 class Line(NamedTuple):
@@ -55,7 +53,7 @@ def lines(viewer: Member) -> list[Line]:
 
 def _vacated(viewer: Member) -> Counter[str]:
     """Count for each decision the places that were given up, and not given again since."""
-    gone = list(given_up(viewer).values_list("document", _TOLD, "withdrawn_at"))
+    gone = list(given_up(viewer).values_list("document", policy.TOLD_DECISION, "withdrawn_at"))
     if not gone:
         return Counter()
     held = dict(policy.managed_documents(viewer).accepted().values_list("pk", "decision"))
@@ -89,7 +87,9 @@ def on_the_waiting_list(viewer: Member) -> QuerySet[Document]:
 
 def told_of_a_place(viewer: Member) -> QuerySet[Submission]:
     """Return the papers whose authors were last told of an acceptance."""
-    return policy.managed_submissions(viewer).alias(told=_TOLD).filter(accepted("told"))
+    return (
+        policy.managed_submissions(viewer).alias(told=policy.TOLD_DECISION).filter(accepted("told"))
+    )
 
 
 def given_up(viewer: Member) -> QuerySet[Submission]:

@@ -29,14 +29,14 @@ class Meeting(Opaque):
     def __str__(self) -> str:
         return f"Meeting of {self.conference}"
 
-    def key_at(self, item: int) -> int | None:
-        return int(self.agenda[item - 1]) if 0 < item <= len(self.agenda) else None
+    @property
+    def key(self) -> int:
+        """The key of the document that is being discussed. 0, which none has, until it starts."""
+        return int(self.agenda[self.item - 1]) if self.agenda else 0
 
     def standing_votes(self) -> "models.QuerySet[Vote]":
         """Return the votes on the present item, less those of anyone who may no longer vote."""
-        votes = self.votes.filter(
-            document=self.key_at(self.item), member__in=Member.objects.accepted()
-        )
+        votes = self.votes.filter(document=self.key, member__in=Member.objects.accepted())
         return votes.exclude(member__conflicts__document=models.F("document"))
 
 

@@ -8,6 +8,7 @@ from django.db.models import Count, Q
 from conference import policy
 from conference.models import Member
 from conference.models.decisions import unsettled
+from conference.reads import progress
 from conference.rules import decision_kinds
 from fairchair.core import decisions, planning, triage
 from fairchair.core.ranking import Ranking
@@ -28,7 +29,7 @@ def settled(viewer: Member) -> dict[str, str]:
 
 def promised(viewer: Member) -> dict[str, int]:
     """Count each paper's awaited reviews."""
-    due = policy.managed_reviews(viewer).due().order_by()
+    due = progress.due_reviews(viewer).order_by()
     return dict(due.values_list("document__identifier").annotate(Count("pk")))
 
 

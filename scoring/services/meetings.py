@@ -109,7 +109,7 @@ def vote(actor: Member, choice: str, seen: int | None = None) -> None:
 def on_standing_changed(conference: Conference, documents: Collection[int], **kwargs: Any) -> None:
     """Have followers look again if the present paper has a new conflict or decision."""
     meetings = Meeting.objects.filter(conference=conference)
-    if (meeting := meetings.first()) and meeting.key_at(meeting.item) in documents:
+    if (meeting := meetings.first()) and meeting.key in documents:
         meetings.update(pulse=uuid4())
 
 
@@ -124,13 +124,12 @@ def _check_is_at(meeting: Meeting, seen: int | None) -> None:
 
 
 def _present(actor: Member, meeting: Meeting) -> Document | None:
-    key = meeting.key_at(meeting.item) or 0
-    return conference_policy.visible_documents(actor).filter(pk=key).first()
+    return conference_policy.visible_documents(actor).filter(pk=meeting.key).first()
 
 
 def _move(actor: Member, meeting: Meeting, item: int) -> None:
     _close_the_vote(actor, meeting)
-    meeting.key_before, meeting.item = meeting.key_at(meeting.item), item
+    meeting.key_before, meeting.item = meeting.key or None, item
     meeting.turn += 1
     meeting.is_shown, meeting.voting = False, ""
 
@@ -139,7 +138,7 @@ def _close_the_vote(actor: Member, meeting: Meeting) -> None:
     """Close an open vote, and log its tally, which a chair in conflict then cannot read."""
     if meeting.voting == Voting.OPEN:
         meeting.voting = Voting.CLOSED
-        if paper := Document.objects.filter(pk=meeting.key_at(meeting.item) or 0).first():
+        if paper := Document.objects.filter(pk=meeting.key).first():
             audit.record(actor, "meeting.voted", paper, **tally_of(meeting.standing_votes()))
 
 

@@ -1,8 +1,9 @@
 """The kinds of edit."""
 
+from abc import abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 from uuid import uuid4
 
 from django.db.models import Max, Q, QuerySet
@@ -195,8 +196,42 @@ class Assigned(Aspect):
             audit.record_each(self.actor, action, [(key, details) for key in keys])
 
 
-class InTrack(Aspect):
-    right = Right.MANAGE_DOCUMENTS
+class Placed(Aspect):
+    """The one track, or the one round, that a paper is in. Its value is that row's key."""
+
+    column: ClassVar[str]
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        rows = getattr(self.actor.conference, f"{self.column}s").all()
+        return {str(row.pk): row.name for row in rows}
+
+    @abstractmethod
+    def logged(self, value: Any) -> str:
+        """Put a value as the log has it."""
+
+    def read(self, keys: Collection[Any]) -> Values:
+        papers = Document.objects.filter(pk__in=database.many(keys)).exclude(**{self.column: None})
+        return {key: str(value) for key, value in papers.values_list("pk", self.column)}
+
+    def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
+        gone = (key for key, value in values.items() if value and value not in self._names)
+        return dict.fromkeys(gone, f"Its {self.column} is gone")
+
+    def write(self, values: Values, before: Values) -> None:
+        for value in {*values.values()}:
+            moving = [key for key in values if values[key] == value]
+            Document.objects.filter(pk__in=moving).update(**{self.column: value})
+        moves = {
+            key: {"was": self.logged(before[key]), "now": self.logged(value)}
+            for key, value in values.items()
+        }
+        entries = [(key, {"changes": {self.column: move}}) for key, move in moves.items()]
+        audit.record_each(self.actor, "document.changed", entries)
+
+
+class InTrack(Placed):
+    right, column = Right.MANAGE_DOCUMENTS, "track"
 
     @classmethod
     def edit_for(cls, actor: Member, wish: Wish) -> Edit:
@@ -205,10 +240,6 @@ class InTrack(Aspect):
         if name and not track:
             raise InputError(f"There is no track {quoted(name)}.", option="track")
         return Edit(value=track and str(track.pk))
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return {str(track.pk): track.name for track in self.actor.conference.tracks.all()}
 
     @property
     def title(self) -> str:
@@ -219,37 +250,17 @@ class InTrack(Aspect):
     def said(self, value: Any) -> str:
         return self._names.get(value, "a track that is gone") if value else "No track"
 
-    def read(self, keys: Collection[Any]) -> Values:
-        papers = Document.objects.filter(pk__in=database.many(keys)).exclude(track=None)
-        return {key: str(track) for key, track in papers.values_list("pk", "track")}
-
-    def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
-        gone = (key for key, track in values.items() if track and track not in self._names)
-        return dict.fromkeys(gone, "Its track is gone")
-
-    def write(self, values: Values, before: Values) -> None:
-        for track in {*values.values()}:
-            moving = [key for key in values if values[key] == track]
-            Document.objects.filter(pk__in=moving).update(track=track)
-        name = self._names.get
-        entries = [
-            (key, {"changes": {"track": {"was": name(before[key], ""), "now": name(track, "")}}})
-            for key, track in values.items()
-        ]
-        audit.record_each(self.actor, "document.changed", entries)
+    def logged(self, value: Any) -> str:
+        return self._names.get(value, "")
 
 
-class InRound(Aspect):
-    right = Right.ASSIGN
+class InRound(Placed):
+    right, column = Right.ASSIGN, "round"
 
     @classmethod
     def edit_for(cls, actor: Member, wish: Wish) -> Edit:
         chosen = rounds.named(actor.conference, wish.get("round"))
         return Edit(value=chosen and str(chosen.pk))
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return {str(each.pk): each.name for each in self.actor.conference.rounds.all()}
 
     @property
     def title(self) -> str:
@@ -258,16 +269,13 @@ class InRound(Aspect):
     def said(self, value: Any) -> str:
         return self._names.get(value, "a round that is gone") if value else Round.FIRST
 
-    def read(self, keys: Collection[Any]) -> Values:
-        papers = Document.objects.filter(pk__in=database.many(keys)).exclude(round=None)
-        return {key: str(own) for key, own in papers.values_list("pk", "round")}
+    logged = said
 
     def obstacles(self, values: Values, *, is_an_undo: bool) -> Mapping[Any, str]:
         going_on = database.many([key for key, own in values.items() if own and not is_an_undo])
         decided = Document.objects.filter(~unsettled(), pk__in=going_on)
-        gone = (key for key, own in values.items() if own and own not in self._names)
         reasons = dict.fromkeys(decided.values_list("pk", flat=True), "It is decided")
-        return reasons | dict.fromkeys(gone, "Its round is gone")
+        return {**reasons, **super().obstacles(values, is_an_undo=is_an_undo)}
 
     def notes(self, changes: Values) -> list[str]:
         conference = self.actor.conference
@@ -276,16 +284,6 @@ class InRound(Aspect):
             return ["Their reviews have the first round’s deadline. No author is told."]
         due = deadlines.written(own.deadline, conference)
         return [f"Their reviews are due by {due}. No author is told."]
-
-    def write(self, values: Values, before: Values) -> None:
-        for own in {*values.values()}:
-            moving = [key for key in values if values[key] == own]
-            Document.objects.filter(pk__in=moving).update(round=own)
-        entries = [
-            (key, {"changes": {"round": {"was": self.said(before[key]), "now": self.said(own)}}})
-            for key, own in values.items()
-        ]
-        audit.record_each(self.actor, "document.changed", entries)
 
 
 class Extended(Aspect):
