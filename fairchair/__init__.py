@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from fairchair import moved
 
 if TYPE_CHECKING:
+    from fairchair.core.affinity import Affinities, affinity
     from fairchair.core.assignment import assign
     from fairchair.core.engine import rank
     from fairchair.core.errors import InputError
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Affinities",
     "Evaluation",
     "InputError",
     "Opinion",
@@ -36,6 +38,7 @@ __all__ = [
     "Reviews",
     "Scale",
     "Triage",
+    "affinity",
     "assign",
     "evaluate",
     "plan",
@@ -46,6 +49,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Affinities": "core.affinity",
     "Evaluation": "core.evaluation",
     "InputError": "core.errors",
     "Opinion": "core.opinion",
@@ -55,6 +59,7 @@ _HOMES = {
     "Reviews": "core.reviews",
     "Scale": "core.scales",
     "Triage": "core.triage",
+    "affinity": "core.affinity",
     "assign": "core.assignment",
     "evaluate": "core.evaluation",
     "plan": "core.planning",

@@ -8,6 +8,7 @@ import click
 
 import fairchair
 from fairchair.cli import methods, site
+from fairchair.cli.affinity import affinity
 from fairchair.cli.assign import assign
 from fairchair.cli.pull import pull
 from fairchair.cli.reading import convert
@@ -48,6 +49,7 @@ class Commands(click.Group):
         methods.triage,
         methods.evaluate,
         assign,
+        affinity,
         convert,
         pull,
     ],

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fairchair.core.affinity import Affinities
 from fairchair.core.evaluation import Evaluation
 from fairchair.core.planning import Plan
 from fairchair.core.ranking import Notice, Ranking
@@ -102,6 +103,21 @@ def show_evaluation(evaluation: Evaluation, form: str) -> None:
     else:
         _json(evaluation.to_dict())
     _warn(evaluation.warnings)
+
+
+def show_affinities(found: Affinities, form: str) -> None:
+    if form == "table":
+        rows = ([*row[:2], f"{row.affinity:.3f}", row.closest] for row in found)
+        _table(["Paper", "Referee", "Affinity", "Closest publication"], rows)
+    elif form == "csv":
+        _csv((["document", "referee", "affinity"], ([*row[:3]] for row in found)))
+    else:
+        _json(found.to_dict())
+    papers, referees = (
+        counted(len(found.documents), "paper"),
+        counted(len(found.referees), "referee"),
+    )
+    click.echo(f"{counted(len(found), 'pair')}, of {papers} and {referees}.", err=True)
 
 
 def _print(text: str) -> None:

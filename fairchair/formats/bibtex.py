@@ -1,9 +1,19 @@
-"""Write BibTeX entries in which no title or name can run as TeX."""
+"""Read BibTeX, and write entries in which no title or name can run as TeX."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import nameparser
+
+from fairchair.core.errors import InputError
+
+ENTRY_START = re.compile(r"^\s*@[A-Za-z]+\s*[{(]", re.MULTILINE)
+_MARKUP = re.compile(r"[\\{}$~]|--")
+_BARE_SIGN = re.compile(r"(?<!\\)[%&]")  # which a library's export means as it stands
+for _library in ("bibtexparser", "pylatexenc"):  # they would print what a refusal says
+    logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_"}
@@ -43,3 +53,37 @@ def inproceedings(key: str, title: str, authors: Sequence[str], booktitle: str, 
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@inproceedings{{{safe_key},\n{lines}}}\n\n"
+
+
+class Entry(NamedTuple):
+    line: int
+    title: str
+    abstract: str
+
+
+def entries_in(text: str) -> Iterator[Entry]:
+    """Read each entry's title and abstract as plain text. Raise InputError for a damaged entry."""
+    import bibtexparser
+    from bibtexparser import model
+
+    for block in bibtexparser.parse_string(text).blocks:
+        line = (block.start_line or 0) + 1
+        # A key or a field that is repeated is no harm here.
+        entry: Any = getattr(block, "ignore_error_block", None) or block
+        if isinstance(entry, model.ParsingFailedBlock):
+            raise InputError(f"The entry at line {line:,} is damaged. Check its braces and key.")
+        if isinstance(entry, model.Entry):
+            fields = {each.key.casefold(): str(each.value) for each in entry.fields}
+            yield Entry(line, *(_plain(fields.get(name, "")) for name in ("title", "abstract")))
+
+
+def _plain(value: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    value = value[1:-1] if re.fullmatch(r'"(?:[^"]|\\")*"', value) else value
+    if _MARKUP.search(value):
+        try:
+            value = LatexNodes2Text().latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", value))
+        except Exception:  # noqa: BLE001 (it meets odd TeX with errors of every type)
+            raise InputError(f"The TeX of “{value[:40]}…” cannot be read.") from None
+    return " ".join(value.split())

@@ -102,3 +102,14 @@ def named_in(metadata: str, people: Iterable[Person]) -> list[Person]:
         return bool(spellings & words) or bool(person.email and person.email in text)
 
     return list(filter(is_named, people))
+
+
+def opening_of(content: bytes, name: str) -> tuple[str, str]:
+    """Return the title that a PDF's metadata gives, and the text of its first page."""
+    read_pdf(content, name)
+    try:
+        reader = PdfReader(io.BytesIO(content))
+        title, text = reader.metadata and reader.metadata.title, reader.pages[0].extract_text()
+    except Exception:  # noqa: BLE001 (as above)
+        raise InputError("The PDF’s text cannot be read.", source=name, option="file") from None
+    return storable(str(title or "")), storable(unicodedata.normalize("NFKC", text))

@@ -2,6 +2,7 @@
 
 from fairchair.core.assignment.bids import BID_VALUES, CONFLICT, Bid, assign, problem_of
 from fairchair.core.assignment.problem import OBJECTIVES, Pair, Problem
+from fairchair.core.assignment.reciprocity import solve_without_cycles
 from fairchair.core.assignment.result import Assigned, Assignment, Unfilled
 from fairchair.core.assignment.solver import solve
 
@@ -18,4 +19,5 @@ __all__ = [
     "assign",
     "problem_of",
     "solve",
+    "solve_without_cycles",
 ]

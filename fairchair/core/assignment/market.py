@@ -80,6 +80,10 @@ class Market:
         gain[listed] = gains[:-1]
         allowed = _within_tracks(problem, documents, referees)
         allowed &= quota > 0
+        if problem.only is not None:
+            among = np.zeros(shape, bool)
+            among[_links(problem.only, documents, referees)[0]] = True
+            allowed &= among
         allowed[locked.plus(_links(problem.forbidden, documents, referees)[0])] = False
         return cls(
             documents,

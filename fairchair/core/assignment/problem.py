@@ -30,6 +30,7 @@ class Problem:
     # A referee listed here takes only papers of these tracks, or of no track.
     referee_tracks: Mapping[str, Collection[str]] = field(default_factory=dict)
     objective: str = "total"
+    only: Collection[Pair] | None = None  # if given, no other pair may be added
 
     def __post_init__(self) -> None:
         if self.objective not in OBJECTIVES:
