@@ -7,7 +7,10 @@ for /proc. Exit status 1 is a missed target.
 """
 
 import argparse
+import math
 import os
+import random
+import re
 import socket
 import sys
 import time
@@ -35,7 +38,7 @@ SMALL, LARGE, NEWCOMERS = 1_000, 10_000, 1_000
 MOVED = 5_000  # papers, as the export of LARGE is more than an import takes
 API = f"/api/v1/conferences/c{LARGE}/"
 AUTOSAVE_SECONDS, LOAD_SECONDS = 5, 20
-PULSE_SECONDS, ITEM_SECONDS = 0.8, 15  # a real item takes minutes
+PULSE_SECONDS, SPREAD_SECONDS, ITEM_SECONDS = 0.6, 10, 12  # a real item takes minutes
 HOTCRP_MEGABYTES, SLOWEST_PAGE_SECONDS = 450, 0.3
 LIST_ROUTES = """
 import django; django.setup()
@@ -199,13 +202,18 @@ def meeting(bench: Bench) -> None:
             return connection.getresponse().read().decode()
 
         time.sleep(start)
-        page, delays = get(part), []
+        page, delays, due = get(part), [], math.inf
         address = page.split('data-pulses="')[1].partition('"')[0]
+        shown, *ready = re.findall('data-pulse="(.+?)"', page)
         while time.monotonic() < end:
             time.sleep(PULSE_SECONDS)
-            if get(address) not in page:
-                page = get(part)
-                delays.append(time.monotonic() - moves[-1])
+            latest = shown if time.monotonic() > due else get(address)
+            if latest in ready:
+                due, ready = time.monotonic() + SPREAD_SECONDS * random.random(), []
+            elif latest != shown or time.monotonic() > due:
+                due, (_, *ready) = math.inf, re.findall('data-pulse="(.+?)"', get(part))
+            if latest != shown:
+                shown, delays = latest, [*delays, time.monotonic() - moves[-1]]
         connection.close()
         return delays
 
@@ -222,18 +230,87 @@ def meeting(bench: Bench) -> None:
         starts = np.linspace(0, AUTOSAVE_SECONDS - 1, len(followers))
         following = pool.map(follow, (client for client, _ in followers), starts)
         time.sleep(AUTOSAVE_SECONDS)
-        for item in (2, 3, 4):
+        for item in (2, 3, 9):
             moves.append(time.monotonic())
             chair("patch", "meeting/", {"item": item})
             while time.monotonic() < min(moves[-1] + ITEM_SECONDS, end):
                 times.append(seconds(partial(save, *writer, draft=True)))
                 time.sleep(0.1)
-        delays = np.concatenate(list(following))
+        delays = np.array(list(following))
     chair("delete", "meeting/")
-    figures = f"half within {np.median(delays):.1f} s, all within {max(delays):.1f} s (target 2)"
-    report(f"{len(followers)} following", figures, max(delays) <= 2)
+    for name, own in (("to the next paper", delays[:, :2]), ("to any other", delays[:, 2])):
+        figures = f"half within {np.median(own):.1f} s, all within {own.max():.1f} s (target 2)"
+        report(f"{len(followers)} follow {name}", f" {figures}", own.max() <= 2)
     ratio("a save meanwhile", float(np.median(times)), alone, "one alone", 2)
     ratio("  p95", np.quantile(times, 0.95), alone, "one alone", 10)
+
+
+def area_chairs(bench: Bench) -> None:
+    """Give 100 area chairs their papers, and have them all follow their areas as scores come."""
+
+    def chairs_run() -> None:
+        chair.ranking(seed=next(seeds))
+
+    def follow(client: Client, start: float) -> None:
+        time.sleep(start)
+        state, pause = "", 1.0
+        while time.monotonic() < end:  # as the page's script does, while its ranking is coming
+            page = client.send("get", f"/c/c{LARGE}/area/", headers={"X-Seen": state})
+            state = page.text.partition('"X-Seen": "')[2].partition('"')[0] or state
+            if "Could be" in page.text:
+                placed.append(time.monotonic())
+                return
+            time.sleep(pause := min(1.5 * pause, 10))
+
+    work, seeds, placed = BesideSaves(bench), count(1), []
+    chair, names = work.chair, [f"r{number}@example.org" for number in range(101, 201)]
+    chair("patch", "", {"max_role_load": 105, "ranking_open": False})
+    chair("post", "edits/", {"kind": "area_chair", "members": names})
+    proposal = work.post("proposing area chairs", "proposals/", {"purpose": "area_chair"})
+    work.post("  applying that", f"proposals/{proposal['id']}/", {"action": "apply"})
+    alone, saved = median(chairs_run, 5), median(partial(save, *work.writer, draft=True), 41)
+    crowd, end = [bench.client(LARGE, name) for name in names], time.monotonic() + 300
+    with ThreadPoolExecutor(len(crowd)) as pool:
+        start = time.monotonic()
+        following = pool.map(follow, crowd, np.linspace(0, LOAD_SECONDS, len(crowd)))
+        runs, times = [], []
+        while time.monotonic() < start + LOAD_SECONDS:
+            runs.append(seconds(chairs_run))
+            times += [seconds(partial(save, *work.writer, draft=True)) for _ in range(10)]
+        list(following)
+    ratio("a chair behind 100 area chairs", float(np.median(runs)), alone, "one alone", 2)
+    ratio("  a save, p95", np.quantile(times, 0.95), saved, "one alone", 10)
+    report(
+        "  with their places",
+        f"{len(placed)}, after {max(placed) - start:.0f} s",
+        len(placed) == 100,
+    )
+    for name, client, path in (("an area", crowd[0], "area"), ("all areas", chair, "area-chairs")):
+        taken = median(lambda c=client, p=path: ok(c.send("get", f"/c/c{LARGE}/{p}/")), 3)
+        report(f"  the page of {name}", f"{1000 * taken:.0f} ms", taken <= SLOWEST_PAGE_SECONDS)
+    work.post("  undoing the proposal", f"proposals/{proposal['id']}/", {"action": "undo"})
+    chair("post", "edits/", {"kind": "area_chair", "members": names, "remove": True})
+    chair("patch", "", {"ranking_open": True})
+    work.drop_the_mail()
+
+
+def texts(bench: Bench) -> None:
+    """Give 2,000 referees ten publications each, and work with every text."""
+    work, papers = BesideSaves(bench), bench.site.query("SELECT abstract FROM conference_document")
+    rows = (f"r{n // 10 + 1}@example.org,P{n},{papers[n % LARGE][0]}" for n in range(2 * LARGE))
+    table = {"file": ("p.csv", "\n".join(["referee,title,abstract", *rows]))}
+    done = work.post(
+        "importing publications", "imports/", data={"kind": "publications"}, files=table
+    )
+    work.post("comparing them by words", "affinity/")
+    for name, client, path in (
+        ("the bidding list", work.writer[0], "bidding"),
+        ("finding a referee", work.chair, "find-referee/7"),
+    ):
+        taken = median(lambda c=client, p=path: ok(c.send("get", f"/c/c{LARGE}/{p}/")), 3)
+        report(name, f"{1000 * taken:.0f} ms", taken <= SLOWEST_PAGE_SECONDS)
+    work.post("looking for hints", "hints/")
+    work.post("undoing the publications", f"imports/{done['id']}/undo/")
 
 
 def rankings(bench: Bench) -> None:
@@ -457,6 +534,8 @@ PARTS = {
         saving,
         next_reviews,
         meeting,
+        area_chairs,
+        texts,
         deadline,
         slow_readers,
         setting_up,

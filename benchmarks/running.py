@@ -50,7 +50,8 @@ class Bench:
         return client, [row["document"] for row in client("get", "documents/")["results"]]
 
     def settle(self) -> None:
-        at_hand = "job WHERE lane != 'mail' AND task != 'scoring.take_back'"  # which waits for days
+        waiting_long = "('scoring.take_back', 'conference.match_texts')"
+        at_hand = f"job WHERE lane != 'mail' AND task NOT IN {waiting_long}"
         wait_until(lambda: not self.site.count(at_hand), 900, pause=0.2)
 
     def imported(self, size: int) -> float:

@@ -18,8 +18,10 @@ class ConferenceConfig(AppConfig):
         # Some of these declare procedures, whose steps any process may have to take.
         from conference.services import (  # noqa: F401
             accounts,
+            affinities,
             edits,
             imports,
+            integrity,
             invitations,
             mailings,
             moving_in,

@@ -17,6 +17,8 @@ UNDER_THE_ALIAS = Because("Others' work rests on it, so it stays under the membe
 WITH_THE_PAPER = Because("A submitted paper stays as its authors sent it, and a lone draft goes.")
 WITH_THE_OPERATION = Because("It goes with its operation.")
 ONLY_FOR_AN_UNDO = Because("It serves only an undo. The log has each change.")
+MADE_AFRESH = Because("It is made afresh from the texts.")
+WITH_ITS_TEXT = Because("It goes with its paper or its publication.")
 HEADS_THE_DOWNLOAD = Because("The download is arranged by it.")
 THE_CHAIRS_RECORD = Because("It is the chairs' record, and may tell of other people.")
 
@@ -139,7 +141,7 @@ register(
     ),
     Registration(
         models.SearchText,
-        export=Because("It is made afresh from the documents."),
+        export=MADE_AFRESH,
         erase=WITH_THE_PAPER,
         is_work=False,
     ),
@@ -162,6 +164,41 @@ register(
         erase=UNDER_THE_ALIAS,
         personal=THE_CHAIRS_RECORD,
         is_work=False,
+    ),
+    Registration(
+        models.Separation,
+        export=Export("separations", policy.visible_separations),
+        erase=UNDER_THE_ALIAS,
+        personal=THE_CHAIRS_RECORD,
+        is_work=False,
+    ),
+    Registration(
+        models.Publication,
+        export=Export("publications", policy.visible_publications),
+        erase=[deleted("member")],
+        personal=Personal("publications", Member, personal.publications),
+        route_parameters=["publication"],
+    ),
+    Registration(models.Embedding, export=MADE_AFRESH, erase=WITH_ITS_TEXT, is_work=False),
+    Registration(
+        models.Affinities,
+        export=MADE_AFRESH,
+        erase=[deleted("member")],
+        personal=THE_CHAIRS_RECORD,
+        is_work=False,
+    ),
+    Registration(
+        models.PaperRole,
+        export=Export("roles", policy.managed_roles),
+        erase=[deleted("member")],
+        personal=Personal("roles", Member, personal.roles),
+        route_parameters=["role"],
+    ),
+    Registration(
+        models.Approval,
+        export=Export("approvals", policy.visible_approvals),
+        erase=UNDER_THE_ALIAS,
+        personal=THE_CHAIRS_RECORD,
     ),
     Registration(
         models.Review,

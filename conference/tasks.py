@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from conference.services import delivery, imports, jobs, notices, operations
+from conference.services import affinities, delivery, imports, jobs, notices, operations
 
 
 @shared_task(name="conference.process_upload")
@@ -26,3 +26,8 @@ def tell_authors(job_id: int) -> None:
 @shared_task(name="conference.operate")
 def operate(job_id: int) -> None:
     jobs.perform(job_id, operations.operate, give_up=operations.give_up)
+
+
+@shared_task(name="conference.match_texts")
+def match_texts(job_id: int) -> None:
+    jobs.perform(job_id, affinities.keep_up)

@@ -7,7 +7,7 @@ class ScoringConfig(AppConfig):
     def ready(self) -> None:
         from conference.services import signals
         from scoring import tables  # noqa: F401 (it registers the models)
-        from scoring.services import applying, decisions, meetings, runs, searching, undoing  # noqa: F401 (procedures, and keywords)
+        from scoring.services import decisions, meetings, proposals, runs, searching, undoing  # noqa: F401 (procedures, and keywords)
 
         signals.scores_changed.connect(runs.on_scores_changed)
         signals.standing_changed.connect(meetings.on_standing_changed)

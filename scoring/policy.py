@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
 from conference.models import Member
+from conference.models.prepared import NUMBER, Prepared
 from conference.policy import Right
 from scoring.models import (
     Decision,
@@ -19,6 +20,7 @@ from scoring.models import (
 )
 
 Origin = ProposedPair.Origin
+_MEETING = Prepared(lambda key: Meeting.objects.filter(conference=key), NUMBER)
 
 
 def openable(viewer: Member, runs: Iterable[Run]) -> set[Run]:
@@ -86,8 +88,7 @@ def meeting_for(viewer: Member) -> Meeting | None:
 
     It holds only keys. What each follower learns of a paper is what they may see of it anyway.
     """
-    meetings = Meeting.objects.filter(conference=viewer.conference_id)
-    return meetings.first() if viewer.is_on_committee else None
+    return _MEETING.first(viewer.conference_id) if viewer.is_on_committee else None
 
 
 def visible_votes(viewer: Member, meeting: Meeting) -> QuerySet[Vote]:

@@ -46,7 +46,7 @@ class AssignmentList(ConferenceView):
 
     @extend_schema(parameters=PAIR_FILTERS, responses=AssignmentSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """List assignments: every one for a chair, and their own for a referee."""
+        """List assignments: all for a chair, their papers' for an area chair, and one's own."""
         found = self.filtered(policy.visible_assignments(self.viewer)).select_related(
             "document", "referee"
         )
@@ -54,10 +54,10 @@ class AssignmentList(ConferenceView):
 
     @extend_schema(responses={201: AssignmentSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        policy.require(self.viewer, Right.ASSIGN)
+        policy.require(self.viewer, Right.FIND_REFEREES)
         given = self.given()
         document = documents.named(self.viewer, given["document"])
-        referee = naming.named(self.viewer, given["referee"])
+        referee = naming.askable(self.viewer, given["referee"])
         return self.one(assignments.assign(self.viewer, document, referee), 201)
 
 

@@ -15,7 +15,7 @@ from conference.models import Member
 from conference.models.settings import Section, settings_of
 from conference.policy import Right
 from conference.reads import naming, suggestions
-from conference.reads.bidding import lacking_bids, likely_first
+from conference.reads.bidding import closest_publications, lacking_bids, likely_first
 from conference.services import bids, documents
 
 
@@ -24,6 +24,8 @@ class BiddableSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     abstract = serializers.CharField()
     topics = serializers.ListField(child=serializers.CharField())
+    affinity = serializers.FloatField(allow_null=True, help_text="With the caller's publications.")
+    closest = serializers.CharField(help_text="The title of the one that is most like it.")
 
 
 class Bidding(ConferenceView):
@@ -35,9 +37,14 @@ class Bidding(ConferenceView):
         order: Any = likely_first(self.viewer, self.search)
         keys = self.paginate_queryset(order) or []
         found = policy.biddable_documents(self.viewer).in_bulk(keys)
-        return self.get_paginated_response(
-            BiddableSerializer([found[k] for k in keys if k in found], many=True).data
+        closest = closest_publications(self.viewer, found)
+        rows = (
+            vars(found[key])
+            | dict(zip(("affinity", "closest"), closest.get(key, (None, "")), strict=True))
+            for key in keys
+            if key in found
         )
+        return self.get_paginated_response(BiddableSerializer(rows, many=True).data)
 
 
 class OwnBidSerializer(Strict):

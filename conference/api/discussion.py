@@ -85,7 +85,9 @@ class OneComment(ConferenceView):
 class MetaReviewSerializer(Strict):
     author = serializers.SerializerMethodField()
     text = serializers.CharField(allow_blank=True, help_text="Markdown, meant for the authors.")
-    recommendation = serializers.CharField(default="", allow_blank=True, max_length=200)
+    recommendation = serializers.CharField(
+        default="", allow_blank=True, max_length=200, help_text="Best a decision's key."
+    )
     version = serializers.IntegerField(required=False, help_text="If stale, the answer is 412.")
 
     def get_author(self, meta: MetaReview) -> str | None:
@@ -130,6 +132,8 @@ class ComparisonSerializer(serializers.Serializer[Any]):
     before = RevisedSerializer(source="old.version")
     revised = RevisedSerializer(source="new.version")
     scored_again = serializers.IntegerField()
+    version = serializers.IntegerField(source="new.version.number")
+    approved_at = serializers.DateTimeField(source="approval.at", allow_null=True)
 
 
 class Comparison(ConferenceView):

@@ -18,7 +18,7 @@ from conference.api.operations import (
     prefers_a_job,
     report,
 )
-from conference.models import Edit
+from conference.models import Edit, PaperRole
 from conference.policy import Right
 from conference.reads.paper_list import PaperList
 from conference.reads.search import PeopleSearch, Search
@@ -35,6 +35,8 @@ _FIELDS: dict[str, tuple[set[str], set[str]]] = {
     Kind.ROUND: ({"round"}, set()),
     Kind.EXTENSION: ({"phase", "until"}, set()),
     Kind.QUOTA: ({"quota"}, set()),
+    Kind.ROLE: ({"role", "referee"}, set()),
+    Kind.AREA_CHAIR: (set(), {"remove"}),
 }
 
 
@@ -52,14 +54,19 @@ class TaggingSerializer(SelectionSerializer):
 class EditWishSerializer(TaggingSerializer):
     kind = serializers.ChoiceField(Kind.choices)
     tag = serializers.CharField(required=False)
-    referee = serializers.CharField(required=False, help_text="To assign, or to take off.")
+    referee = serializers.CharField(
+        required=False, allow_blank=True, help_text="To assign or take off. Empty ends a `role`."
+    )
+    role = serializers.ChoiceField(PaperRole.Kind.choices, required=False)
     track = serializers.CharField(required=False, allow_null=True, allow_blank=True)
     round = serializers.CharField(required=False, allow_null=True, allow_blank=True)
     phase = serializers.ChoiceField(list(phases.NAMES), required=False)
     until = Moment(required=False, allow_null=True)
     quota = serializers.IntegerField(required=False, allow_null=True)
     members = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="For `quota`, or else `q`."
+        child=serializers.CharField(),
+        required=False,
+        help_text="For `quota` and `area_chair`, or else `q`.",
     )
 
     def validate_until(self, until: Any) -> str | None:
@@ -138,7 +145,7 @@ class EditList(EditingView):
 
     @extend_schema(parameters=[PREFER], request=EditWishSerializer, responses=OUTCOMES)
     def post(self, request: Request, slug: str) -> Response:
-        """Tag, assign, move or extend many documents, or set many members' quota."""
+        """Tag, assign, move or extend many documents, give their role, or change many members."""
         policy.require(self.viewer, Right.TAG)
         return self.edit(self.given(EditWishSerializer))
 

@@ -13,11 +13,12 @@ from conference.forms.base import (
     checkbox,
     pdf_field,
     sent,
+    suggesting,
     textarea,
 )
 from conference.forms.editing import Editing
 from conference.forms.settings import WithSettings
-from conference.models import Conference, Document, Member, Need, Question, Track
+from conference.models import Conference, Document, Member, Need, PaperRole, Question, Track
 from conference.models.settings import Section, settings_of
 from conference.policy import Right
 from conference.reads import paper_answers
@@ -136,6 +137,20 @@ class PairForm(forms.Form):
     referee = forms.CharField(label="Referee", required=False)
 
 
+class RoleForm(PairForm):
+    role = forms.ChoiceField(choices=PaperRole.Kind.choices)
+
+
+class StaffingForm(forms.Form):
+    referee = forms.CharField(label="Referee")
+    replaces = forms.UUIDField(required=False)
+
+
+class TwoMembersForm(forms.Form):
+    referee = forms.CharField(label="One member", widget=suggesting("members", "Email address"))
+    other = forms.CharField(label="The other", widget=suggesting("members", "Email address"))
+
+
 class LogFilterForm(forms.Form):
     actor = forms.CharField(label="Who", required=False)
     action = forms.ChoiceField(
@@ -157,6 +172,7 @@ class LogFilterForm(forms.Form):
                 "meta_review",
                 "release",
                 "review",
+                "role",
                 "submission",
                 "subreviewer",
                 "track",

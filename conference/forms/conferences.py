@@ -12,6 +12,7 @@ from conference.forms.base import (
     checkbox,
     suggesting,
 )
+from conference.forms.editing import Editing
 from conference.forms.settings import WithSettings
 from conference.models import Conference, Member
 from conference.models.settings import Section, settings_of
@@ -147,6 +148,7 @@ class SettingsForm(WithDeadlines, ConferenceForm):
         Section.PARTS,
         Section.BIDDING,
         Section.REVIEWING,
+        Section.ROLES,
         Section.SCALES,
         Section.READERS,
         Section.ACCESS,
@@ -192,3 +194,7 @@ class SettingsForm(WithDeadlines, ConferenceForm):
         if self.consequences not in ("", self.data.get("consequences")):
             self.add_error(None, "Check what this changes, below, and then save again.")
         return given
+
+
+class AffinityForm(Editing, WithSettings):
+    settings = settings_of(Conference, Section.AFFINITY)

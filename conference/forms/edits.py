@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from conference.forms.base import LocalMoment, TrackChoice, in_zone, suggesting
-from conference.models import Conference, Edit, Round
+from conference.models import Conference, Edit, PaperRole, Round
 from conference.models.conferences import zones
 from conference.rules import phases
 from conference.services.edits import Wish
@@ -92,7 +92,24 @@ class QuotaForm(EditForm):
     )
 
 
-FORMS: dict[str, type[EditForm]] = {
-    form.kind: form
-    for form in (TaggingForm, AssignmentForm, TrackForm, RoundForm, ExtensionForm, QuotaForm)
-}
+class RoleForm(EditForm):
+    kind, heading = Edit.Kind.ROLE, "Name an area chair, a lead or a shepherd"
+
+    role = forms.ChoiceField(
+        choices=PaperRole.Kind.choices, initial=PaperRole.Kind.AREA_CHAIR, widget=forms.RadioSelect
+    )
+    referee = forms.CharField(
+        label="Who",
+        help_text="Empty takes the role away.",
+        required=False,
+        widget=suggesting("members", "Email address"),
+    )
+
+
+class AreaChairsForm(EditForm):
+    kind, heading = Edit.Kind.AREA_CHAIR, "Area chairs"
+
+    how = _how(add="Make them area chairs", remove="Take them off the area chairs")
+
+
+FORMS: dict[str, type[EditForm]] = {form.kind: form for form in EditForm.__subclasses__()}

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -156,18 +156,19 @@ READERS = {
     Audience.CHAIRS.value: "Chairs only, and whoever begins the thread",
     Audience.AUTHORS.value: "The authors too, at once and without your name",
 }
+SIGNED = "The authors too, at once and with your name, as their shepherd"
 
 
 class CommentForm(forms.Form):
     reply_to = forms.UUIDField(required=False, widget=forms.HiddenInput)
     text = textarea("Comment", "Markdown works.", required=True)
 
-    def __init__(self, data: Any, audiences: Sequence[str]) -> None:
+    def __init__(self, data: Any, readers: Mapping[str, str]) -> None:
         super().__init__(data)
         self.fields["audience"] = forms.ChoiceField(
             label="Who will read it",
-            choices={audience: READERS[audience] for audience in audiences},
-            initial=audiences[0],
+            choices=dict(readers),
+            initial=next(iter(readers)),
             required=False,
             widget=forms.RadioSelect,
         )
@@ -184,9 +185,25 @@ class OwnCommentForm(Editing):
 
 class MetaReviewForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
-    recommendation = forms.CharField(label="Recommendation", max_length=200, required=False)
+    recommendation = forms.CharField(
+        label="Recommendation",
+        help_text="The authors never see it. A chair decides.",
+        max_length=200,
+        required=False,
+    )
     text = textarea(
         "Summary",
         "Meant for the authors. For a revision, list the changes that it needs. Markdown works.",
         rows=12,
     )
+
+    def __init__(self, data: Any, choices: Mapping[str, str] | None, **options: Any) -> None:
+        """`choices` are the decisions that the writer can recommend, if they may."""
+        super().__init__(data, **options)
+        if choices is None:
+            del self.fields["recommendation"]
+        else:
+            # One in other words stays, as does one that the conference has stopped giving.
+            own = filter(None, [self.initial.get("recommendation"), self["recommendation"].data])
+            listed = {"": "None yet", **choices} | {t: t for t in own if t not in choices}
+            self.fields["recommendation"].widget = forms.Select(choices=list(listed.items()))

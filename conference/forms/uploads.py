@@ -60,6 +60,10 @@ class UploadForm(forms.Form):
             self.fields["file"] = forms.Field(
                 label="PDFs, a table, or a zip of them", required=False, widget=_Several
             )
+        elif kind == Kind.PUBLICATIONS:
+            self.fields["file"] = forms.Field(
+                label="A table, BibTeX files, or a zip", required=False, widget=_Several
+            )
         elif kind != Kind.PEOPLE:
             self.fields["companion"] = _companion_field(kind)
 
@@ -68,6 +72,27 @@ class UploadForm(forms.Form):
         chosen = [*self.files.getlist("file"), *self.files.getlist("files")]
         text = self.cleaned_data["text"]
         return [*chosen, imports.pasted(text)] if text.strip() else chosen
+
+
+class PublicationsForm(forms.Form):
+    file = forms.Field(
+        label="BibTeX, PDFs, or a zip of them",
+        help_text="Of a PDF, only its title and abstract are kept.",
+        required=False,
+        widget=_Several,
+    )
+    text = textarea(
+        "Or paste them",
+        "BibTeX, or each title on a line with its abstract below, and a blank line between two.",
+        rows=6,
+    )
+
+    def given(self) -> list[Any]:
+        text = self.cleaned_data["text"]
+        return [
+            *self.files.getlist("file"),
+            *([imports.pasted(text, "Pasted text")] if text else []),
+        ]
 
 
 class CorrectionForm(forms.Form):
@@ -82,11 +107,14 @@ class CorrectionForm(forms.Form):
             self.fields["replace"] = checkbox("It may change papers that their authors submitted")
         self._ask_about_the_table(upload.kind)
         self.fields["match_names"] = checkbox("Match by name or title, where nothing else matches")
-        self.fields["only_known"] = checkbox("Leave out papers and people that are not here yet")
+        if upload.kind != Kind.PUBLICATIONS:  # which always are
+            self.fields["only_known"] = checkbox(
+                "Leave out papers and people that are not here yet"
+            )
         is_hotcrps = (
             self.summary.get("system") == hotcrp.SYSTEM or self.summary.get("option") == "settings"
         )
-        if is_hotcrps or upload.kind not in (Kind.SCORES, Kind.PAPERS, Kind.PEOPLE):
+        if is_hotcrps or upload.kind not in (Kind.SCORES, Kind.PEOPLE, *Upload.OF_SEVERAL_FILES):
             self.fields["companion"] = _companion_field(upload.kind)
         self.initial |= self.earlier
 

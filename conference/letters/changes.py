@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from conference import policy
-from conference.models import Conference, Document, Member, Submission
+from conference.models import Conference, Document, Member, PaperRole, Submission
 from conference.reads import duties
 from conference.reads.duties import Duty, Kind
 from conference.rules import deadlines, nouns, phases
@@ -30,6 +30,8 @@ WORDS: dict[str, tuple[str, str]] = {
         "You now handle {paper} for a chair, and decide it.",
         "You no longer handle {paper}.",
     ),
+    Kind.HOLD: ("You are now the {role} of {paper}.", "You are no longer the {role} of {paper}."),
+    Kind.CONCLUDE: ("The revision of {paper} is approved, and awaits your decision.", ""),
     Kind.APPROVE: ("A referee of {paper} asks for a subreviewer. Please answer.", ""),
     Kind.REPLACE: ("A referee has given back {paper}, which now needs another.", ""),
     Kind.REFILL: ("The authors have withdrawn {paper}, which was accepted. Its place is free.", ""),
@@ -71,7 +73,8 @@ def for_a_member(member: Member, news: Sequence[list[str]], about: Sequence[Docu
             has_moved = duty.kind == Kind.REVIEW and None not in (before, detail)
             words = _MOVED if has_moved else WORDS[duty.kind][detail is None]
             words = nouns.reworded(words, conference.noun)
-            lines.append(words.format(detail=detail, due=due, **names))
+            role = PaperRole.name_of(duty.other) if duty.kind == Kind.HOLD else ""
+            lines.append(words.format(detail=detail, due=due, role=role, **names))
     return "\n".join(f"- {line}" for line in lines)
 
 

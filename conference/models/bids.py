@@ -44,3 +44,24 @@ class Clearance(Opaque):
 
     def __str__(self) -> str:
         return f"{self.member} with {self.document}"
+
+
+class Separation(Opaque):
+    """A document that is not offered to a member, whom a chair keeps apart from its author.
+
+    Unlike a conflict, it hides nothing, ends nothing, and is not shown to them.
+    """
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    author = models.ForeignKey(Member, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["document", "member", "author"], name="one_separation_a_pair"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member} from {self.document}"

@@ -107,6 +107,22 @@ class Member(Place):
             validators=between(0, 10**6),
         )
     )
+    is_area_chair = setting(
+        models.BooleanField(
+            "area chair",
+            help_text="They are proposed as one, and as a referee only with a quota of their own.",
+            default=False,
+        )
+    )
+    role_quota = setting(
+        models.PositiveIntegerField(
+            "most papers as area chair, lead or shepherd",
+            help_text="For each role. Empty for the conference’s.",
+            null=True,
+            blank=True,
+            validators=between(0, 10**6),
+        )
+    )
     extension = setting(models.DateTimeField("extend their deadline to", null=True, blank=True))
     topics = models.JSONField(default=list, blank=True)
     institution = setting(
@@ -120,6 +136,10 @@ class Member(Place):
         ),
         Section.PROFILE,
         rows=3,
+    )
+    takes_emergencies = setting(
+        models.BooleanField("I can take an emergency review, at short notice", default=False),
+        Section.PROFILE,
     )
 
     objects = MemberQuerySet.as_manager()

@@ -68,6 +68,10 @@ class Conference(models.Model):
         ASSIGNED = "assigned", "Those of their own papers, at any time"
         ALL = "all", "Those of every paper that they are not in conflict with"
 
+    class AffinityMethod(models.TextChoices):
+        WORDS = "words", "By words: the rare words that they share"
+        MEANING = "meaning", "By meaning: a small language model, for English"
+
     slug = models.SlugField(unique=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -135,6 +139,32 @@ class Conference(models.Model):
             default=False,
         ),
         Section.BIDDING,
+    )
+
+    no_mutual_reviews = setting(
+        models.BooleanField("never propose that two people review each other", default=False),
+        Section.BIDDING,
+    )
+
+    affinity_method = setting(
+        models.CharField(
+            "how are papers compared with publications?",
+            max_length=10,
+            choices=AffinityMethod,
+            default=AffinityMethod.WORDS,
+        ),
+        Section.AFFINITY,
+        as_buttons=True,
+    )
+    affinity_weight = setting(
+        models.FloatField(
+            "weight of affinity",
+            help_text="At 1, a paper’s closest referee counts as a bid of maybe; at 2, as yes. "
+            "At 0, it bears on no assignment.",
+            default=1,
+            validators=between(0, 10),
+        ),
+        Section.AFFINITY,
     )
 
     reviews_wanted = setting(
@@ -212,6 +242,35 @@ class Conference(models.Model):
         Section.REVIEWING,
     )
 
+    max_role_load = setting(
+        models.PositiveIntegerField(
+            "most papers for each",
+            help_text="As area chair, lead or shepherd.",
+            default=30,
+            validators=between(0, 10**6),
+        ),
+        Section.ROLES,
+        narrow=True,
+    )
+    recommendation_deadline = setting(
+        models.DateTimeField(
+            "deadline for recommendations",
+            help_text="After it, an area chair is shown as late.",
+            null=True,
+            blank=True,
+        ),
+        Section.ROLES,
+        narrow=True,
+    )
+    shepherds_sign = setting(
+        models.BooleanField(
+            "authors see their shepherd’s name",
+            help_text="On what shepherds write to them from now on.",
+            default=False,
+        ),
+        Section.ROLES,
+    )
+
     scale_data = models.JSONField(default=usual_scale)
     expertise_scale_data = models.JSONField(default=usual_expertise_scale)
     # Until a chair states a scale, the first upload may propose one.
@@ -268,7 +327,7 @@ class Conference(models.Model):
     referees_ask_authors = setting(
         models.BooleanField(
             "referees can write to the authors, unnamed",
-            help_text="A chair always can, and so can whoever writes the meta-review.",
+            help_text="Chairs, shepherds and the meta-review’s writer always can.",
             default=False,
         ),
         Section.ACCESS,

@@ -18,6 +18,7 @@ class Comment(Opaque):
         "self", models.RESTRICT, null=True, blank=True, related_name="replies"
     )
     text = models.TextField(blank=True)  # Markdown; empty once it is deleted
+    is_signed = models.BooleanField(default=False)  # so the authors see who wrote it
     at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True, blank=True)
 

@@ -17,6 +17,8 @@ class Edit(Opaque):
         ROUND = "round"
         EXTENSION = "extension"
         QUOTA = "quota"
+        ROLE = "role"
+        AREA_CHAIR = "area_chair"
 
     actor = models.ForeignKey(Member, models.CASCADE, related_name="+")
     at = models.DateTimeField(default=timezone.now)
@@ -24,9 +26,11 @@ class Edit(Opaque):
     tag = models.ForeignKey(Tag, models.CASCADE, null=True, blank=True, related_name="+")
     referee = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, related_name="+")
     phase = models.CharField(max_length=10, blank=True)
+    role = models.CharField(max_length=10, blank=True)
     value = models.JSONField(null=True, blank=True)  # that was asked for
 
-    SUBJECT = ("kind", "tag", "referee", "phase")  # two edits that agree in these set one value
+    # Two edits that agree in these set one value.
+    SUBJECT = ("kind", "tag", "referee", "phase", "role")
 
     class Meta:
         ordering = ["-at", "id"]

@@ -21,6 +21,7 @@ class Section(StrEnum):
     PARTS = auto()
     BIDDING = auto()
     REVIEWING = auto()
+    ROLES = auto()
     SCALES = auto()
     READERS = auto()
     ACCESS = auto()
@@ -31,6 +32,8 @@ class Section(StrEnum):
     REVISIONS = auto()
     CONFIRMATION = auto()
     FINAL_VERSIONS = auto()
+
+    AFFINITY = auto()
 
     PAPER = auto()  # the fields that every submission form has
     PUBLIC_LIST = auto()

@@ -27,6 +27,7 @@ class Upload(Opaque):
         CONFLICTS = "conflicts"
         AFFINITIES = "affinities"
         ASSIGNMENTS = "assignments"
+        PUBLICATIONS = "publications"
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
@@ -43,6 +44,7 @@ class Upload(Opaque):
     created_at = models.DateTimeField(default=timezone.now)
     applied_at = models.DateTimeField(null=True, blank=True)
 
+    OF_SEVERAL_FILES = (Kind.PAPERS, Kind.PUBLICATIONS)
     STAGES = ("Waiting its turn", "Reading the file", "Comparing with the conference", "Saving")
 
     class Meta:

@@ -2,8 +2,9 @@
 
 What a function does not return is denied. A conflict hides a document from every role, the
 chair's too. To *manage* a document is to read all about it: a chair manages them all, a track's
-chair those of the track, and a handler the one that they stand in for. What a member may *do* is
-a `Right`. docs/architecture.md has the rules as a table.
+chair those of the track, and a handler the one that they stand in for. To *oversee* one is to
+know its referees, as its area chair does too. What a member may *do* is a `Right`.
+docs/architecture.md has the rules as a table.
 """
 
 from conference.policy.accounts import (
@@ -16,6 +17,17 @@ from conference.policy.accounts import (
     memberships,
     open_invitations,
     past_and_present_places,
+)
+from conference.policy.areas import (
+    askable_members,
+    bids_to_choose_by,
+    documents_as,
+    managed_roles,
+    may_approve,
+    members_free_for,
+    members_to_suggest,
+    visible_approvals,
+    visible_roles,
 )
 from conference.policy.authors import (
     ANSWERS_PAPER,
@@ -46,10 +58,12 @@ from conference.policy.authors import (
 )
 from conference.policy.bids import (
     biddable_documents,
+    offerable_documents,
     require_say_in_conflicts,
     visible_bids,
     visible_clearances,
     visible_conflicts,
+    visible_separations,
 )
 from conference.policy.committee import (
     assignable_members,
@@ -77,12 +91,22 @@ from conference.policy.documents import (
     managed_documents,
     not_in_conflict,
     open_documents,
+    overseen_documents,
     visible_documents,
     visible_tracks,
 )
+from conference.policy.matching import hidden_keys
+from conference.policy.publications import (
+    affinities_to_choose_by,
+    own_affinities,
+    own_publications,
+    publications_to_choose_by,
+    visible_publications,
+)
 from conference.policy.rankings import (
+    area_scope,
     decision_on,
-    handlers_scope,
+    placing_scope,
     ranked_documents,
     ranking_scope,
     unranked_keys,
@@ -95,7 +119,9 @@ from conference.policy.reviews import (
     may_name,
     may_name_referee,
     may_read_answer,
+    may_recommend,
     may_write_meta_review,
+    overseen_reviews,
     own_comments,
     own_meta_reviews,
     own_review,
@@ -104,7 +130,10 @@ from conference.policy.reviews import (
     referees_to_preview,
     require_meta_writer,
     review_to_write,
+    reviewing_has_begun,
+    reviews_held,
     second_reviews,
+    signs_for_authors,
     unasked_drafts,
     visible_assignments,
     visible_comments,
@@ -113,7 +142,14 @@ from conference.policy.reviews import (
     visible_revisions,
 )
 from conference.policy.rights import Right, Rights, can, require
-from conference.policy.roles import chairs_addresses, is_the_last_chair, managers, manages
+from conference.policy.roles import (
+    chairs_addresses,
+    holds_role,
+    is_the_last_chair,
+    managers,
+    manages,
+    oversees,
+)
 from conference.policy.search import (
     known_referees,
     known_rounds,

@@ -185,7 +185,10 @@ def visible_responses(viewer: Member) -> QuerySet[Submission]:
 
 
 def comments_for_authors(submission: Submission) -> QuerySet[Comment]:
-    """Return the comments that a submission's authors may read. They never learn who wrote one."""
+    """Return the comments that a submission's authors may read.
+
+    They learn who wrote one only if it `is_signed`.
+    """
     of_the_paper = Comment.objects.filter(document__submission=submission)
     return of_the_paper.filter(audience=Audience.AUTHORS)
 

@@ -5,6 +5,7 @@ from conference.models import (
     Clearance,
     Conflict,
     Member,
+    Separation,
 )
 from conference.models.documents import DocumentQuerySet
 from conference.policy.documents import (
@@ -33,6 +34,17 @@ def visible_bids(viewer: Member) -> QuerySet[Bid]:
 
 def visible_clearances(viewer: Member) -> QuerySet[Clearance]:
     return Clearance.objects.filter(is_managed(viewer))
+
+
+def visible_separations(viewer: Member) -> QuerySet[Separation]:
+    """Return those on the documents that the viewer manages."""
+    return Separation.objects.filter(is_managed(viewer))
+
+
+def offerable_documents(viewer: Member) -> DocumentQuerySet:
+    """Return the documents that could be offered to the viewer, who learns only of one given."""
+    kept_apart = Separation.objects.filter(member=viewer).values("document")
+    return not_in_conflict(viewer).exclude(pk__in=kept_apart)
 
 
 def visible_conflicts(viewer: Member) -> QuerySet[Conflict]:

@@ -13,6 +13,7 @@ from conference.policy.matching import (
     among,
     is_managed,
     is_open,
+    is_overseen,
     is_visible,
     not_hidden,
 )
@@ -28,6 +29,11 @@ def not_in_conflict(viewer: Member) -> DocumentQuerySet:
 
 def managed_documents(viewer: Member) -> DocumentQuerySet:
     return Document.objects.filter(is_managed(viewer, "pk"))
+
+
+def overseen_documents(viewer: Member) -> DocumentQuerySet:
+    """Return the documents whose referees the viewer knows, and may add to."""
+    return Document.objects.filter(is_overseen(viewer, "pk"))
 
 
 def about_managed_documents(viewer: Member, rows: QuerySet[M]) -> QuerySet[M]:

@@ -3,6 +3,8 @@
 The rest of the policy builds on these.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -14,12 +16,13 @@ from conference.models import (
     Document,
     Member,
     MetaReview,
+    PaperRole,
     Review,
     Track,
 )
 from conference.models.prepared import UUID, Prepared
 
-ReviewAccess = Conference.ReviewAccess
+ReviewAccess, Kind = Conference.ReviewAccess, PaperRole.Kind
 
 
 Keys = QuerySet[Any, Any] | RawSQL  # of documents
@@ -40,6 +43,10 @@ def not_hidden(viewer: Member, path: str = "document") -> Q:
     return ~Q(**{f"{path}__in": _HIDDEN.inside(viewer)})
 
 
+def hidden_keys(viewer: Member) -> set[int]:
+    return {key for (key,) in _HIDDEN.all(viewer)}
+
+
 def _keys(rows: QuerySet[Any], column: str = "document") -> QuerySet[Any, Any]:
     return rows.order_by().values_list(column)
 
@@ -51,37 +58,61 @@ def _managed(viewer: Member) -> list[QuerySet[Any, Any]]:
     ]
 
 
-def _with_a_part(viewer: Member, part: Q, owed: Keys | None = None) -> QuerySet[Any, Any]:
-    """Return the documents that the viewer reviews in this way, summarises or manages.
+def _held(viewer: Member, *kinds: str) -> QuerySet[Any, Any]:
+    return _keys(PaperRole.objects.filter(member=viewer, kind__in=kinds))
 
-    A meta-review opens none that is `owed`.
+
+def _with_a_part(
+    viewer: Member, kinds: Sequence[str], part: Q | None = None, owed: Keys | None = None
+) -> QuerySet[Any, Any]:
+    """Return the documents that the viewer reviews, summarises, manages or has such a role for.
+
+    `part` narrows their reviews. A meta-review opens none that is `owed`.
     """
-    own = Review.objects.filter(part, ~Q(state=Review.State.DECLINED), referee=viewer)
+    own = Review.objects.filter(part or Q(), ~Q(state=Review.State.DECLINED), referee=viewer)
     summarised = MetaReview.objects.filter(author=viewer)
     if owed is not None:
         summarised = summarised.exclude(document__in=owed)
-    return _keys(own).union(_keys(summarised), *_managed(viewer), all=True)
+    return _keys(own).union(_keys(summarised), _held(viewer, *kinds), *_managed(viewer), all=True)
 
 
-def _open_after_own(viewer: Member) -> QuerySet[Any, Any]:
+def _after_own(viewer: Member, kinds: Sequence[str]) -> QuerySet[Any, Any]:
     # Other scores open only once the viewer's own is in, so they cannot anchor it.
     by_subreviewer = _keys(Review.objects.submitted().filter(passed_by=viewer))
     is_in = Q(state=Review.State.SUBMITTED) | Q(document__in=by_subreviewer)
     awaited = [Review.State.ASSIGNED, Review.State.PASSED, Review.State.ABSTAINED]
-    return _with_a_part(
-        viewer, is_in, _keys(Review.objects.filter(referee=viewer, state__in=awaited))
-    )
+    owed = _keys(Review.objects.filter(referee=viewer, state__in=awaited))
+    return _with_a_part(viewer, [kind for kind in kinds if kind != Kind.LEAD], is_in, owed)
+
+
+def _opened_by(*kinds: str) -> dict[bool, Prepared[Any]]:
+    """Prepare the documents that these roles help to open, by whether a referee must wait."""
+    return {
+        waits: Prepared(partial(_after_own if waits else _with_a_part, kinds=kinds), UUID)
+        for waits in (True, False)
+    }
 
 
 # Nearly every query has one or two of these inside it, so they are compiled once.
 _HIDDEN = Prepared(lambda viewer: _keys(Conflict.objects.filter(member=viewer)), UUID)
 _MANAGED = Prepared(lambda viewer: QuerySet.union(*_managed(viewer), all=True), UUID)
-_VISIBLE = Prepared(lambda viewer: _with_a_part(viewer, Q()), UUID)
-_OPEN_AFTER_OWN = Prepared(_open_after_own, UUID)
+_OVERSEEN = Prepared(lambda v: _held(v, Kind.AREA_CHAIR).union(*_managed(v), all=True), UUID)
+_OPEN = _opened_by(*Kind.values)
+_DISCUSSED = _opened_by(Kind.AREA_CHAIR, Kind.LEAD)
+_VISIBLE = _OPEN[False]
 
 
 def is_managed(viewer: Member, path: str = "document") -> Q:
     return among(viewer, path, None if viewer.is_sitting_chair else _MANAGED.inside(viewer))
+
+
+def is_overseen(viewer: Member, path: str = "document") -> Q:
+    """Match the documents that the viewer manages, or is the area chair of."""
+    return among(viewer, path, None if viewer.is_sitting_chair else _OVERSEEN.inside(viewer))
+
+
+def has_role(viewer: Member, *kinds: str, path: str = "document") -> Q:
+    return among(viewer, path, _held(viewer, *kinds))
 
 
 def is_managed_or(viewer: Member, own: Q) -> Q:
@@ -98,8 +129,16 @@ def is_visible(viewer: Member, path: str = "document") -> Q:
 
 
 def is_open(viewer: Member, path: str = "document") -> Q:
-    waits = viewer.conference.review_access == ReviewAccess.AFTER_OWN
-    own = _OPEN_AFTER_OWN if waits else _VISIBLE
+    return _as_the_chair_sets(viewer, path, _OPEN)
+
+
+def is_discussed(viewer: Member, path: str = "document") -> Q:
+    """Match the open documents, less those that the viewer only shepherds."""
+    return _as_the_chair_sets(viewer, path, _DISCUSSED)
+
+
+def _as_the_chair_sets(viewer: Member, path: str, opened: dict[bool, Prepared[Any]]) -> Q:
+    own = opened[viewer.conference.review_access == ReviewAccess.AFTER_OWN]
     return among(viewer, path, None if _reads_all(viewer) else own.inside(viewer))
 
 

@@ -4,8 +4,10 @@ from conference.models import (
 )
 from conference.models.documents import DocumentQuerySet
 from conference.policy.documents import not_in_conflict, visible_tracks
+from conference.policy.matching import hidden_keys
 from conference.policy.rights import Right, can, is_shown_the_ranking, require
 from conference.policy.roles import (
+    is_area_chair,
     manages,
 )
 from conference.rules import names
@@ -32,7 +34,7 @@ def ranked_documents(viewer: Member) -> DocumentQuerySet:
 def unranked_keys(viewer: Member) -> set[int]:
     """Return the keys of the conference's documents that are not in `ranked_documents`."""
     if can(viewer, Right.RANK_ALL_TRACKS):
-        return set(viewer.conflicts.order_by().values_list("document", flat=True))
+        return hidden_keys(viewer)
     others = viewer.conference.documents.exclude(pk__in=ranked_documents(viewer))
     return set(others.order_by().values_list("pk", flat=True))
 
@@ -61,10 +63,17 @@ def ranking_scope(viewer: Member, track: str = "") -> Scope:
     return _scope(viewer, [str(pk) for pk in tracks])
 
 
-def handlers_scope(viewer: Member, document: Document) -> Scope | None:
-    """Return the scope from which a handler may see this one document's place.
+def placing_scope(viewer: Member, document: Document) -> Scope | None:
+    """Return the scope from which a handler or an area chair may see this one document's place.
 
-    It is None unless the viewer handles the document and it is outside their own ranking.
+    It is None unless the viewer is either, and the document is outside their own ranking.
     """
-    is_ranked = ranked_documents(viewer).filter(pk=document.pk).exists()
-    return _scope(viewer, []) if document.handler_id == viewer.pk and not is_ranked else None
+    if document.handler_id != viewer.pk and not is_area_chair(viewer, document):
+        return None
+    return None if ranked_documents(viewer).filter(pk=document.pk).exists() else _scope(viewer, [])
+
+
+def area_scope(viewer: Member) -> Scope:
+    """Return the scope of which an area chair may see the rows of their own documents."""
+    require(viewer, Right.FOLLOW_AN_AREA)
+    return _scope(viewer, [])

@@ -1,7 +1,9 @@
 import uuid
+from collections import Counter
+from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import salted_hmac
@@ -14,16 +16,29 @@ from conference.models import (
     EarlierComment,
     Member,
     MetaReview,
+    PaperRole,
     Review,
     Revision,
+    database,
 )
 from conference.models.documents import DocumentQuerySet
 from conference.models.prepared import TEXT, UUID, Prepared
 from conference.models.reviews import ReviewQuerySet
-from conference.policy.matching import among, is_managed, is_managed_or, is_open, not_hidden
-from conference.policy.rights import Right, can
-from conference.policy.roles import manages
+from conference.policy.matching import (
+    among,
+    has_role,
+    is_discussed,
+    is_managed,
+    is_managed_or,
+    is_open,
+    is_overseen,
+    not_hidden,
+)
+from conference.policy.rights import Right, can, require
+from conference.policy.roles import holds_role, is_area_chair, manages, oversees
 from conference.rules.review_fields import ReviewField
+
+Kind = PaperRole.Kind
 
 
 def own_reviews(viewer: Member) -> ReviewQuerySet:
@@ -76,6 +91,23 @@ def unasked_drafts(viewer: Member) -> ReviewQuerySet:
     return closed.filter(document__in=choosable_documents(viewer), draft__isnull=False)
 
 
+def reviews_held(viewer: Member, documents: Iterable[int]) -> Counter[int]:
+    """Count these documents' reviews that count or are promised, to choose the viewer's next by.
+
+    They learn only which document is chosen.
+    """
+    require(viewer, Right.TAKE_A_PAPER)
+    reviews = Review.objects.filter(document__in=database.many(documents)).order_by()
+    holding = reviews.filter(state__in=[Review.State.SUBMITTED, Review.State.ASSIGNED]).admitted()
+    return Counter(dict(holding.values_list("document").annotate(held=Count("*"))))
+
+
+def reviewing_has_begun(viewer: Member) -> bool:
+    """Tell someone who may take a paper whether any has been assigned."""
+    require(viewer, Right.TAKE_A_PAPER)
+    return Review.objects.filter(document__conference=viewer.conference_id).exists()
+
+
 def referees_to_preview(viewer: Member, document: Document) -> QuerySet[Member]:
     """Return the referees of a paper that the viewer manages, as whom they may see it."""
     theirs = managed_reviews(viewer).filter(document=document).outside_conflicts()
@@ -108,10 +140,24 @@ def managed_reviews(viewer: Member) -> ReviewQuerySet:
     return Review.objects.filter(is_managed(viewer))
 
 
+def overseen_reviews(viewer: Member) -> ReviewQuerySet:
+    """Return those, and the standing reviews of the viewer's area.
+
+    Why a referee gave a paper back is for chairs, as it may name its authors.
+    """
+    if viewer.is_sitting_chair or not is_area_chair(viewer):
+        return managed_reviews(viewer)
+    is_standing = ~Q(state=Review.State.DECLINED)
+    return Review.objects.filter(is_overseen(viewer), is_standing | is_managed(viewer))
+
+
 def visible_assignments(viewer: Member) -> ReviewQuerySet:
     """Return the reviews that the viewer may know of. One that they gave up is no longer theirs."""
-    own = Q(~Q(state=Review.State.DECLINED), referee=viewer)
-    return Review.objects.filter(is_managed_or(viewer, own | Q(passed_by=viewer)))
+    own = Q(referee=viewer)
+    if not viewer.is_sitting_chair and is_area_chair(viewer):
+        own |= has_role(viewer, Kind.AREA_CHAIR)
+    standing = own & ~Q(state=Review.State.DECLINED)
+    return Review.objects.filter(is_managed_or(viewer, standing | Q(passed_by=viewer)))
 
 
 def visible_reviews(viewer: Member) -> ReviewQuerySet:
@@ -129,7 +175,7 @@ def visible_revisions(viewer: Member) -> QuerySet[Revision]:
 
 def may_name(viewer: Member, document: Document, writer: Member) -> bool:
     """Tell whether the viewer may know who wrote a review or a comment that they can read."""
-    return writer == viewer or viewer.conference.show_referee_names or manages(viewer, document)
+    return writer == viewer or viewer.conference.show_referee_names or oversees(viewer, document)
 
 
 def may_name_referee(viewer: Member, review: Review) -> bool:
@@ -142,19 +188,33 @@ def may_read_answer(viewer: Member, review: Review, field: ReviewField) -> bool:
 
 
 def visible_comments(viewer: Member) -> QuerySet[Comment]:
-    """Return the comments that the viewer may read. A thread for chairs is open to its starter."""
+    """Return the comments that the viewer may read. A thread for chairs is open to its starter.
+
+    A mere shepherd reads only what is exchanged with the authors.
+    """
     comments = Comment.objects.filter(is_open(viewer))
     if viewer.is_sitting_chair:
         return comments
     is_theirs = Q(author=viewer, parent=None) | Q(parent__author=viewer)
-    return comments.filter(~Q(audience=Audience.CHAIRS) | is_theirs | is_managed(viewer))
+    for_chairs = Q(audience=Audience.CHAIRS) & (is_theirs | is_managed(viewer))
+    for_the_committee = Q(audience=Audience.COMMITTEE) & is_discussed(viewer)
+    return comments.filter(Q(audience=Audience.AUTHORS) | for_the_committee | for_chairs)
 
 
 def comment_audiences(viewer: Member, document: Document) -> list[str]:
     """List whom the viewer may write to, in the discussion of a document that is open to them."""
-    asks = viewer.conference.referees_ask_authors or may_write_meta_review(viewer, document)
+    is_shepherd = holds_role(viewer, Kind.SHEPHERD, document)
+    asks = is_shepherd or viewer.conference.referees_ask_authors
+    asks = asks or may_write_meta_review(viewer, document)
     has_authors = asks and Author.objects.filter(submission__document=document).exists()
-    return [Audience.COMMITTEE, Audience.CHAIRS, *[Audience.AUTHORS] * has_authors]
+    discussed = Document.objects.filter(is_discussed(viewer, "pk"), pk=document.pk)
+    discusses = not is_shepherd or discussed.exists()
+    return [*[Audience.COMMITTEE] * discusses, Audience.CHAIRS, *[Audience.AUTHORS] * has_authors]
+
+
+def signs_for_authors(viewer: Member, document: Document) -> bool:
+    """Tell whether what the viewer writes to a paper's authors now would bear their name."""
+    return viewer.conference.shepherds_sign and holds_role(viewer, Kind.SHEPHERD, document)
 
 
 def own_comments(viewer: Member) -> QuerySet[Comment]:
@@ -175,11 +235,30 @@ def visible_meta_reviews(viewer: Member) -> QuerySet[MetaReview]:
     return MetaReview.objects.filter(is_open(viewer))
 
 
-def may_write_meta_review(viewer: Member, document: Document) -> bool:
-    """Tell whether the viewer manages the document, or is asked to and can read its reviews."""
-    if can(viewer, Right.MODERATE_REVIEWS, document):
+def may_recommend(viewer: Member, document: Document) -> bool:
+    """Tell whether a writer of the meta-review may set its recommendation.
+
+    A lead leaves that to the area chair, if there is one.
+    """
+    return (
+        not holds_role(viewer, Kind.LEAD, document)
+        or _is_asked_to_summarise(viewer, document)
+        or not document.roles.filter(kind=Kind.AREA_CHAIR).exists()
+    )
+
+
+def _is_asked_to_summarise(viewer: Member, document: Document) -> bool:
+    if can(viewer, Right.MODERATE_REVIEWS, document) or is_area_chair(viewer, document):
         return True
     return visible_meta_reviews(viewer).filter(document=document, author=viewer).exists()
+
+
+def may_write_meta_review(viewer: Member, document: Document) -> bool:
+    """Tell whether the viewer oversees the document, or is asked to and can read its reviews."""
+    discussed = Document.objects.filter(is_discussed(viewer, "pk"), pk=document.pk)
+    return _is_asked_to_summarise(viewer, document) or (
+        holds_role(viewer, Kind.LEAD, document) and discussed.exists()
+    )
 
 
 def require_meta_writer(viewer: Member, document: Document) -> None:
@@ -187,4 +266,6 @@ def require_meta_writer(viewer: Member, document: Document) -> None:
         return
     if own_meta_reviews(viewer).filter(document=document).exists():
         raise PermissionDenied("Submit your own review first, or ask a chair to take it off you.")
+    if holds_role(viewer, Kind.LEAD, document):
+        raise PermissionDenied("A lead writes the summary once their own review is in.")
     raise PermissionDenied("A chair writes the meta-review, or names who does.")

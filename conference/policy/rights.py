@@ -1,6 +1,7 @@
 """What a member can do: `GRANTS` says which roles hold each right.
 
-A right over papers reaches the papers that its holder manages, which `matching.is_managed` finds.
+A right over papers reaches the papers that its holder manages, which `matching.is_managed` finds,
+and an area chair's those of `matching.is_overseen`.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from django.core.exceptions import PermissionDenied
 
 from conference.models import Document, Member
-from conference.policy.roles import MANAGERS, chairs_a_track, is_chair
+from conference.policy.roles import MANAGERS, OVERSEERS, chairs_a_track, is_area_chair, is_chair
 
 Role = Callable[[Member, Document | None], bool]
 
@@ -21,7 +22,8 @@ class Right(StrEnum):
     MANAGE_COMMITTEE = auto()
     MANAGE_DOCUMENTS = auto()  # add them, delete them, and move them between tracks
     IMPORT_SCORES = auto()
-    MATCH_REFEREES = auto()  # bids, suggested conflicts and proposals
+    MATCH_REFEREES = auto()  # bids, publications, suggested conflicts and proposals
+    CHECK_INTEGRITY = auto()
     OVERSEE_CONFLICTS = auto()  # a chair's conflicts, one's own, and who handles those papers
     SEND_MAIL = auto()
     PUBLISH_LENIENCY = auto()
@@ -34,12 +36,15 @@ class Right(StrEnum):
     DECIDE_IN_BULK = auto()
     SHARE_LISTS = auto()
 
-    ASSIGN = auto()  # referees, their conflicts, subreviewers and the meta-review's writer
+    ASSIGN = auto()  # roles, conflicts, subreviewers, and referees in bulk
     EDIT_DOCUMENT = auto()
     TAG = auto()
     MODERATE_REVIEWS = auto()  # leave one out, and write any meta-review
     DECIDE = auto()
     TELL_AUTHORS = auto()  # their submissions, extensions and releases
+
+    FIND_REFEREES = auto()  # add one, take one off who has not answered, and remind them
+    FOLLOW_AN_AREA = auto()  # its papers' places in the whole conference
 
     SEE_RANKING = auto()  # which brings scores and decisions with it, but no title or name
     BID = auto()
@@ -80,6 +85,7 @@ GRANTS = {
     Right.MANAGE_DOCUMENTS: _CHAIRS,
     Right.IMPORT_SCORES: _CHAIRS,
     Right.MATCH_REFEREES: _CHAIRS,
+    Right.CHECK_INTEGRITY: _CHAIRS,
     Right.OVERSEE_CONFLICTS: _CHAIRS,
     Right.SEND_MAIL: _CHAIRS,
     Right.PUBLISH_LENIENCY: _CHAIRS,
@@ -96,6 +102,8 @@ GRANTS = {
     Right.MODERATE_REVIEWS: _AND_HANDLERS,
     Right.DECIDE: _AND_HANDLERS,
     Right.TELL_AUTHORS: _AND_HANDLERS,
+    Right.FIND_REFEREES: Grant(OVERSEERS, "Only a chair or an area chair can do that."),
+    Right.FOLLOW_AN_AREA: Grant((is_area_chair,), "You are the area chair of no paper."),
     Right.SEE_RANKING: Grant(
         (is_chair, is_shown_the_ranking, chairs_a_track),
         "The chairs have not opened the ranking to referees.",

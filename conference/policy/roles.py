@@ -1,9 +1,17 @@
-"""The roles that carry a chair's rights. Each test is for one document, or else for any."""
+"""The roles that carry rights over papers. Each test is for one document, or else for any."""
 
 from django.db.models import Q, QuerySet
 
-from conference.models import Conference, Document, Member
+from conference.models import Conference, Document, Member, PaperRole
+from conference.models.prepared import UUID, Prepared
 from conference.policy.matching import among
+
+_HELD = Prepared(
+    lambda viewer: (
+        PaperRole.objects.filter(member=viewer).order_by().values_list("kind", "document")
+    ),
+    UUID,
+)
 
 
 def is_chair(viewer: Member, document: Document | None = None) -> bool:
@@ -27,6 +35,24 @@ MANAGERS = (is_chair, chairs_a_track, is_handler)
 def manages(viewer: Member, document: Document | None = None) -> bool:
     """Tell whether the viewer reads all that a chair does about a document that they can see."""
     return any(holds(viewer, document) for holds in MANAGERS)
+
+
+def holds_role(viewer: Member, kind: str, document: Document | None = None) -> bool:
+    if (held := vars(viewer).get("_roles")) is None:  # once for each copy, as a page asks often
+        held = vars(viewer)["_roles"] = set(_HELD.all(viewer))
+    return (kind, document.pk) in held if document else any(kind == own for own, _ in held)
+
+
+def is_area_chair(viewer: Member, document: Document | None = None) -> bool:
+    return holds_role(viewer, PaperRole.Kind.AREA_CHAIR, document)
+
+
+# Those who know a paper's referees, and find more. `matching.is_overseen` asks the same of many.
+OVERSEERS = (*MANAGERS, is_area_chair)
+
+
+def oversees(viewer: Member, document: Document | None = None) -> bool:
+    return any(holds(viewer, document) for holds in OVERSEERS)
 
 
 def _sitting_chairs(conference: Conference) -> QuerySet[Member]:

@@ -13,12 +13,12 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from conference import policy
-from conference.models import Conference, Member, Question, Review, Round, Tag
+from conference.models import Conference, Member, PaperRole, Question, Review, Round, Tag
 from conference.policy import Right
 from conference.reads import paper_answers, tagging
 from conference.reads.search import Search
 from conference.reads.search.evaluation import Rows, keys_of
-from conference.rules import decision_kinds
+from conference.rules import decision_kinds, revisions
 from conference.rules.answer_kinds import as_text
 from conference.rules.folding import folded
 from conference.rules.paper_fields import PREFIX, questions_of
@@ -173,7 +173,7 @@ def _of_papers(viewer: Member) -> dict[str, Column]:
         "recommendation": Column(
             "Recommendation",
             field(policy.visible_meta_reviews, "recommendation", "document"),
-            "text",
+            "recommendation",
             folded,
         ),
         "decision": Column(
@@ -219,6 +219,26 @@ def _of_reviews(viewer: Member) -> dict[str, Column]:
     }
 
 
+def _holders(kind: str, papers: Papers) -> Values:
+    held = papers.among(policy.visible_roles(papers.viewer).filter(kind=kind), "document")
+    rows = held.values_list("document", "member__name", "member__identifier")
+    return {key: name or identifier for key, name, identifier in rows}
+
+
+def _approved(papers: Papers) -> Values:
+    approved = policy.open_documents(papers.viewer).filter(revisions.is_approved())
+    return dict.fromkeys(keys_of(papers.among(approved)), "Approved")
+
+
+def _of_roles(viewer: Member) -> dict[str, Column]:
+    right = Right.FIND_REFEREES
+    holders = {
+        kind.value: Column(kind.label, partial(_holders, kind), "text", folded, right)
+        for kind in PaperRole.Kind
+    }
+    return holders | {"approved": Column("Revision", _approved, "text", folded, right)}
+
+
 def _of_tags(viewer: Member) -> dict[str, Column]:
     ordered = tagging.with_an_order(viewer)
     return {
@@ -254,6 +274,7 @@ GROUPS: list[Callable[[Member], dict[str, Column]]] = [
     _of_papers,
     _of_fields,
     _of_reviews,
+    _of_roles,
     _of_tags,
 ]
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from conference import policy
-from conference.models import AuditEntry, Conference, Member, MetaReview, Review, Track
+from conference.models import AuditEntry, Conference, Member, MetaReview, PaperRole, Review, Track
 from conference.models.decisions import running
 from conference.policy import Right
 from conference.reads import places, progress
@@ -32,8 +32,10 @@ class Kind(StrEnum):
     SHEPHERD = auto()
     SUMMARISE = auto()
     HANDLE = auto()
+    HOLD = auto()  # a role for a paper
     APPROVE = auto()
     REPLACE = auto()  # a referee who gave the paper back
+    CONCLUDE = auto()  # a revision that is approved
     REFILL = auto()  # the place of an accepted paper that is withdrawn
 
 
@@ -112,16 +114,21 @@ def _on_papers(members: QuerySet[Member]) -> Iterator[Entry]:
         (Kind.HANDLE, members.filter(handled__isnull=False).values_list("pk", "handled")),
     ):
         yield from ((member, Duty(kind, paper), "") for member, paper in pairs)
+    held = PaperRole.objects.filter(member__in=members)
+    for member, paper, role in held.values_list("member", "document", "kind"):
+        yield member, Duty(Kind.HOLD, paper, role), ""
 
 
 def _of_revisions(conference: Conference, members: QuerySet[Member]) -> Iterator[Entry]:
     reviews = revisions.to_score_again(Review.objects.filter(referee__in=members), conference)
-    metas = MetaReview.objects.filter(
-        author__in=members, document__in=revisions.received(conference)
-    )
+    unapproved = revisions.received(conference).exclude(revisions.is_approved())
+    shepherds = PaperRole.objects.filter(kind=PaperRole.Kind.SHEPHERD, document__in=unapproved)
+    metas = MetaReview.objects.filter(author__in=members, document__in=unapproved)
+    standing_in = metas.exclude(document__in=shepherds.values("document"))
     for kind, pairs in (
         (Kind.RESCORE, reviews.values_list("referee", "document")),
-        (Kind.SHEPHERD, metas.values_list("author", "document")),
+        (Kind.SHEPHERD, shepherds.filter(member__in=members).values_list("member", "document")),
+        (Kind.SHEPHERD, standing_in.values_list("author", "document")),
     ):
         yield from ((member, Duty(kind, paper), "") for member, paper in pairs)
 
@@ -135,5 +142,10 @@ def _of_a_chair(chair: Member) -> Iterator[Entry]:
     short = progress.short_of_reviews(chair, Exists(gave_back))
     for paper in progress.needing_referees(short):
         yield chair.pk, Duty(Kind.REPLACE, paper), ""
+    approved = revisions.received(chair.conference).filter(revisions.is_approved())
+    for paper in (
+        policy.managed_documents(chair).filter(pk__in=approved).values_list("pk", flat=True)
+    ):
+        yield chair.pk, Duty(Kind.CONCLUDE, paper), ""
     for gone in places.given_up(chair):
         yield chair.pk, Duty(Kind.REFILL, gone.document_id), ""

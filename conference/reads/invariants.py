@@ -7,15 +7,17 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from conference.models import (
     AuditEntry,
     Author,
     Conference,
     Mail,
+    Member,
     PaperAnswer,
     PaperFile,
+    PaperRole,
     Release,
     Review,
     Revision,
@@ -71,6 +73,18 @@ def assignments_can_be_done(conference: Conference) -> Iterator[Breach]:
             f"{review.referee} is assigned to paper {review.document}, but is in conflict with it, "
             "has declined or was removed.",
             "Remove the assignment on the paper's page.",
+        )
+
+
+def roles_can_be_held(conference: Conference) -> Iterator[Breach]:
+    in_conflict = Q(member__conflicts__document=F("document"))
+    is_out = Q(member__status__in=[Member.Status.LISTED, Member.Status.DECLINED])
+    roles = PaperRole.objects.filter(document__conference=conference)
+    for role in roles.filter(in_conflict | is_out | Q(member__is_subreviewer=True)).distinct():
+        yield Breach(
+            f"{role.member} is the {role.name_of(role.kind)} of paper {role.document}, but is in "
+            "conflict with it or not on the committee.",
+            "Take the role away on the paper's page.",
         )
 
 
@@ -165,6 +179,7 @@ CHECKS = (
     searchable,
     withdrawals_hold,
     assignments_can_be_done,
+    roles_can_be_held,
     authors_are_in_conflict,
     reviews_match_their_history,
     authors_see_the_latest_release,

@@ -15,8 +15,17 @@ Status = Member.Status
 
 def named(viewer: Member, text: str, option: str = "referee") -> Member:
     """Find a member by identifier, by an address that is listed or proved, or by a former name."""
-    text, visible = text.strip(), policy.visible_members(viewer)
-    found = text and (visible.filter(identifier=text).first() or by_address(viewer, visible, text))
+    return _among(viewer, policy.visible_members(viewer), text, option)
+
+
+def askable(viewer: Member, text: str) -> Member:
+    """Find in the same way someone whom the viewer may make a referee."""
+    return _among(viewer, policy.askable_members(viewer), text, "referee")
+
+
+def _among(viewer: Member, members: MemberQuerySet, text: str, option: str) -> Member:
+    text = text.strip()
+    found = text and (members.filter(identifier=text).first() or by_address(viewer, members, text))
     if not found:
         raise InputError(f"{quoted(text)} is not on the committee.", option=option)
     return found

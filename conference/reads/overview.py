@@ -164,6 +164,7 @@ class Overview:
             tasks += self._of_people("is:late", "referee", "running late", late)
             tasks += self._of_people("todo:>0", "referee", "with reviews to do", len(self._debts))
             tasks += self._of_papers("list:missing_reviews", "still short of reviews")
+        tasks += self._of_papers("list:unrecommended", "awaiting an area chair’s recommendation")
         return Phase(
             "Reviewing",
             f"{self._submitted:,} of {counted(self._submitted + self._due, 'review')} in",

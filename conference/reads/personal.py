@@ -32,6 +32,14 @@ def revisions(member: Member) -> Rows:
     return own.values("at", "answers", paper=F("review__document__identifier"))
 
 
+def roles(member: Member) -> Rows:
+    return policy.visible_roles(member).filter(member=member).values(role=F("kind"), **_PAPER)
+
+
+def publications(member: Member) -> Rows:
+    return policy.own_publications(member).values("title", "abstract")
+
+
 def saved_lists(member: Member) -> Rows:
     return policy.visible_lists(member).filter(member=member).values("name", "query")
 

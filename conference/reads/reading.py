@@ -17,7 +17,8 @@ from conference.models import (
     Review,
     Submission,
 )
-from conference.rules.review_fields import ReviewField
+from conference.reads import queries
+from conference.rules.review_fields import ReviewField, fields_of
 
 IN_THE_HEADING = ("score", "expertise")
 
@@ -88,6 +89,21 @@ def names(viewer: Member, document: Document, writers: Iterable[Member] = ()) ->
     }
 
 
+def of_a_paper(viewer: Member, document: Document) -> list[tuple[Review, str, list[Answer]]]:
+    """List the reviews that the viewer may read, each with its referee's name or alias."""
+    form, named = fields_of(viewer.conference), names(viewer, document)
+    return [
+        (
+            review,
+            str(review.referee)
+            if policy.may_name_referee(viewer, review)
+            else named.get(review.referee, "A referee"),
+            answers(viewer, review, form),
+        )
+        for review in queries.reviews_of(viewer, document)
+    ]
+
+
 def posts(viewer: Member, document: Document) -> list[Post]:
     """List a document's comments in the order of writing, each with its replies."""
     comments = policy.visible_comments(viewer).filter(document=document).select_related("author")
@@ -105,9 +121,13 @@ def posts(viewer: Member, document: Document) -> list[Post]:
 def posts_for_authors(submission: Submission) -> list[Post]:
     """List what the committee and a paper's authors have written to each other."""
     comments = policy.comments_for_authors(submission)
-    return _threaded(
-        {c.pk: Post(c, "The committee" if c.author_id else "You", [], []) for c in comments}
-    )
+    return _threaded({c.pk: Post(c, _signature(c), [], []) for c in comments})
+
+
+def _signature(comment: Comment) -> str:
+    if comment.is_signed and comment.author:
+        return f"{comment.author.public_name}, your shepherd"
+    return "The committee" if comment.author_id else "You"
 
 
 def _threaded(found: dict[Any, Post]) -> list[Post]:

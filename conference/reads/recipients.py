@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from conference import policy
 from conference.models import Author, Document, Mail, Member, Review
 from conference.policy import Right
-from conference.reads import progress
+from conference.rules import deadlines
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 
@@ -47,11 +47,12 @@ class Recipients:
 
 
 def of(viewer: Member, kind: str, audience: Target) -> Recipients:
-    policy.require(viewer, Right.SEND_MAIL)
+    is_a_reminder = kind == Kind.REMINDER and audience.group != "everyone"
+    policy.require(viewer, Right.FIND_REFEREES if is_a_reminder else Right.SEND_MAIL)
     if audience.group not in GROUPS_OF[kind]:
         known = listed(GROUPS_OF[kind])
         raise InputError(f"The audiences of {quoted(kind)} are {known}.", option="audience")
-    papers = policy.managed_documents(viewer).only("identifier", "conference")
+    papers = policy.overseen_documents(viewer).only("identifier", "conference")
     if audience.papers is not None:
         papers = papers.filter(identifier__in=audience.papers)
     if kind == Kind.AUTHORS:
@@ -79,7 +80,8 @@ def _members(viewer: Member, kind: str, audience: Target, papers: QuerySet[Docum
         reviews = policy.managed_reviews(viewer).exclude(state=Review.State.DECLINED)
         reviews = reviews.outside_conflicts().filter(referee__merged_into=None)
     else:
-        reviews = progress.due_reviews(viewer, late=audience.group == "late")
+        reviews = Review.objects.due()
+        reviews = deadlines.late(reviews) if audience.group == "late" else reviews
     pairs = reviews.filter(document__in=papers).order_by("document__sort_key")
     theirs, found = defaultdict(list), Recipients()
     for referee, key, name in pairs.values_list("referee", "document", "document__identifier"):
@@ -87,9 +89,12 @@ def _members(viewer: Member, kind: str, audience: Target, papers: QuerySet[Docum
     is_for_all, is_chosen = audience.group == "everyone", audience.people is not None
     # Being on a list of late referees is itself about those documents.
     is_general = is_for_all and kind == Kind.MESSAGE and audience.papers is None
-    members = (policy.invited_members if is_for_all and not is_chosen else policy.visible_members)(
-        viewer
-    )
+    if is_for_all and not is_chosen:
+        members = policy.invited_members(viewer)
+    elif policy.can(viewer, Right.SEND_MAIL):
+        members = policy.visible_members(viewer)
+    else:
+        members = viewer.conference.members.filter(pk__in=list(theirs))
     members = members.filter(identifier__in=audience.people) if is_chosen else members
     for member in members.select_related("user"):
         if not (is_for_all or is_chosen or member.pk in theirs):

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from conference import policy
-from conference.models import Document, Member, MetaReview, Version
+from conference.models import Approval, Document, Member, MetaReview, Version
 
 Marked = list[tuple[str, bool]]  # pieces of a text, each with whether it differs
 
@@ -22,6 +22,8 @@ class Comparison(NamedTuple):
     referees: int  # whose reviews the viewer reads
     scored_again: int
     meta: MetaReview | None  # which lists the required changes
+    approval: Approval | None
+    may_approve: bool
 
 
 def of(viewer: Member, document: Document) -> Comparison | None:
@@ -33,7 +35,9 @@ def of(viewer: Member, document: Document) -> Comparison | None:
     sides = (Side(*each) for each in zip(found, titles, abstracts, strict=True))
     again = reviews.filter(submitted_at__gt=new.at).count()
     meta = policy.visible_meta_reviews(viewer).filter(document=document).first()
-    return Comparison._make([*sides, reviews.count(), again, meta])
+    approvals = policy.visible_approvals(viewer).filter(document=document, revision=new.number)
+    approving = approvals.first(), policy.may_approve(viewer, document)
+    return Comparison._make([*sides, reviews.count(), again, meta, *approving])
 
 
 def _marked(old: str, new: str) -> tuple[Marked, Marked]:

@@ -1,7 +1,10 @@
 """The decisions that a conference has: those that its chair has named, and the usual ones."""
 
+from collections.abc import Iterable
+
 from conference.models import Conference, DecisionKind
 from conference.models.decisions import DECISION_NAMES
+from conference.rules.folding import folded
 from fairchair.core import decisions
 
 Outcome = DecisionKind.Outcome
@@ -58,9 +61,22 @@ def by_key(conference: Conference) -> dict[str, str]:
 
 def offered(conference: Conference) -> dict[str, str]:
     """Return the name of each decision that a menu offers, by its key."""
-    kinds = {kind.key: kind.label for kind in _by_decision(conference).values() if not kind.retired}
     others = (decisions.DESK_REJECTED, decisions.WITHDRAWN)
-    return kinds | {word: DECISION_NAMES[word] for word in others}
+    return recommendable(conference) | {word: DECISION_NAMES[word] for word in others}
+
+
+def recommendations(conference: Conference, texts: Iterable[str]) -> dict[str, str]:
+    """Say which decision each recommendation means: by its key, its name, or a usual word."""
+    kinds = _by_decision(conference).values()
+    named = {folded(name): kind.decision for kind in kinds for name in (kind.label, kind.key)}
+    return {
+        text: named.get(folded(text)) or decisions.committee_decision(text) for text in {*texts}
+    }
+
+
+def recommendable(conference: Conference) -> dict[str, str]:
+    """Return the name of each decision that can be recommended, by its key."""
+    return {kind.key: kind.label for kind in _by_decision(conference).values() if not kind.retired}
 
 
 def has_a_plain_accept(conference: Conference) -> bool:

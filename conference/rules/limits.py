@@ -45,6 +45,7 @@ META_REVIEW = Limit("The summary", 50_000)
 RESPONSE = Limit("The response", 200_000)  # however many words the conference allows
 REASON = Limit("The reason", 5_000)
 COLLABORATORS = Limit("The list of collaborators", 50_000)
+PUBLICATIONS = Limit("With these, the list", 200, "publications")
 
 CALL = Limit("The call", 100_000)
 MAIL = Limit("The text", 50_000)

@@ -5,7 +5,7 @@ All follows from the decision and the dates, so it ends with the decision that a
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 
-from conference.models import Conference, Document, Release, Review, Version
+from conference.models import Approval, Conference, Document, Release, Review, Version
 from conference.models.documents import DocumentQuerySet
 from conference.models.reviews import ReviewQuerySet
 from conference.rules import decision_kinds
@@ -22,6 +22,14 @@ def is_in() -> Q:
     """Match documents with a revision that came after their authors were last told anything."""
     told = Release.objects.filter(submission=OuterRef("submission")).values("at")[:1]
     return Q(Exists(_REVISIONS.filter(submission__document=OuterRef("pk"), at__gte=Subquery(told))))
+
+
+def is_approved() -> Q:
+    """Match documents whose latest revision is approved."""
+    newer = _REVISIONS.filter(
+        submission__document=OuterRef("document"), number__gt=OuterRef("revision")
+    )
+    return Q(Exists(Approval.objects.filter(~Exists(newer), document=OuterRef("pk"))))
 
 
 def received(conference: Conference) -> DocumentQuerySet:

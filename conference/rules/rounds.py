@@ -31,5 +31,11 @@ class Quotas:
         self.extra: int = conference.rounds.aggregate(sum=Sum("extra_load", default=0))["sum"]
 
     def of(self, member: Member) -> int:
-        own = self.usual if member.quota is None else member.quota
+        usual = 0 if member.is_area_chair else self.usual
+        own = usual if member.quota is None else member.quota
         return own and own + self.extra
+
+
+def role_quota(member: Member, conference: Conference) -> int:
+    """Return the most papers that a member takes in any one role."""
+    return conference.max_role_load if member.role_quota is None else member.role_quota

@@ -9,7 +9,7 @@ from conference.models import Author, Conference, Conflict, Document, Member, Me
 from conference.models.reviews import ReviewQuerySet
 from conference.policy import Right
 from conference.rules import authorship, decision_kinds, staleness
-from conference.services import audit, checks, digests
+from conference.services import audit, checks, digests, triggers
 from conference.services.locks import lock
 from conference.services.signals import standing_changed
 from fairchair.core.errors import InputError
@@ -68,9 +68,11 @@ def assign(
     What is assigned `by_hand` is awaited even if the paper is decided. `seen` is the decision
     that the actor saw.
     """
-    actor = lock(actor, Right.ASSIGN)
-    document = checks.still_among(policy.managed_documents(actor), document)
-    referee = checks.still_among(policy.visible_members(actor), referee)
+    actor = lock(actor, Right.FIND_REFEREES, about=[document.pk])
+    document = checks.still_among(policy.overseen_documents(actor), document)
+    referee = checks.still_among(policy.askable_members(actor), referee)
+    if not policy.manages(actor, document):
+        _check_for_an_area_chair(actor, document, referee)
     check_can_review(document, referee)
     if document.is_settled:
         state = decision_kinds.name_of(document.conference, document.decision).lower()
@@ -88,10 +90,29 @@ def assign(
     return review
 
 
+def _check_for_an_area_chair(actor: Member, document: Document, referee: Member) -> None:
+    """Refuse in words that tell neither a decision nor a conflict."""
+    if document.is_settled:
+        raise InputError(f"Paper {quoted(document)} takes no more referees.", option="document")
+    if not policy.members_free_for(actor, document).filter(pk=referee.pk).exists():
+        cause = f"{referee} cannot be given paper {quoted(document)}. Choose someone else."
+        raise InputError(cause, option="referee")
+
+
+@transaction.atomic
+def replace(actor: Member, review: Review, referee: Member) -> Review:
+    """Give an open assignment to another referee, or else change nothing."""
+    if referee.pk == review.referee_id:
+        raise InputError(f"{referee} has this paper already.", option="referee")
+    made = assign(actor, review.document, referee)
+    unassign(actor, review)
+    return made
+
+
 @transaction.atomic
 def unassign(actor: Member, review: Review) -> None:
-    actor = lock(actor, Right.ASSIGN)
-    review = checks.still_among(policy.managed_reviews(actor), review)
+    actor = lock(actor, Right.FIND_REFEREES, about=[review.document_id])
+    review = checks.still_among(policy.overseen_reviews(actor), review)
     if review.state == State.SUBMITTED:
         raise InputError("This review is submitted. You can leave it out of the ranking instead.")
     if review.state == State.PASSED:
@@ -176,6 +197,7 @@ def end_what_conflicts_forbid(member: Member) -> None:
     barred = member.conflicts.values("document")
     release_the_impossible(Review.objects.filter(referee=member))
     member.handled.filter(pk__in=barred).update(handler=None)
+    member.paper_roles.filter(document__in=barred).delete()
     MetaReview.objects.filter(document__in=barred, author=member).update(author=None)
 
 
@@ -195,6 +217,7 @@ def follow_authors(
 def _lift(conflict: Conflict) -> None:
     Member.objects.filter(pk=conflict.member_id).end_tenure()  # their links ended with the conflict
     conflict.delete()
+    triggers.match_texts(conflict.document.conference_id)
 
 
 def bar_authors(

@@ -20,10 +20,12 @@ _OF_NO_BEARING = (
     "meeting.started",
     "meeting.voted",
     "meeting.ended",
+    "publication.added",
+    "publication.removed",
 )
 _SAYING = (
     *("review.submitted", "review.abstained", "review.declined"),
-    *("bid.", "comment.", "meta_review.written", "tag."),
+    *("bid.", "comment.", "meta_review.written", "revision.approved", "tag."),
 )
 
 

@@ -20,6 +20,7 @@ from conference.rules.staleness import StaleVersionError
 from conference.services import audiences, audit, checks, topics, triggers
 from conference.services.locks import lock
 from conference.services.signals import scores_changed
+from fairchair.core.affinity import meaning
 from fairchair.core.errors import InputError
 from fairchair.core.options import METHOD_OPTIONS, Options
 from fairchair.core.scales import Scale
@@ -85,6 +86,12 @@ def update(
         raise StaleVersionError
     _check_lengths(settings, conference)
     _check_audiences(actor, settings)
+    if (
+        settings.get("affinity_method")
+        == Conference.AffinityMethod.MEANING
+        != conference.affinity_method
+    ):
+        meaning.check_installed("affinity_method")
     earlier = copy(conference)
     before = {name: getattr(conference, name) for name in settings}
     for name, value in _stating(settings).items():
@@ -112,6 +119,8 @@ def update(
             ends = [before[name], settings[name]]
             if not all(ends) or max(ends) > timezone.now():  # or else it binds nobody any more
                 triggers.update_authors(phase, earlier)
+    if "affinity_method" in changed:
+        triggers.match_texts(conference.pk)
     if RANKING_SETTINGS.intersection(changed) and conference.fingerprint:
         scores_changed.send(Conference, conference=conference)
     return conference

@@ -51,9 +51,14 @@ def comment(
             raise InputError(f"A reply is read by all of its thread: {readers}.", option="audience")
     audience = parent.audience if parent else audience or Audience.COMMITTEE
     if audience not in policy.comment_audiences(actor, document):
-        raise InputError("You cannot write to this paper’s authors.", option="audience")
+        readers = "authors" if audience == Audience.AUTHORS else "referees"
+        raise InputError(f"You cannot write to this paper’s {readers}.", option="audience")
     made = document.comments.create(
-        author=actor, text=text, audience=audience, parent=parent and (parent.parent or parent)
+        author=actor,
+        text=text,
+        audience=audience,
+        parent=parent and (parent.parent or parent),
+        is_signed=audience == Audience.AUTHORS and policy.signs_for_authors(actor, document),
     )
     if audience == Audience.COMMITTEE:
         audit.record(actor, "comment.added", document)
@@ -114,6 +119,7 @@ def _notify(made: Comment) -> None:
         Q(pk__in=document.reviews.values("referee"))
         | Q(pk__in=document.comments.values("author"))
         | Q(pk__in=MetaReview.objects.filter(document=document).values("author"))
+        | Q(pk__in=document.roles.values("member"))
         | Q(pk=document.handler_id)
     )
     if made.audience == Audience.CHAIRS:
@@ -156,6 +162,10 @@ def write_meta_review(
     policy.require_meta_writer(actor, document)
     meta = policy.visible_meta_reviews(actor).filter(document=document).first()
     meta = meta or MetaReview(document=document)
+    if not policy.may_recommend(actor, document):
+        if recommendation not in ("", meta.recommendation):
+            raise PermissionDenied("The paper’s area chair makes the recommendation.")
+        recommendation = meta.recommendation
     if meta.version and (meta.text, meta.recommendation) == (text, recommendation):
         return meta  # it is sent twice
     if version is not None and version != meta.version:

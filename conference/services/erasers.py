@@ -21,6 +21,7 @@ _MEMBERS = {"referee", "member", "handler", "chairs", "scores", "new_members", "
 _PAIRS = {"reviews", "new_reviews", "same_reviews", "left_out"}
 _PAIRS |= {"wishes", "affinities", "conflicts", "assignments"}
 _DETAILS = {"people", "hidden_people"}  # and these, rows of a field, whose it is, and its values
+_NAMING = ("export", "integrity")  # the operations whose outcome may name anyone
 
 
 def deleted(link: str) -> Eraser:
@@ -63,7 +64,7 @@ def operations(rows: QuerySet[Operation], erasure: Erasure) -> None:
     """
     is_old = Q(created_at__lt=timezone.now() - timedelta(hours=1), state=Operation.State.DONE)
     nearby = Q(member__conference__in=[member.conference_id for member in erasure.members])
-    forget(rows.filter(Q(member__in=erasure.members) | (nearby & (is_old | Q(kind="export")))))
+    forget(rows.filter(Q(member__in=erasure.members) | (nearby & (is_old | Q(kind__in=_NAMING)))))
 
 
 def drafts_and_requests(reviews: QuerySet[Review], erasure: Erasure) -> None:

@@ -3,12 +3,23 @@
 import secrets
 from typing import Any
 
-from conference.models import Clearance, Conflict, Member, MetaReview, Review, Track, User
+from conference.models import (
+    Clearance,
+    Conflict,
+    Member,
+    MetaReview,
+    PaperRole,
+    Review,
+    Separation,
+    Track,
+    User,
+)
 from conference.rules import authorship, identity, registry
 from conference.services import assignments, audit, digests
 from conference.services.locks import lock_conference
 
 Status = Member.Status
+_OF_THE_PLACE = (Conflict, Clearance, Separation, PaperRole, Member)  # and not of whoever wrote
 
 FORMER_MEMBER = "former-member"
 
@@ -117,7 +128,7 @@ def move_work(member: Member, writer: Member, papers: list[int] | None = None) -
             rows = rows.filter(document__in=papers) if hasattr(model, "document") else rows.none()
         elif model is Review:
             rows = rows.exclude(imported=True).exclude(state=Review.State.ASSIGNED)
-        if model not in (Conflict, Clearance, Member) and not model._meta.auto_created:
+        if model not in _OF_THE_PLACE and not model._meta.auto_created:
             rows.update(**{link.name: writer.pk})
     for conflict in member.conflicts.filter(document__in=writer.reviews.values("document")):
         writer.conflicts.create(document_id=conflict.document_id)
@@ -128,6 +139,9 @@ def strip_roles(member: Member) -> None:
     """End every role of a member, so that none waits for their return."""
     Track.chairs.through.objects.filter(member=member).delete()
     member.handled.clear()
+    member.paper_roles.all().delete()
+    member.is_area_chair = False
+    member.save(update_fields=["is_area_chair"])
     MetaReview.objects.filter(author=member).update(author=None)
     end_chairing(member)
 

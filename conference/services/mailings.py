@@ -128,8 +128,15 @@ def send(actor: Member, letter: MailTemplate, audience: Target, seen: str = "") 
     return done.procedure.found
 
 
+def remind(actor: Member, papers: Sequence[str] | None, people: Sequence[str] | None) -> Mailing:
+    """Send the conference's own reminder to those who owe reviews of some papers, or of all."""
+    letter = letters.template(actor.conference, Kind.REMINDER)
+    return send(actor, letter, Target("due", papers, people))
+
+
 class Sending(Procedure):
-    kind, title, right, is_by_paper = "mail", "Queueing mail", Right.SEND_MAIL, False
+    # Its recipients take the further right that any other mail than a reminder needs.
+    kind, title, right, is_by_paper = "mail", "Queueing mail", Right.FIND_REFEREES, False
 
     def __init__(self, actor: Member, *, letter: MailTemplate, audience: Target, seen: str) -> None:
         _check_can_send()

@@ -183,6 +183,7 @@ def uninvite(member: Member) -> bool:
     """Take an invitation back, unless they have been asked to chair since. For other services."""
     if not member.is_chair:
         member.links.all().delete()
+        member.paper_roles.all().delete()
         member.status = Status.LISTED
         member.save(update_fields=["status"])
     return not member.is_chair

@@ -17,7 +17,7 @@ from conference.models import Author, Conference, Member, Review, User
 from conference.models.places import Place
 from conference.policy import Right
 from conference.rules import fingerprint, identity
-from conference.services import assignments, audit, conferences, joining
+from conference.services import assignments, audit, conferences, joining, triggers
 from conference.services.signals import scores_changed
 from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.errors import InputError
@@ -132,4 +132,5 @@ class Opening(Procedure):
     def end(cls, actor: Member, outcome: Outcome) -> str:
         if actor.conference.fingerprint:
             scores_changed.send(Conference, conference=actor.conference)
+        triggers.match_texts(actor.conference_id)
         return f"{actor.conference} is imported."

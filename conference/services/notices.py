@@ -67,6 +67,8 @@ def _news(briefing: Briefing, now: Duties) -> list[News]:
         duty, detail = Duty.of(key), now.get(key)
         if duty.kind == Kind.ROLE:  # they know in which they came
             is_news = {before.get(key), detail} == {"chair", "referee"}
+        elif duty.kind == Kind.HOLD and detail is None:
+            is_news = duty._replace(other="") not in ended
         elif detail is None:
             is_passed_on = (
                 duty.kind == Kind.REQUEST and Duty(Kind.REVIEW, duty.document).key not in now

@@ -45,11 +45,11 @@ def title_of(operation: Operation) -> str:
 
 
 def as_seen_by(viewer: Member, operation: Operation) -> Operation:
-    """Return an operation, as failed if its file holds a paper that is now hidden from them."""
+    """Return an operation, as failed if its outcome holds a paper that is now hidden from them."""
     left_out = operation.outcome.get("hidden")
     if left_out is not None and not policy.hidden_identifiers(viewer) <= set(left_out):
         operation.state, operation.outcome = State.FAILED, {}
-        operation.message = "You have a new conflict since this export was made. Make another."
+        operation.message = "You have a new conflict since this was made. Make it again."
     return operation
 
 
@@ -73,6 +73,14 @@ def start(actor: Member, work: type[Work], **arguments: Any) -> Operation:
     operation = same.first() or actor.operations.create(kind=kind, arguments=arguments)
     _queue(operation)
     return operation
+
+
+def go_on_later(operation: Operation, done: int, total: int) -> None:
+    """Have work that has done a part called again, once other long work has had its turn."""
+    if Operation.objects.filter(pk=operation.pk, state=State.PREPARING).update(
+        done=done, total=total
+    ):
+        _queue(operation)
 
 
 def _queue(operation: Operation, delay: float = 0) -> None:

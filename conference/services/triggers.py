@@ -1,11 +1,12 @@
-"""Ask for people to be told of a change. The pause lets a run of changes make one mail, or none."""
+"""Ask for what follows a change, such as its mail. A pause lets a run of changes ask only once."""
 
 from typing import Any
 
 from django.conf import settings
 
 from conference.letters import changes
-from conference.models import Conference, Submission
+from conference.models import Conference, Document, Job, Publication, Submission
+from conference.models.prepared import NUMBER, Prepared
 from conference.services import jobs
 
 # These change nobody's duties but their own actor's, and are too frequent to look into.
@@ -18,6 +19,12 @@ _QUIET = (
     "list.",
     "submission.submitted",
     "meeting.",
+    "publication.",
+)
+PAPERS_A_SECOND = 30  # of pause before matching, which then takes a twentieth of the time at most
+_ANY_PUBLICATION = Prepared(
+    lambda key: Publication.objects.filter(member__conference=key).order_by().values_list("pk")[:1],
+    NUMBER,
 )
 
 
@@ -29,6 +36,19 @@ def after(conference: Conference, action: str) -> None:
 
 def compare_duties(conference: Conference) -> None:
     _enqueue(conference, "conference.tell_committee")
+
+
+def match_texts(conference_id: int, *, even_if_none: bool = False) -> None:
+    """Have the affinities worked out again, if any referee has publications."""
+    if even_if_none or _ANY_PUBLICATION.first(conference_id):
+        pause = Document.objects.filter(conference=conference_id).count() / PAPERS_A_SECOND
+        go_on_matching(conference_id, pause)
+
+
+def go_on_matching(conference_id: int, delay: float = 0) -> None:
+    task, lane = "conference.match_texts", Job.Lane.LONG
+    key = f"{task}:{conference_id}"
+    jobs.enqueue(task, key, lane=lane, delay=delay, can_wait=True, conference_id=conference_id)
 
 
 def update_authors(news: str, before: Conference | Submission) -> None:

@@ -32,11 +32,11 @@ def _pair(request: HttpRequest) -> tuple[str, str]:
 
 
 @require_POST
-@right_required(Right.ASSIGN)
+@right_required(Right.FIND_REFEREES)
 def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
     with refusal_as_message(request):
         paper, name = _pair(request)
-        referee = naming.named(viewer, name)
+        referee = naming.askable(viewer, name)
         document = documents.named(viewer, paper)
         assignments.assign(viewer, document, referee, seen=request.POST.get("seen"))
         although = ", although it is decided" if document.is_settled else ""
@@ -45,9 +45,9 @@ def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 
 @require_POST
-@right_required(Right.ASSIGN)
+@right_required(Right.FIND_REFEREES)
 def unassign(request: HttpRequest, viewer: Member, review: UUID) -> HttpResponse:
-    found = get_object_or_404(policy.managed_reviews(viewer), pk=review)
+    found = get_object_or_404(policy.overseen_reviews(viewer), pk=review)
     with refusal_as_message(request):
         assignments.unassign(viewer, found)
         messages.success(request, f"{found.referee} is off paper {found.document}.")

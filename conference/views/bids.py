@@ -8,7 +8,7 @@ from conference.forms.committee import PairForm, ProfileForm
 from conference.models import Bid, Member
 from conference.policy import Right
 from conference.reads import naming, suggestions
-from conference.reads.bidding import lacking_bids, likely_first
+from conference.reads.bidding import closest_publications, lacking_bids, likely_first
 from conference.services import assignments, bids, documents
 from conference.views.base import (
     in_turn,
@@ -44,13 +44,15 @@ def bidding(request: HttpRequest, viewer: Member) -> HttpResponse:
     page = paged(request, likely_first(viewer, search, request.GET.get("only", "")))
     found = policy.biddable_documents(viewer).in_bulk(page.object_list)
     own = dict(policy.visible_bids(viewer).filter(member=viewer).values_list("document", "wish"))
+    closest = closest_publications(viewer, found)
     return show(
         request,
         viewer,
         "conference/bidding.html",
         page=page,
         search=search,
-        rows=[(found[pk], own.get(pk, "")) for pk in page if pk in found],
+        rows=[(found[pk], own.get(pk, ""), closest.get(pk)) for pk in page if pk in found],
+        has_publications=bool(closest) or policy.own_publications(viewer).exists(),
         wishes=[*Bid.Wish.choices, ("", "No bid")],
     )
 

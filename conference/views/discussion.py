@@ -1,12 +1,13 @@
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from conference import policy
-from conference.forms.reviews import READERS, CommentForm, MetaReviewForm, OwnCommentForm
-from conference.models import Document, Member
+from conference.forms.reviews import READERS, SIGNED, CommentForm, MetaReviewForm, OwnCommentForm
+from conference.models import Audience, Document, Member
 from conference.policy import Right
 from conference.reads import authoring, reading, revisions
 from conference.rules import decision_kinds
@@ -16,10 +17,17 @@ from conference.views.base import (
     document_or_404,
     in_turn,
     member_required,
+    own_address,
     posted,
     refusal_in,
     show,
 )
+
+
+def _readers(viewer: Member, document: Document) -> dict[str, str]:
+    """Say who would read a comment of the viewer's, for each audience that they can choose."""
+    signed = {Audience.AUTHORS.value: SIGNED} if policy.signs_for_authors(viewer, document) else {}
+    return {each: (READERS | signed)[each] for each in policy.comment_audiences(viewer, document)}
 
 
 def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
@@ -30,7 +38,7 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
         "is_open": policy.open_documents(viewer).filter(pk=document.pk).exists(),
         "threads": [post for post in reading.posts(viewer, document) if not post.comment.parent_id],
         "response": authoring.response_to(viewer, document),
-        "audiences": {each: READERS[each] for each in policy.comment_audiences(viewer, document)},
+        "audiences": _readers(viewer, document),
         "revision": revisions.of(viewer, document),
         "awaits_revision": policy.manages(viewer, document)
         and document.decision in decision_kinds.asking_for_a_revision(viewer.conference),
@@ -45,7 +53,7 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
 def comment(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     """Take a comment. Only a refusal needs a page, which keeps what was typed."""
     paper = document_or_404(viewer, document)
-    form = CommentForm(posted(request), policy.comment_audiences(viewer, paper))
+    form = CommentForm(posted(request), _readers(viewer, paper))
     if form.is_valid():
         reply_to = form.cleaned_data["reply_to"]
         parent = (
@@ -76,16 +84,22 @@ def meta_review(request: HttpRequest, viewer: Member, document: str) -> HttpResp
     policy.require_meta_writer(viewer, paper)
     context = discussion_of(viewer, paper)
     meta = context["meta"]
-    form = MetaReviewForm(posted(request), initial=vars(meta) if meta else {"version": 0})
+    may_recommend = policy.may_recommend(viewer, paper)
+    choices = decision_kinds.recommendable(viewer.conference) if may_recommend else None
+    form = MetaReviewForm(posted(request), choices, initial=vars(meta) if meta else {"version": 0})
     if form.is_valid():
         try:
             with refusal_in(form):
                 discussion.write_meta_review(viewer, paper, **form.cleaned_data)
-                return redirect(paper)
+                messages.success(request, f"The meta-review of paper {paper} is saved.")
+                return redirect(
+                    own_address(request.GET.get("next") or paper.get_absolute_url(), viewer)
+                )
         except StaleVersionError:
             context = discussion_of(viewer, paper) | {"is_stale": True}
             version = context["meta"].version if context["meta"] else 0
-            form = MetaReviewForm(request.POST.dict() | {"version": version})
+            form = MetaReviewForm(request.POST.dict() | {"version": version}, choices)
+    context["reviews"] = reading.of_a_paper(viewer, paper)
     return show(
         request, viewer, "conference/meta_review_form.html", paper=paper, form=form, **context
     )

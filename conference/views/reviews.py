@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -13,13 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 from conference import policy
 from conference.downloads.responses import forms_download
 from conference.forms.reviews import DeclineForm, FilledForms, ReviewForm, SubreviewerForm
-from conference.models import Member, Review
+from conference.models import Member, PaperRole, Review
 from conference.policy import Right
 from conference.reads import authoring, queue, reading, revisions
 from conference.rules import deadlines, limits
 from conference.rules.review_fields import fields_of
 from conference.rules.review_terms import ChangedTermsError
-from conference.rules.revisions import received, to_score_again
+from conference.rules.revisions import is_approved, received, to_score_again
 from conference.rules.staleness import StaleVersionError
 from conference.services import offline, reviews, subreviews
 from conference.services.locks import after_operations
@@ -37,7 +38,7 @@ from conference.views.base import (
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted
 
-State = Review.State
+State, Kind = Review.State, PaperRole.Kind
 ACTIONS = {
     "submit": (reviews.submit, "Your review of paper {} is submitted. Thank you."),
     "draft": (reviews.save_draft, "Your draft for paper {} is saved. Only you can see it."),
@@ -62,6 +63,9 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
     to_summarise = (
         policy.own_meta_reviews(viewer).filter(text="").select_related("document__conference")
     )
+    held = policy.visible_roles(viewer).filter(member=viewer)
+    shepherded = held.filter(kind=Kind.SHEPHERD).values("document")
+    summarised = policy.own_meta_reviews(viewer).values("document")
     return show(
         request,
         viewer,
@@ -70,9 +74,10 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         now=timezone.now(),
         done=[review for review in reviews if review.state != State.ASSIGNED],
         to_score_again=to_score_again(own, viewer.conference).order_by("document__sort_key"),
-        to_shepherd=received(viewer.conference).filter(
-            pk__in=policy.own_meta_reviews(viewer).values("document")
-        ),
+        to_shepherd=received(viewer.conference)
+        .exclude(is_approved())
+        .filter(Q(pk__in=shepherded) | (Q(pk__in=summarised) & ~Q(roles__kind=Kind.SHEPHERD))),
+        roles=held.exclude(kind=Kind.AREA_CHAIR).select_related("document__conference"),
         dropped=[review for review in assigned if review.pk not in awaited],
         begun=policy.unasked_drafts(viewer)
         .select_related("document")

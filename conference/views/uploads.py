@@ -30,6 +30,7 @@ _AFTERWARDS: dict[str, str] = {
     Kind.PAPERS: "papers",
     Kind.PEOPLE: "committee",
     Kind.ASSIGNMENTS: "assignment",
+    Kind.PUBLICATIONS: "affinity",
 }
 _LONG_LISTS = ("changes", "skipped", "guesses", "unmatched_documents", "unmatched_referees")
 _SAMPLE_HEADINGS = {"document": "Paper", "person": "Name", "file": "PDF"}

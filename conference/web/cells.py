@@ -36,6 +36,7 @@ class _Writer:
         self._colours = dict(known.values_list("name", "colour"))
         self._looks: dict[str, Callable[[Any], str]] = {
             "text": str,
+            "recommendation": lambda text: tags.recommendation(text, self._conference),
             "answer": lambda value: Truncator(as_text(value)).chars(LONGEST_ANSWER),
             "count": "{:,}".format,
             "number": wording.number,

@@ -26,7 +26,15 @@ class Page(NamedTuple):
 
 
 _ANALYSE, _CONFIGURE, _FOLLOW = Right.ANALYSE, Right.CONFIGURE, Right.FOLLOW_PROGRESS
-_OF_A_PAPER = ("paper", "edit-paper", "leave-out", "comment", "edit-comment", "meta-review")
+_OF_A_PAPER = (
+    "paper",
+    "edit-paper",
+    "leave-out",
+    "comment",
+    "edit-comment",
+    "meta-review",
+    "find-referee",
+)
 _PREVIEWS = ("preview-as-authors", "preview-as-referee")
 _PAPERS = Page("Papers", "papers", within=(*_OF_A_PAPER, *_PREVIEWS, "edit", "decide-selection"))
 _MY_REVIEWS = Page(
@@ -34,9 +42,10 @@ _MY_REVIEWS = Page(
 )
 _RANKING = Page("Ranking", "ranking", Right.SEE_RANKING, ("export", "chart"), ranks=True)
 _COMPARE = Page("Compare", "compare", Right.SEE_RANKING, ("evaluation", "movement"), ranks=True)
-_BID = Page("Bid", "bidding", Right.BID, ("profile",))
+_BID = Page("Bid", "bidding", Right.BID, ("profile", "publications"))
+_AREA = Page("My area", "area", Right.FOLLOW_AN_AREA)
 
-FOR_REFEREES = [_MY_REVIEWS, _BID, _PAPERS, _RANKING, _COMPARE]
+FOR_REFEREES = [_MY_REVIEWS, _AREA, _BID, _PAPERS, _RANKING, _COMPARE]
 PHASES = {
     "Overview": [
         Page("What is next", "overview", _FOLLOW),
@@ -82,6 +91,7 @@ PHASES = {
     "Assignment": [
         Page("Proposals", "proposals", Right.MATCH_REFEREES, ("proposal",), part=parts.assigns),
         Page("Bids", "bids", Right.MATCH_REFEREES, part=parts.assigns),
+        Page("Affinity", "affinity", Right.MATCH_REFEREES, part=parts.assigns),
         Page("Likely conflicts", "suggestions", Right.MATCH_REFEREES, part=parts.assigns),
         Page("Who has what", "assignment", Right.MATCH_REFEREES, part=parts.assigns),
         _BID._replace(label="My bids"),
@@ -93,7 +103,10 @@ PHASES = {
         Page("Reject early", "triage", _ANALYSE, ranks=True),
         Page("Rounds", "rounds", _FOLLOW, ("round",), part=parts.has_referees),
         Page("Plan", "plan", _ANALYSE, ranks=True),
+        Page("Area chairs", "area-chairs", _ANALYSE, ranks=True, part=parts.assigns),
+        Page("Integrity", "integrity", Right.CHECK_INTEGRITY),
         _MY_REVIEWS,
+        _AREA,
     ],
     "Decisions": [
         _RANKING,

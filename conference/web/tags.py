@@ -73,6 +73,13 @@ register.filter("decision_key", decisions.key_of)
 
 
 @register.filter
+def recommendation(text: str, conference: Conference) -> str:
+    """Write a recommendation that is a decision's key by that decision's name."""
+    decision = decision_kinds.by_key(conference).get(text)
+    return decision_kinds.name_of(conference, decision) if decision else text
+
+
+@register.filter
 def decision_tone(decision: str) -> str:
     """Return the CSS class of a decision's tag. A paper that is out of the running has none."""
     if not decisions.is_running(decision):

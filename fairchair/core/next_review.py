@@ -1,6 +1,6 @@
 """Choose the document on which one referee's next review is expected to matter most."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from fairchair.core.ranking import Ranking
 # What a bid makes of a review's worth. Experts' scores say more, and the willing are mostly expert.
 FIT_OF_A_BID = {"yes": 1.0, "maybe": 0.8, "": 0.5}
 FIT_OF_ALL_TOPICS = 0.25  # on top, for one who knows all of a document's topics
+FIT_OF_AFFINITY = 0.3  # on top, for each unit of weighted affinity: as from no bid to maybe
 _FIRST_REVIEW = 1000.0  # beyond any gain, as a document has no rank without it
 _LEAST = 1e-9  # so that where nothing is in doubt, the fewest reviews come first
 
@@ -22,8 +23,13 @@ class Candidate(NamedTuple):
     fit: float
 
 
-def fit_of(wish: str, share_of_topics: float) -> float:
-    return FIT_OF_A_BID[wish] + FIT_OF_ALL_TOPICS * share_of_topics
+def fit_of(wish: str, share_of_topics: float, affinity: float = 0) -> float:
+    return FIT_OF_A_BID[wish] + FIT_OF_ALL_TOPICS * share_of_topics + FIT_OF_AFFINITY * affinity
+
+
+def share_of(known: Collection[str], topics: Sequence[str] = ()) -> float:
+    """Return the share of a document's topics that a referee knows."""
+    return sum(topic in known for topic in topics) / len(topics) if topics else 0.0
 
 
 class Prospects:

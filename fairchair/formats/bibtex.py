@@ -63,10 +63,10 @@ class Entry(NamedTuple):
 
 def entries_in(text: str) -> Iterator[Entry]:
     """Read each entry's title and abstract as plain text. Raise InputError for a damaged entry."""
-    import bibtexparser
     from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in parse_string(text).blocks:
         line = (block.start_line or 0) + 1
         # A key or a field that is repeated is no harm here.
         entry: Any = getattr(block, "ignore_error_block", None) or block

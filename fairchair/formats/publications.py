@@ -13,6 +13,7 @@ from fairchair.formats import bibtex, pdf
 from fairchair.formats.cells.formulas import restored
 from fairchair.formats.cells.identifiers import identifier
 from fairchair.formats.containers import limits, workbooks
+from fairchair.formats.containers.archives import zip_chunks
 from fairchair.formats.containers.decoding import decode, storable
 from fairchair.formats.listings import (
     NO_LIST_HINTS,
@@ -28,6 +29,7 @@ from fairchair.formats.reading import Skipped, errors_from
 
 ROLES = ("referee", "title", "abstract")
 LONGEST_TITLE, LONGEST_ABSTRACT = 500, 5000  # characters; the rest would say nothing new
+MOST = 200_000
 WORDS_OF_A_TITLE = 35  # at most
 WORDS_OF_AN_OPENING = 250  # that stand for an abstract which has no heading
 
@@ -64,7 +66,11 @@ def key_of(title: str) -> str:
 
 
 def examine_publications(
-    files: Iterable[tuple[str, bytes]], hints: ListHints = NO_LIST_HINTS, *, is_own: bool = False
+    files: Iterable[tuple[str, bytes]],
+    hints: ListHints = NO_LIST_HINTS,
+    *,
+    is_own: bool = False,
+    most: int = MOST,
 ) -> Listing[Publication]:
     """Read each publication once. Unless the list `is_own`, each must say whose it is.
 
@@ -85,10 +91,17 @@ def examine_publications(
                     found[referee, entry.key] = max(first, entry, key=lambda e: len(e.abstract))
                 else:
                     found[referee, entry.key] = entry
+            limits.check_count(len(found), most, "publications")
     if not found:
         raise InputError("There is no publication in this. Each needs a title.", option="file")
     listing.entries = list(found.values())
     return listing
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """Put loose files and the contents of zips into one zip, which reads as they would."""
+    numbered = enumerate(_unpacked(files))
+    return b"".join(zip_chunks((f"{n}/{path}", [content]) for n, (path, content) in numbered))
 
 
 def _unpacked(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[PurePosixPath, bytes]]:

@@ -1,5 +1,6 @@
 """How the web server takes a request in: it notes when the last byte came, and hurries to read."""
 
+import re
 import socket
 import struct
 import sys
@@ -12,12 +13,17 @@ from waitress.task import WSGITask
 
 from conference.web.middleware import ARRIVED_AT
 from fairchair.site import memory
+from scoring.web import pulse
 
 READ_BYTES = 2**20
 LARGE_BYTES = 2**17
 QUIET_SECONDS = 0.05
 LONGEST_GIVING_WAY = 3  # seconds
 _LAST_DATA_RECEIVED = struct.Struct("52xI")  # milliseconds ago, in Linux's `tcp_info`
+_FOR_A_PULSE = re.compile(
+    rb"GET %s([0-9a-f-]{36}) HTTP/1\.1\r\n" % pulse.PREFIX.encode()
+    + rb"(?:(?i:(?!content-length:|transfer-encoding:|connection: *close))[\w-]+:[^\r\n]*\r\n)*\r\n"
+)
 
 
 def last_byte_on(connection: socket.socket) -> datetime:
@@ -60,11 +66,27 @@ class Channel(HTTPChannel):
     behind_until = 0.0  # for all connections
 
     def received(self, data: bytes) -> bool:
+        is_idle = not (self.request or self.requests or self.total_outbufs_len)
+        if is_idle and (answer := _pulse_for(data)):
+            self.write_soon(answer)
+            return True
         if self.socket:
             self.last_byte_at = last_byte_on(self.socket)
         if len(data) > LARGE_BYTES:
             Channel.behind_until = time.monotonic() + QUIET_SECONDS
         return super().received(data)
+
+
+def _pulse_for(data: bytes) -> bytes | None:
+    """Answer a whole request for a meeting's pulse, of which a crowd sends hundreds a second.
+
+    That is a tenth of the cost of a thread and Django, which get any request that is not so plain.
+    """
+    asked = _FOR_A_PULSE.fullmatch(data)
+    if not (asked and (known := pulse.at_hand(asked[1].decode()))):
+        return None
+    head = "HTTP/1.1 200 OK", "Content-Type: text/plain", "Cache-Control: no-store"
+    return "\r\n".join([*head, f"Content-Length: {len(known)}", "", known]).encode()
 
 
 def _give_way() -> None:

@@ -96,7 +96,7 @@ class Place(RankingView):
 
     @from_a_ranking(shapes.RankedDocument)
     def get(self, request: Request, slug: str, document: str) -> Response:
-        """Return one document's row of the ranking. Its handler may see this, and not the rest."""
+        """Return one document's row of the ranking. Its handler or area chair may see just this."""
         ranking = self.look_up().ranking
         chosen = np.flatnonzero(ranking.board.mask_of([document]))
         if not len(chosen):

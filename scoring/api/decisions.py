@@ -44,6 +44,10 @@ class WishSerializer(DecisionSerializer):
         allow_empty=False,
         help_text="So many places of each decision, by its key, from the top.",
     )
+    recommended = serializers.BooleanField(
+        required=False,
+        help_text="For `decision`: what each one's meta-review recommends.",
+    )
     reject_rest = serializers.BooleanField(default=False)
     tie = serializers.ChoiceField(list(wishes.TIE_BREAKS), required=False)
     tie_winners = serializers.ListField(child=serializers.CharField(), required=False)
@@ -58,9 +62,16 @@ class WishSerializer(DecisionSerializer):
     seen = serializers.CharField(default="", help_text="A dry run's, to decide only just that.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        ways = ({"top"}, {"fill"}, {"decision", "documents"}, {"decision", "q"})
+        ways = [{"top"}, {"fill"}]
+        ways += (
+            {what, which} for what in ("decision", "recommended") for which in ("documents", "q")
+        )
+        if not attrs.get("recommended"):
+            attrs.pop("recommended", None)
         if attrs.keys() & set().union(*ways) not in ways:
-            raise serializers.ValidationError("Give top, or fill, or decision and documents or q.")
+            raise serializers.ValidationError(
+                "Give top, or fill, or decision and documents or q. Or recommended."
+            )
         return attrs
 
 
@@ -92,6 +103,7 @@ class DecisionPreviewSerializer(serializers.Serializer[Any]):
     unchanged = serializers.IntegerField()
     tied = serializers.ListField(child=serializers.CharField())
     places = serializers.IntegerField(help_text="How many of the tied documents fit.")
+    unrecommended = serializers.ListField(child=serializers.CharField())
     seen = serializers.CharField()
 
 
@@ -149,7 +161,10 @@ class BatchList(DecidingView):
         changes = [
             change._asdict() | {"before": change.document.decision} for change in preview.changes
         ]
-        shown = {name: getattr(preview, name) for name in ("unchanged", "tied", "places", "seen")}
+        shown = {
+            name: getattr(preview, name)
+            for name in ("unchanged", "tied", "places", "unrecommended", "seen")
+        }
         shown |= {"run": run and run.pk, "decisions": changes}
         return Response(DecisionPreviewSerializer(shown).data)
 

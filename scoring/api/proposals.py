@@ -16,6 +16,7 @@ from conference.api import operations
 from conference.api.assignments import RefereesFileSerializer
 from conference.api.base import ConferenceView, SelectionSerializer, Strict, selected
 from conference.policy import Right
+from conference.reads.paging import pageable
 from conference.reads.search import Search
 from fairchair.core.assignment import OBJECTIVES
 from fairchair.formats.assignments import SYSTEMS
@@ -110,6 +111,8 @@ class ProposedPairSerializer(serializers.Serializer[Any]):
     document = serializers.CharField()
     referee = serializers.CharField(source="referee.identifier")
     bid = serializers.CharField(source="wish")
+    affinity = serializers.FloatField(allow_null=True, help_text="From text.")
+    closest = serializers.CharField(help_text="The title of the referee's closest publication.")
     origin = serializers.CharField()
 
 
@@ -124,7 +127,11 @@ class Pairs(ProposalView):
 
     @extend_schema(responses=ProposedPairSerializer(many=True))
     def get(self, request: Request, slug: str, proposal: UUID) -> Response:
-        return self.page_of(proposed.pairs(self.viewer, self.proposal(proposal)))
+        page = self.paginate_queryset(
+            pageable(proposed.pairs(self.viewer, self.proposal(proposal)))
+        )
+        found = proposed.explained(self.viewer, page or [])
+        return self.get_paginated_response(ProposedPairSerializer(found, many=True).data)
 
     @extend_schema(request=EditSerializer, responses={204: None})
     def post(self, request: Request, slug: str, proposal: UUID) -> Response:

@@ -1,8 +1,10 @@
 from django.urls import include, path
 
-from scoring.api import analyses, decisions, meetings, next_review, proposals, rankings
+from scoring.api import analyses, areas, decisions, meetings, next_review, proposals, rankings
 
 inside = [
+    path("area/", areas.Area.as_view(), name="api-area"),
+    path("area-chairs/", areas.AreaChairs.as_view(), name="api-area-chairs"),
     path("charts/<slug:name>.svg", rankings.Chart.as_view(), name="api-chart"),
     path("decisions/", decisions.BatchList.as_view(), name="api-decisions"),
     # A batch goes by round_id in the released schema.

@@ -48,6 +48,7 @@ class WishForm(forms.Form):
     top = forms.IntegerField(required=False, min_value=0, max_value=LARGEST)
     fill = Places()
     decision = forms.CharField(required=False)  # the service knows a file's own words too
+    recommended = forms.BooleanField(required=False)
     documents = Names(required=False)
     # A long selection as one field, since a request may have only so many.
     packed = forms.JSONField(required=False)

@@ -1,4 +1,4 @@
-from uuid import uuid4
+from uuid import UUID, uuid4, uuid5
 
 from django.db import models
 from django.utils import timezone
@@ -33,6 +33,16 @@ class Meeting(Opaque):
     def key(self) -> int:
         """The key of the document that is being discussed. 0, which none has, until it starts."""
         return int(self.agenda[self.item - 1]) if self.agenda else 0
+
+    @property
+    def next_pulse(self) -> UUID:
+        """The pulse if the next step is only to the next item, which a page can have ready."""
+        return uuid5(self.pulse, "next")
+
+    def move_to(self, item: int) -> None:
+        self.key_before, self.item = self.key or None, item
+        self.turn += 1
+        self.is_shown, self.voting = False, ""
 
     def standing_votes(self) -> "models.QuerySet[Vote]":
         """Return the votes on the present item, less those of anyone who may no longer vote."""

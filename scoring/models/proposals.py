@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from conference.models import Document, Member
+from conference.models import Document, Member, PaperRole
 from conference.models.base import Opaque
 
 
@@ -14,6 +14,9 @@ class Proposal(Opaque):
         PLAN = "plan", "Carry out the review plan"
         EXPERTS = "experts", "Find experts for papers of low expertise"
         REPLACE = "replace", "Replace a referee"
+        AREA_CHAIR = "area_chair", "Give papers their area chairs"
+        LEAD = "lead", "Give papers their leads"
+        SHEPHERD = "shepherd", "Give papers their shepherds"
 
     class State(models.TextChoices):
         WORKING = "working", "Being worked out"
@@ -26,7 +29,8 @@ class Proposal(Opaque):
     member = models.ForeignKey(Member, models.CASCADE, related_name="proposals")
     purpose = models.CharField(max_length=10, choices=Purpose)
     objective = models.CharField(max_length=10, default="total")
-    # Further reviews, by document's identifier. To `fill`, its keys are the only documents, if any.
+    # Further reviews, by document's identifier. To fill places or roles, its keys are the only
+    # documents, if any.
     extra = models.JSONField(default=dict, blank=True)
     leaving = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, related_name="+")
 
@@ -44,6 +48,15 @@ class Proposal(Opaque):
     def __str__(self) -> str:
         is_narrow = self.purpose == self.Purpose.FILL and self.extra
         return "Give some papers their referees" if is_narrow else self.get_purpose_display()
+
+    @property
+    def role(self) -> str:
+        """The kind of role that it fills, or "" if it is about reviews."""
+        return self.purpose if self.purpose in PaperRole.Kind.values else ""
+
+    @property
+    def holder(self) -> str:
+        return PaperRole.name_of(self.role) if self.role else "referee"
 
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.member.conference.slug, self.pk])

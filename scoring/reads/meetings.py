@@ -1,6 +1,7 @@
 """A live meeting as one member follows it, and as the room sees it on a projector."""
 
 from collections import Counter
+from copy import copy
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
@@ -33,18 +34,33 @@ class Seat:
 
     @cached_property
     def _barred(self) -> set[int]:
-        return {*self.viewer.conflicts.order_by().values_list("document", flat=True)}
+        return conference_policy.hidden_keys(self.viewer)
+
+    @cached_property
+    def _papers(self) -> dict[int, Document]:
+        keys = self.meeting.agenda[self.meeting.item - 1 : self.meeting.item + AHEAD + 1]
+        return conference_policy.visible_documents(self.viewer).order_by().in_bulk(keys)
 
     @cached_property
     def items(self) -> list[Item]:
         """The present item, and the next few."""
         meeting = self.meeting
         keys = meeting.agenda[meeting.item - 1 : meeting.item + AHEAD]
-        papers = conference_policy.visible_documents(self.viewer).in_bulk(keys)
         return [
-            Item(number, papers.get(key), key in self._barred)
+            Item(number, self._papers.get(key), key in self._barred)
             for number, key in enumerate(keys, start=meeting.item)
         ]
+
+    def after_next(self) -> "Seat | None":
+        """Return the seat as it will be if the chair only moves on, for a page to have ready."""
+        if not self.upcoming:
+            return None
+        meeting = copy(self.meeting)
+        meeting.move_to(meeting.item + 1)
+        meeting.pulse = meeting.next_pulse
+        seat = Seat(self.viewer, meeting)
+        vars(seat).update(_barred=self._barred, _papers=self._papers, places_left=self.places_left)
+        return seat
 
     @property
     def current(self) -> Item:

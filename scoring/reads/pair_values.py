@@ -1,4 +1,4 @@
-"""What it is worth to give a paper to a referee: their bid, their topics and their expertise."""
+"""What it is worth to give a paper to a referee: their bid, topics, affinity and expertise."""
 
 from collections import defaultdict
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 
 from conference import policy
 from conference.models import Member
+from conference.reads import affinities
 from fairchair.core.arrays import Floats
 from fairchair.core.assignment import BID_VALUES, Pair
 
@@ -21,7 +22,8 @@ def of(
 ) -> dict[Pair, float]:
     """Value each pair of which something is known. Topics count where there is no bid.
 
-    When experts are sought, topics and a record of expertise count beside any bid but no.
+    Affinity from text counts beside any bid but no. So do topics and a record of expertise, when
+    experts are sought.
     """
     columns = ("document__identifier", "member__identifier", "wish", "affinity")
     bids = {(d, r): rest for d, r, *rest in policy.visible_bids(chair).values_list(*columns)}
@@ -44,6 +46,11 @@ def of(
             wish = bids.get(pair, [""])[0]
             if not wish or (seeks_experts and wish != "no"):
                 values[pair] = round(values.get(pair, BID_VALUES[""]) + float(worth[index]), 3)
+    if weight := chair.conference.affinity_weight:
+        known = {member.identifier for member in referees}
+        for paper, referee, strength in affinities.strengths(chair, set(papers)):
+            if referee in known and bids.get(pair := (paper, referee), [""])[0] != "no":
+                values[pair] = round(values.get(pair, BID_VALUES[""]) + weight * strength, 3)
     return values
 
 

@@ -1,6 +1,7 @@
 """A proposal as its chair reads it: its pairs, what they add up to, and its charts."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery, Value
@@ -8,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from conference import policy as conference_policy
 from conference.models import Member
+from conference.reads import affinities
 from scoring import policy
 from scoring.charts import bars
 from scoring.models import Proposal, ProposedPair
@@ -27,6 +29,17 @@ def pairs(viewer: Member, proposal: Proposal) -> QuerySet[ProposedPair]:
     return found.annotate(wish=wish).order_by("document__sort_key", "referee__identifier")
 
 
+def explained(viewer: Member, some: Iterable[ProposedPair]) -> list[ProposedPair]:
+    """Give a few pairs their `affinity` from text, and the title of the `closest` publication."""
+    listed = {(pair.document_id, pair.referee_id): pair for pair in some}
+    matches = affinities.of_pairs(viewer, listed)
+    titles = affinities.titles(conference_policy.visible_publications(viewer), matches)
+    for key, pair in listed.items():
+        affinity = matches[key].affinity if key in matches else None
+        vars(pair).update(affinity=affinity, closest=titles.get(key, ""))
+    return list(listed.values())
+
+
 def summary(viewer: Member, proposal: Proposal) -> dict[str, Any]:
     """Return the solver's account, with the loads and bids after any change by hand."""
     rows = list(pairs(viewer, proposal).values_list(*PAIR, "wish"))
@@ -43,5 +56,5 @@ def summary(viewer: Member, proposal: Proposal) -> dict[str, Any]:
 
 def chart(found: dict[str, Any], name: str) -> str:
     if name == "load":
-        return bars.draw(found["loads"], "Papers for one referee, in all", "Referees")
-    return bars.draw(found["bids"], "The referee’s bid", "New assignments")
+        return bars.draw(found["loads"], "Papers for one member, in all", "Members")
+    return bars.draw(found["bids"], "Their bid", "New assignments")

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import Self
 
 from conference import policy
-from conference.models import Member
-from conference.rules import rounds
+from conference.models import Member, PaperRole
+from conference.models.documents import DocumentQuerySet
+from conference.rules import revisions, rounds
 from fairchair.core.assignment import Pair
 from scoring.models import Proposal
 
 Purpose = Proposal.Purpose
 
 PAIR = ("document__identifier", "referee__identifier")
+_WITH_A_MEMBER = ("document__identifier", "member__identifier")
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,42 @@ class Situation:
     held: set[Pair]  # reviews that count or are awaited, and that the proposal leaves
     had: set[Pair]  # every review, in any state
     conflicts: set[Pair]
+    barred: set[Pair]  # that the solver does not propose, though a chair may
+    only: set[Pair] | None = None  # the pairs that it chooses among, if not all
 
     @classmethod
     def of(cls, proposal: Proposal, chair: Member) -> Self:
+        return (
+            cls._of_a_role(proposal, chair) if proposal.role else cls._of_reviews(proposal, chair)
+        )
+
+    @classmethod
+    def _of_a_role(cls, proposal: Proposal, chair: Member) -> Self:
+        """Area chairs come from their own group, and a lead or a shepherd from the referees."""
+        conference, running = chair.conference, policy.managed_documents(chair).running()
+        members, papers = policy.invited_members(chair), running.unsettled()
+        reviews = policy.managed_reviews(chair).filter(document__in=running)
+        reviewing = {*reviews.counted().values_list(*PAIR), *reviews.due().values_list(*PAIR)}
+        if is_an_area := proposal.role == PaperRole.Kind.AREA_CHAIR:
+            members = members.filter(is_area_chair=True)
+        elif proposal.role == PaperRole.Kind.SHEPHERD:
+            papers = running if proposal.extra else revisions.asked(running, conference)
+        tracks = dict(papers.values_list("identifier", "track__name"))
+        held = _holding(chair, proposal.role, running)
+        return cls(
+            list(members),
+            {member.identifier: rounds.role_quota(member, conference) for member in members},
+            tracks,
+            {name: 1 for name in proposal.extra or tracks if name in tracks},
+            held,
+            held,
+            set(policy.visible_conflicts(chair).values_list(*_WITH_A_MEMBER)),
+            _kept_apart(chair) | (reviewing if is_an_area else set()),
+            None if is_an_area else reviewing,
+        )
+
+    @classmethod
+    def _of_reviews(cls, proposal: Proposal, chair: Member) -> Self:
         conference, documents = chair.conference, policy.managed_documents(chair)
         referees = [m for m in policy.assignable_members(chair) if m.pk != proposal.leaving_id]
         tracks = dict(documents.unsettled().values_list("identifier", "track__name"))
@@ -52,10 +87,20 @@ class Situation:
             {name: need for name, need in needs.items() if name in tracks},
             held,
             set(reviews.values_list(*PAIR)),
-            set(conflicts.values_list("document__identifier", "member__identifier")),
+            set(conflicts.values_list(*_WITH_A_MEMBER)),
+            _kept_apart(chair) | _holding(chair, PaperRole.Kind.AREA_CHAIR, documents),
         )
 
     def loads(self, more: set[Pair]) -> tuple[Counter[str], Counter[str]]:
         """Count each document's and each referee's reviews, with these pairs as well."""
         pairs = self.held | more
         return Counter(document for document, _ in pairs), Counter(referee for _, referee in pairs)
+
+
+def _holding(chair: Member, role: str, documents: DocumentQuerySet) -> set[Pair]:
+    held = policy.managed_roles(chair).filter(kind=role, document__in=documents)
+    return set(held.order_by().values_list(*_WITH_A_MEMBER))
+
+
+def _kept_apart(chair: Member) -> set[Pair]:
+    return set(policy.visible_separations(chair).values_list(*_WITH_A_MEMBER))

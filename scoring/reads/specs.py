@@ -71,14 +71,24 @@ def about(scope: Scope, parameters: Mapping[str, Any]) -> RunSpec:
 
 def asked_by(viewer: Member, parameters: Mapping[str, Any]) -> RunSpec:
     """Return the spec of a viewer's ranking. A referee's is brief, unless it is the usual one."""
-    spec = about(policy.ranking_scope(viewer, parameters.get("track", "")), parameters)
+    return _for(
+        viewer, about(policy.ranking_scope(viewer, parameters.get("track", "")), parameters)
+    )
+
+
+def _for(viewer: Member, spec: RunSpec) -> RunSpec:
     if policy.can(viewer, Right.ANALYSE) or spec == about(Scope(viewer.conference), {}):
         return spec
     return replace(spec, is_brief=True, asker=viewer.user_id)
 
 
+def of_an_area(viewer: Member) -> RunSpec:
+    """Return the spec that places an area chair's papers. It is brief, as they are many."""
+    return _for(viewer, about(policy.area_scope(viewer), {}))
+
+
 def placing(viewer: Member, document: Document, parameters: Mapping[str, Any]) -> RunSpec | None:
     """Return the spec that gives one document its place for this viewer, if they may know it."""
-    if scope := policy.handlers_scope(viewer, document):
-        return about(scope, {})
+    if scope := policy.placing_scope(viewer, document):
+        return about(scope, {}) if policy.manages(viewer, document) else of_an_area(viewer)
     return asked_by(viewer, parameters) if policy.can(viewer, Right.SEE_RANKING) else None

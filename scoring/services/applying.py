@@ -104,6 +104,8 @@ def _changes(
             yield f"{name_of(referee)} is not reviewing"
         elif named in now.conflicts:
             yield f"{name_of(referee)} is in conflict with paper {paper}"
+        elif named in solved and named in now.barred:
+            yield f"{name_of(referee)} is not to be proposed for paper {paper}"
     for who, (reached, most) in _loads(proposal, now, solved).items():
         if reached > most:
             yield f"{who} would have {counted(reached, 'review')} instead of {most:,}"

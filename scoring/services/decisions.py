@@ -86,6 +86,9 @@ class Deciding(Procedure):
             return False
         is_stale = run and self._wish.is_by_rank and not is_current(actor, run)
         is_touched = any(change.is_an_authors and change.paper in named for change in changes)
+        is_touched |= self._wish.recommended and any(
+            change.action == "meta_review.written" and change.paper in named for change in changes
+        )
         return not (is_stale or is_touched) and super().holds(actor, changes)
 
     def begin(self, actor: Member) -> None:

@@ -9,9 +9,10 @@ from django.db import transaction
 
 from conference import policy
 from conference.models import Member, Track, database
-from fairchair.core.assignment import BID_VALUES, Assignment, Pair, Problem, solve
+from conference.reads import integrity
+from fairchair.core.assignment import BID_VALUES, Assignment, Pair, Problem, solve_without_cycles
 from fairchair.core.errors import InputError
-from fairchair.core.wording import listed
+from fairchair.core.wording import counted, listed
 from scoring.models import Proposal, ProposedPair
 from scoring.reads import pair_values
 from scoring.reads.situation import PAIR, Situation
@@ -37,10 +38,12 @@ def work_out(proposal_id: str, attempt: int) -> None:
     try:
         now = Situation.of(proposal, proposal.member)
         problem = problem_of(proposal, now)
-        found = solve(problem, lambda share: report(SOLVED * share))
+        is_one_way = proposal.member.conference.no_mutual_reviews and not proposal.role
+        written = integrity.written_by(proposal.member) if is_one_way else {}
+        found = solve_without_cycles(problem, written, lambda share: report(SOLVED * share))
         _store(proposal, set(map(tuple, found.assignments)) - set(problem.locked), report)
         outcome = {name: value for name, value in found.to_dict().items() if name != "assignments"}
-        outcome["advice"] = _advice(found, now)
+        outcome["advice"] = _of_a_role(proposal, found) if proposal.role else _advice(found, now)
         this.update(state=State.READY, progress=1, outcome=outcome, needs=now.needs)
     except (InputError, PermissionDenied) as error:
         give_up(proposal_id, attempt, str(error))
@@ -93,18 +96,22 @@ def problem_of(proposal: Proposal, now: Situation) -> Problem:
 
     able = [member for member in now.referees if quotas[member.identifier]]
     values = pair_values.of(
-        chair, list(needs), able, seeks_experts=proposal.purpose != Purpose.FILL
+        chair,
+        list(needs),
+        able,
+        seeks_experts=proposal.purpose != Purpose.FILL and not proposal.role,
     )
     return Problem(
         documents=needs,
         referees=quotas,
         values={pair: value for pair, value in values.items() if concerns(pair)},
         default=BID_VALUES[""],
-        forbidden=set(filter(concerns, (now.conflicts | removed | now.had) - held)),
+        forbidden=set(filter(concerns, (now.conflicts | now.barred | removed | now.had) - held)),
         locked=held,  # on every paper, so that advice speaks of whole quotas
         tracks={name: track for name in needs if (track := now.tracks[name])},
         referee_tracks=_referee_tracks(chair, quotas),
         objective=proposal.objective,
+        only=now.only,
     )
 
 
@@ -118,6 +125,18 @@ def _advice(found: Assignment, now: Situation) -> list[str]:
         steps.insert(0, f"“Most papers for a referee”, in Settings, to {max(usual):,}")
     remedy = f"To fill the places that quotas leave empty, raise {listed(steps, len(steps))}."
     return [*found.advice[:-1], f"{remedy} Or add referees, or ask for fewer reviews."]
+
+
+def _of_a_role(proposal: Proposal, found: Assignment) -> list[str]:
+    """Say what would fill the role on the papers that are left without."""
+    if not found.unfilled:
+        return []
+    if proposal.role == Purpose.AREA_CHAIR:
+        more = "make more members area chairs, under Committee"
+    else:
+        more = f"name a {proposal.holder} who is not one of the paper’s referees, on its page"
+    lacking = f"No {proposal.holder} was found for {counted(len(found.unfilled), 'paper')}."
+    return [f"{lacking} Raise “Most papers for each”, in Settings, or {more}."]
 
 
 def _referee_tracks(chair: Member, referees: Iterable[str]) -> dict[str, list[str]]:

@@ -65,6 +65,7 @@ def steer(
         raise InputError("No meeting is under way.")
     if item != meeting.item:  # or else two chairs have pressed Next
         _check_is_at(meeting, seen)
+    is_only_next = (item, is_shown, voting or None, minutes) == (meeting.item + 1, None, None, None)
     if item is not None and whole("item", item, 1, len(meeting.agenda)) != meeting.item:
         _move(actor, meeting, item)
         _wind_up(meeting)
@@ -80,7 +81,7 @@ def steer(
     if minutes is not None:
         meeting.minutes = whole("minutes", minutes, 0, LONGEST_ITEM) or None
         _wind_up(meeting)
-    _announce(meeting)
+    _announce(meeting, is_only_next=is_only_next)
     return meeting
 
 
@@ -107,9 +108,10 @@ def vote(actor: Member, choice: str, seen: int | None = None) -> None:
 
 
 def on_standing_changed(conference: Conference, documents: Collection[int], **kwargs: Any) -> None:
-    """Have followers look again if the present paper has a new conflict or decision."""
+    """Have followers look again if this paper or the next has a new conflict or decision."""
     meetings = Meeting.objects.filter(conference=conference)
-    if (meeting := meetings.first()) and meeting.key in documents:
+    meeting = meetings.first()
+    if meeting and any(key in documents for key in meeting.agenda[meeting.item - 1 :][:2]):
         meetings.update(pulse=uuid4())
 
 
@@ -129,9 +131,7 @@ def _present(actor: Member, meeting: Meeting) -> Document | None:
 
 def _move(actor: Member, meeting: Meeting, item: int) -> None:
     _close_the_vote(actor, meeting)
-    meeting.key_before, meeting.item = meeting.key or None, item
-    meeting.turn += 1
-    meeting.is_shown, meeting.voting = False, ""
+    meeting.move_to(item)
 
 
 def _close_the_vote(actor: Member, meeting: Meeting) -> None:
@@ -147,6 +147,6 @@ def _wind_up(meeting: Meeting) -> None:
     meeting.ends_at = timezone.now() + timedelta(minutes=minutes) if minutes else None
 
 
-def _announce(meeting: Meeting) -> None:
-    meeting.pulse = uuid4()
+def _announce(meeting: Meeting, *, is_only_next: bool = False) -> None:
+    meeting.pulse = meeting.next_pulse if is_only_next else uuid4()
     meeting.save()

@@ -8,19 +8,20 @@ from collections import Counter
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Member, Review, database
+from conference.models import Member, PaperRole, Review, database
 from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
+from conference.reads import affinities
 from conference.rules import deadlines, decision_kinds, phases, rounds
 from conference.rules.scope import Scope
 from conference.services import audit, jobs
 from conference.services.locks import lock, lock_conference
 from fairchair.core.errors import InputError
-from fairchair.core.next_review import Candidate, Prospects, fit_of
+from fairchair.core.next_review import Candidate, Prospects, fit_of, share_of
 from fairchair.core.planning import DEFAULT_MAX_REVIEWS
 from fairchair.core.wording import counted
 from scoring.reads import specs
@@ -33,18 +34,20 @@ FIRST_RANKING_SECONDS = 5
 FREE_RETURNS = 3  # or asking and handing back would list the papers at the cut
 UNUSED = "It returned unused."
 State = Review.State
+Affinity = dict[int, float]  # the actor's from text, weighted, by document
 
 
 def take(actor: Member) -> Review:
     """Assign the actor their next review."""
     _check_may_ask(actor)
-    prospects, seed = _prospects(actor), actor.pk.int
-    shortlist = _shortlist(actor, prospects, seed)
+    prospects, seed, weight = _prospects(actor), actor.pk.int, actor.conference.affinity_weight
+    affinity = {k: weight * m.strength for k, m in affinities.own(actor).items() if m.strength}
+    shortlist = _shortlist(actor, affinity, prospects, seed)
     with transaction.atomic():
         actor = lock(actor)
         _check_may_ask(actor)
         papers = _open_to(actor).filter(identifier__in=[each.document for each in shortlist])
-        if not (best := prospects.best(_candidates(actor, papers), 1, seed)):
+        if not (best := prospects.best(_candidates(actor, affinity, papers), 1, seed)):
             raise InputError("No paper needs a review from you now. Thank you for asking.")
         days = timedelta(days=actor.conference.next_review_days)
         review = Review.objects.create(
@@ -62,8 +65,8 @@ def _check_may_ask(actor: Member) -> None:
     policy.require(actor, Right.TAKE_A_PAPER)
     conference = actor.conference
     is_early = conference.bidding_open or phases.for_a_new_paper(conference).is_open
-    has_begun = Review.objects.filter(document__conference=conference).exists
-    if is_early and not (conference.open_reviewing or has_begun()):  # conflicts are still coming in
+    # Until then, conflicts are still coming in.
+    if is_early and not (conference.open_reviewing or policy.reviewing_has_begun(actor)):
         raise InputError("Reviewing has not begun. Ask once submissions and bidding have closed.")
     own, quota = policy.own_reviews(actor), rounds.Quotas(conference).of(actor)
     if own.submitted().count() + own.due().count() >= quota:
@@ -80,8 +83,10 @@ def _prospects(actor: Member) -> Prospects:
     return runs.derived(run, Prospects) if run and not run.error else Prospects(None)
 
 
-def _shortlist(actor: Member, prospects: Prospects, seed: int) -> list[Candidate]:
-    """Find the best papers among the leading ones and the actor's bids, or else among all."""
+def _shortlist(
+    actor: Member, affinity: Affinity, prospects: Prospects, seed: int
+) -> list[Candidate]:
+    """Find the best papers among the leading ones and the actor's own, or else among all."""
     papers = _open_to(actor)
     newest = [
         *actor.conference.documents.order_by("-pk").values_list("identifier", flat=True)[:NEWEST]
@@ -89,15 +94,19 @@ def _shortlist(actor: Member, prospects: Prospects, seed: int) -> list[Candidate
     for count in LEADING:
         names, worth_of_the_rest = prospects.leading(count)
         likely = Q(identifier__in=[*names, *newest]) | Q(pk__in=actor.bids.values("document"))
-        best = prospects.best(_candidates(actor, papers.filter(likely)), SHORTLIST, seed)
+        likely |= Q(pk__in=database.many(affinity))
+        best = prospects.best(_candidates(actor, affinity, papers.filter(likely)), SHORTLIST, seed)
         if prospects.worth(best[:1]).sum() >= worth_of_the_rest * fit_of("", 0) > 0:
             return best
-    return prospects.best(_candidates(actor, papers), SHORTLIST, seed)
+    return prospects.best(_candidates(actor, affinity, papers), SHORTLIST, seed)
 
 
 def _open_to(actor: Member) -> DocumentQuerySet:
     """Return the papers that the actor could be given: none that they have had, or have refused."""
-    papers = policy.not_in_conflict(actor).unsettled().order_by()
+    papers = policy.offerable_documents(actor).unsettled().order_by()
+    papers = papers.exclude(
+        pk__in=policy.documents_as(actor, PaperRole.Kind.AREA_CHAIR).values("pk")
+    )
     papers = papers.exclude(decision__in=decision_kinds.asking_for_a_revision(actor.conference))
     papers = papers.exclude(pk__in=actor.reviews.values("document"))
     papers = papers.exclude(pk__in=actor.bids.filter(wish="no").values("document"))
@@ -111,24 +120,20 @@ def _open_to(actor: Member) -> DocumentQuerySet:
     return papers
 
 
-def _candidates(actor: Member, papers: DocumentQuerySet) -> list[Candidate]:
+def _candidates(actor: Member, affinity: Affinity, papers: DocumentQuerySet) -> list[Candidate]:
     wishes, known = dict(actor.bids.values_list("document", "wish")), {*actor.topics}
     wanted = rounds.reviews_wanted(actor.conference)
     rows = list(papers.values_list("pk", "identifier", wanted, *["topics"] * bool(known)))
-    reviews = Review.objects.filter(
-        document__in=database.many([key for key, *_ in rows])
-    ).order_by()
-    holding = reviews.filter(state__in=[State.SUBMITTED, State.ASSIGNED]).admitted()
-    held = Counter(dict(holding.values_list("document").annotate(held=Count("*"))))
+    held = policy.reviews_held(actor, [key for key, *_ in rows])
     return [
-        Candidate(name, held[key], fit_of(wishes.get(key, ""), _share(known, *topics)))
+        Candidate(
+            name,
+            held[key],
+            fit_of(wishes.get(key, ""), share_of(known, *topics), affinity.get(key, 0)),
+        )
         for key, name, own, *topics in rows
         if held[key] < max(own, DEFAULT_MAX_REVIEWS)
     ]
-
-
-def _share(known: set[str], topics: list[str] | None = None) -> float:
-    return len(known.intersection(topics)) / len(topics) if topics else 0.0
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from conference import policy as conference_policy
 from conference.models import Conference, DecisionKind, Document, Member
 from conference.policy import Right
-from conference.reads import places
+from conference.reads import areas, places
 from conference.rules import decision_kinds, staleness
 from fairchair.core.decisions import (
     ACCEPT,
@@ -44,7 +44,8 @@ class Wish:
     """What a chair asks for.
 
     That is to accept the `top` places, to `fill` so many places of each decision from the top, or
-    one `decision` on some `documents`. A decision goes by its key.
+    one `decision` on some `documents`, or on each what is `recommended`.
+    A decision goes by its key.
     """
 
     top: int | None = None
@@ -55,6 +56,7 @@ class Wish:
     tie_choices: Mapping[str, str] = field(default_factory=dict)  # to `fill`: by document
     seed: int | None = None
     decision: str = ""  # "" takes a decision back
+    recommended: bool = False
     documents: Sequence[str] = ()
     reason: str = ""
     rests_on_scores: bool = False  # of the run, so that a newer review of these papers refuses it
@@ -106,6 +108,7 @@ class Preview:
     top: int | None = None  # how many places are accepted by rank
     ties: list[Tie] = field(default_factory=list)
     winners: list[str] = field(default_factory=list)
+    unrecommended: list[str] = field(default_factory=list)  # which it leaves out
     facts: dict[str, str] = field(default_factory=dict)  # the decisions that it starts from
     reinstated: dict[int, datetime] = field(default_factory=dict)  # when their authors withdrew
 
@@ -147,12 +150,15 @@ class Preview:
 
 def facts_of(papers: Iterable[Document]) -> dict[str, str]:
     """Name each decision that stands. Beyond what a page should carry, name runs of them."""
-    decided = [(paper.identifier, paper.decision) for paper in papers if paper.decision]
-    if len(decided) <= MOST_IN_A_PAGE:
-        return {f"the decision on paper {name}": decision for name, decision in decided}
-    size = math.ceil(len(decided) / MOST_IN_A_PAGE)
-    runs = (decided[start : start + size] for start in range(0, len(decided), size))
-    return {f"a decision on papers {run[0][0]} to {run[-1][0]}": repr(run) for run in runs}
+    return _facts("decision", [(p.identifier, p.decision) for p in papers if p.decision])
+
+
+def _facts(what: str, given: list[tuple[str, str]]) -> dict[str, str]:
+    if len(given) <= MOST_IN_A_PAGE:
+        return {f"the {what} on paper {name}": value for name, value in given}
+    size = math.ceil(len(given) / MOST_IN_A_PAGE)
+    runs = (given[start : start + size] for start in range(0, len(given), size))
+    return {f"a {what} on papers {run[0][0]} to {run[-1][0]}": repr(run) for run in runs}
 
 
 def accepted_after(actor: Member, run: Run | None, preview: Preview) -> int:
@@ -180,8 +186,12 @@ def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
         few = len(wish.documents) <= 1000
         stored = stored.filter(identifier__in=wish.documents) if few else stored
         papers = {d.identifier: d for d in stored}
-        preview = _for_selection(actor.conference, papers, ranking_of(run) if run else None, wish)
-        preview.facts = facts_of(papers[name] for name in wish.documents)
+        ranking = ranking_of(run) if run else None
+        if wish.recommended:
+            preview = _as_recommended(actor, papers, ranking, wish)
+        else:
+            preview = _for_selection(actor.conference, papers, ranking, wish)
+        preview.facts |= facts_of(papers[name] for name in wish.documents)
         preview.reinstated = _reinstated(actor, preview)
         if run and wish.rests_on_scores:
             _check_no_newer_review(actor, run, wish.documents)
@@ -224,17 +234,34 @@ def _for_selection(
     known = in_use | {key: every[key] for key in offered} | {"": ""}
     if (decision := known.get(wish.decision)) is None:
         raise InputError(f"The decisions are {listed([*offered], most=20)}.", option="decision")
-    if not wish.documents:
-        raise InputError("Choose at least one paper.", option="documents")
     preview = Preview()
-    for name in dict.fromkeys(wish.documents):
-        if name not in stored:
-            raise InputError(f"There is no paper {quoted(name)}.", option="documents")
+    for name in _selected(stored, wish):
         revives = is_running(decision) and not stored[name].is_running
         if (revives or stored[name].is_withdrawn) and len(wish.documents) > 1:
             preview.unchanged += 1  # only a decision on that one paper brings it back
         else:
             preview.add(stored[name], decision, *_standing(ranking, name, decision))
+    return preview
+
+
+def _selected(stored: dict[str, Document], wish: Wish) -> list[str]:
+    if not wish.documents:
+        raise InputError("Choose at least one paper.", option="documents")
+    for name in (each for each in wish.documents if each not in stored):
+        raise InputError(f"There is no paper {quoted(name)}.", option="documents")
+    return list(dict.fromkeys(wish.documents))
+
+
+def _as_recommended(
+    actor: Member, stored: dict[str, Document], ranking: Ranking | None, wish: Wish
+) -> Preview:
+    preview, recommended, names = Preview(), areas.recommended(actor), _selected(stored, wish)
+    for name in names:
+        if decision := recommended.get(name):
+            preview.add(stored[name], decision, *_standing(ranking, name, decision))
+        else:
+            preview.unrecommended.append(name)
+    preview.facts = _facts("recommendation", [(name, recommended.get(name, "")) for name in names])
     return preview
 
 

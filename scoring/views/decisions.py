@@ -84,7 +84,8 @@ def decide_selection(request: HttpRequest, viewer: Member) -> HttpResponse:
         names = (search := search_of(request, viewer)).names()
         run = runs.look_up(specs.asked_by(viewer, {}), PATIENCE_SECONDS).run
         run = None if run and run.error else run
-        form = WishForm({"decision": request.GET.get("decision", ""), "packed": json.dumps(names)})
+        asked = {name: request.GET.get(name, "") for name in ("decision", "recommended")}
+        form = WishForm(asked | {"packed": json.dumps(names)})
         if not form.is_valid():
             raise first_error(form)
         wish = form.wish([])
@@ -107,6 +108,7 @@ def _if_found_others(
         return None
     messages.error(request, str(StalePreviewError(difference)))
     asked = {"q": query, "decision": wish.decision, "next": request.POST.get("next", "")}
+    asked |= {"recommended": "on"} if wish.recommended else {}
     return redirect(reverse("decide-selection", args=[viewer.conference.slug], query=asked))
 
 

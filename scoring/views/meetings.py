@@ -85,6 +85,8 @@ def live(request: HttpRequest, viewer: Member) -> HttpResponse:
             context |= _for_the_room(seat)
         elif conference_policy.can(viewer, Right.LEAD_MEETING):
             context |= _for_a_chair(seat)
+        else:
+            context["next"] = seat.after_next()
     name = "_part" if "part" in request.GET else "projector" if is_for_the_room else "live"
     return show(request, viewer, f"scoring/live/{name}.html", **context)
 

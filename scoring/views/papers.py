@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 
 from conference import policy
 from conference.forms.reviews import ReasonForm
-from conference.models import Document, Member, Review
+from conference.models import Document, Member, PaperRole, Review
 from conference.policy import Right
-from conference.reads import paper_answers, paper_list, queries, reading, tagging
+from conference.reads import areas, paper_answers, paper_list, queries, reading, tagging
 from conference.reads.search import Search
 from conference.rules import decision_kinds
 from conference.rules.paper_fields import questions_of
@@ -71,6 +71,8 @@ def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
     context |= standing_of(viewer, found, ranking) | discussion_of(viewer, found)
     if context["manages"]:
         context |= _for_chairs(viewer, found)
+    if policy.oversees(viewer, found):
+        context |= _for_overseers(viewer, found, context["manages"])
     own = policy.own_reviews(viewer).filter(document=found).first()
     with suppress(InputError):
         context |= _in_its_list(request, viewer, found, ranking)
@@ -101,7 +103,7 @@ def _in_its_list(
     route, query = request.GET.get("from"), request.GET.copy()
     if route == "papers":
         place = paper_list.place_of(paper_list_of(request, viewer), document)
-    elif route in ("ranking", "desk") and ranking and not policy.handlers_scope(viewer, document):
+    elif route in ("ranking", "desk") and ranking and not policy.placing_scope(viewer, document):
         filters = listing.Filters.of(query)
         search = Search(viewer, filters.q, ranking=ranking)
         place = listing.place_of(viewer, ranking, filters, document.identifier, search)
@@ -114,21 +116,9 @@ def _in_its_list(
 
 
 def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> dict[str, Any]:
-    form, names = fields_of(viewer.conference), reading.names(viewer, document)
-    readable = [
-        Line(
-            review,
-            str(review.referee)
-            if policy.may_name_referee(viewer, review)
-            else names.get(review.referee, "A referee"),
-            reading.answers(viewer, review, form),
-        )
-        for review in queries.reviews_of(viewer, document)
-    ]
-    # A handler sees one place in a ranking whose referees are not theirs to know.
-    sees_leniency = policy.can(viewer, Right.ANALYSE) and not policy.handlers_scope(
-        viewer, document
-    )
+    readable = [Line(*each) for each in reading.of_a_paper(viewer, document)]
+    # A handler or an area chair sees one place in a ranking whose referees are not theirs to know.
+    sees_leniency = policy.can(viewer, Right.ANALYSE) and not policy.placing_scope(viewer, document)
     context: dict[str, Any] = {
         "lines": readable,
         "manages": policy.manages(viewer, document),
@@ -170,6 +160,16 @@ def _as_counted(
             line._replace(referee=referee, pivotal=bool(pivotal[k])) if sees_leniency else line
         )
     return numbered + [line for line in lines if line.review.referee.identifier not in at]
+
+
+def _for_overseers(viewer: Member, document: Document, manages: bool) -> dict[str, Any]:
+    held = policy.visible_roles(viewer).filter(document=document).select_related("member")
+    holders = {role.kind: role.member for role in held}
+    this = policy.overseen_documents(viewer).filter(pk=document.pk)
+    return {
+        "roles": [(kind, label, holders.get(kind)) for kind, label in PaperRole.Kind.choices],
+        "standing": None if manages else next(iter(areas.standings(viewer, this)), None),
+    }
 
 
 def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:

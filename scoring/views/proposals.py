@@ -55,7 +55,10 @@ def overview(request: HttpRequest, viewer: Member) -> HttpResponse:
         extra_load=Quotas(viewer.conference).extra,
         count=search.among(search.listed).count(),
         proposals=policy.own_proposals(viewer).defer("outcome")[:20],
-        referees=conference_policy.assignable_members(viewer).count(),
+        referees=conference_policy.assignable_members(viewer)
+        .exclude(is_area_chair=True, quota=None)
+        .count(),
+        area_chairs=conference_policy.invited_members(viewer).filter(is_area_chair=True).count(),
         hidden=len(conference_policy.hidden_identifiers(viewer)),
     )
 
@@ -81,8 +84,9 @@ def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpRespons
         summary=summary,
         unfilled=summary.get("unfilled", [])[:ADVICE_SHOWN],
         charts={name: proposed.chart(summary, name) for name in proposed.CHARTS},
-        page=paged(request, pairs),
-        **latest_of(viewer, *(each.kind for each in proposals.LONG_ACTIONS.values())),
+        page=(page := paged(request, pairs)),
+        pairs=proposed.explained(viewer, page),
+        **latest_of(viewer, *proposals.KINDS_OF_OPERATION),
     )
 
 

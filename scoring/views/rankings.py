@@ -100,7 +100,9 @@ def chart(screen: Screen, name: str) -> HttpResponse:
 def refresh(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Ask for the viewer's ranking to be brought up to date."""
     with refusal_as_message(request), transaction.atomic():
-        found = runs.look_up(specs.asked_by(viewer, request.GET))
+        has_only_an_area = not policy.can(viewer, Right.SEE_RANKING)
+        spec = specs.of_an_area(viewer) if has_only_an_area else specs.asked_by(viewer, request.GET)
+        found = runs.look_up(spec)
         if found.stale and not (found.is_coming or found.failure):
             raise InputError(allowance.REFUSAL)
     return back(request, viewer)

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from scoring.views import (
     analyses,
+    areas,
     decisions,
     desk,
     leniency,
@@ -15,6 +16,8 @@ from scoring.views import (
 )
 
 inside = [
+    path("area/", areas.own, name="area"),
+    path("area-chairs/", areas.overview, name="area-chairs"),
     path("charts/<slug:name>.svg", rankings.chart, name="chart"),
     path("compare/", analyses.compare, name="compare"),
     path("compare/decisions/", analyses.against_decisions, name="evaluation"),

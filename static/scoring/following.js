@@ -2,9 +2,9 @@
 "use strict";
 
 (() => {
-  const SECONDS = { pulse: 0.8, eager: 2.5, idle: 5, patience: 8 };
+  const SECONDS = { pulse: 0.6, eager: 2.5, idle: 5, patience: 8, spread: 10 };
   const sitting = () => document.getElementById("sitting");
-  let [drawnAt, clockIsAhead] = [Date.now(), 0];
+  let [drawnAt, clockIsAhead, dueAt] = [Date.now(), 0, Infinity];
 
   async function textAt(address) {
     const response = await fetch(address, { signal: AbortSignal.timeout(1000 * SECONDS.patience) });
@@ -17,8 +17,22 @@
   async function redraw() {
     const page = new DOMParser().parseFromString(await textAt(sitting().dataset.source), "text/html");
     const [old, fresh] = [sitting(), page.getElementById("sitting")];
-    drawnAt = Date.now();
+    [drawnAt, dueAt] = [Date.now(), Infinity];
     if (!fresh) return location.reload(); // to sign in again
+    swap(old, fresh);
+  }
+
+  // A step to the next item shows at once, from the page itself. The crowd then asks at leisure.
+  async function catchUp(pulse) {
+    const ready = sitting().querySelector("template")?.content.firstElementChild;
+    if (ready?.dataset.pulse !== pulse) return redraw();
+    const timer = ready.querySelector(".timer");
+    if (timer) timer.dataset.ends = (Date.now() - clockIsAhead) / 1000 + 60 * timer.dataset.minutes;
+    swap(sitting(), ready);
+    dueAt = Date.now() + 1000 * SECONDS.spread * Math.random();
+  }
+
+  function swap(old, fresh) {
     if (fresh.dataset.mark === old.dataset.mark) return;
     const isInUse = old.querySelector("details[open], input:focus, textarea:focus");
     if (isInUse && fresh.dataset.pulse === old.dataset.pulse) return; // a new tally can wait
@@ -41,7 +55,8 @@
     const age = (Date.now() - drawnAt) / 1000;
     const isDue = pulses ? isEager !== undefined && age > SECONDS.eager : age > SECONDS.idle;
     try {
-      if (isDue || (pulses && (await textAt(pulses)) !== pulse)) await redraw();
+      if (isDue || Date.now() > dueAt) await redraw();
+      else if (pulses) await textAt(pulses).then((latest) => latest === pulse || catchUp(latest));
       document.getElementById("connection").hidden = true;
     } catch {
       document.getElementById("connection").hidden = false;

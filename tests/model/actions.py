@@ -22,6 +22,8 @@ from conference.models import (
     Conflict,
     Edit,
     Mail,
+    PaperRole,
+    Publication,
     Review,
     SavedList,
     Submission,
@@ -32,6 +34,7 @@ from conference.reads.recipients import GROUPS_OF, Target
 from conference.services import (
     access,
     accounts,
+    affinities,
     assignments,
     bids,
     bulk_papers,
@@ -44,16 +47,19 @@ from conference.services import (
     erasure,
     extensions,
     imports,
+    integrity,
     invitations,
     mailings,
     members,
     merging,
     offline,
     presets,
+    publications,
     questions,
     releases,
     responses,
     reviews,
+    roles,
     rounds,
     saved_lists,
     submissions,
@@ -191,6 +197,7 @@ def handle_link(s):
 def change_member(s):
     changes = [{"email": s.any(ADDRESSES)}, {"is_chair": s.maybe()}, {"name": s.text()}]
     changes += [{"quota": s.any([None, 0, 1, 3])}, {"extension": s.any(MOMENTS)}]
+    changes += [{"is_area_chair": s.maybe(0.8)}]
     return partial(members.update, s.chair(), s.member(), **s.any(changes))
 
 
@@ -241,6 +248,8 @@ def configure(s):
             "asks_confirmation",
             "next_review",
             "referees_ask_authors",
+            "no_mutual_reviews",
+            "shepherds_sign",
         ]
     )
     changes = [{"topics": s.some(WORDS)}, {deadline: s.any(MOMENTS)}, {switch: s.maybe(0.7)}]
@@ -381,6 +390,7 @@ def upload_a_list(s):
                 [f"{p},{s.any(['yes', 'no', 'conflict'])}" for p in pairs],
             ),
             ("affinities", "paper,referee,affinity", [f"{pair},{s.any('12')}" for pair in pairs]),
+            ("publications", "referee,title", [f"{person},{s.text()}" for person in people]),
             ("conflicts", "paper,referee", pairs),
             ("assignments", "paper,referee", pairs),
             ("people", "name,email,quota", [f"r1,{s.any(ADDRESSES)},{s.any('29')}"]),
@@ -462,7 +472,7 @@ def bid(s):
 
 @action(3, idempotent=False)
 def propose(s):
-    purpose = s.any(["fill", "fill", "replace", "plan"])
+    purpose = s.any(["fill", "fill", "replace", "plan", *PaperRole.Kind.values])
     leaving = s.member().identifier
     return partial(proposals.start, s.chair(), {}, purpose=purpose, budget=3, referee=leaving)
 
@@ -478,7 +488,8 @@ def apply_within_limits(proposal):
     solved = [r for r in held if r.pk not in known and (r.document_id, r.referee_id) not in by_hand]
     held = [review for review in held if review.pk in known] + solved
     for new in solved:
-        quota = conference.max_load if new.referee.quota is None else new.referee.quota
+        usual = 0 if new.referee.is_area_chair else conference.max_load
+        quota = usual if new.referee.quota is None else new.referee.quota
         assert sum(review.referee == new.referee for review in held) <= quota
         if proposal.purpose == "fill":
             assert sum(r.document == new.document for r in held) <= conference.reviews_wanted
@@ -500,6 +511,51 @@ def act_on_proposal(s):
         partial(proposals.edit, **pair, keep=s.maybe()),
     ]
     return partial(s.any(steps), found.member, found)
+
+
+# Roles, publications and integrity
+
+
+@action(6)
+def give_a_role(s):
+    kind, holder = s.any(PaperRole.Kind.values), s.any(["", *[s.member().identifier] * 5])
+    return partial(roles.give, s.chair(), s.paper(), kind, holder)
+
+
+@action(6, idempotent=False)
+def use_a_role(s):
+    role = s.any(PaperRole.objects.filter(member__in=s.conference.members.accepted()))
+    holder, paper, word = role.member, role.document, s.any(["accept", "reject", "oral", ""])
+    requests = [
+        partial(assignments.assign, holder, paper, s.member()),
+        partial(discussion.write_meta_review, holder, paper, text=s.text(), recommendation=word),
+        partial(discussion.comment, holder, paper, s.text(), None, s.any(Audience.values)),
+        partial(mailings.remind, holder, [paper.identifier], None),
+        partial(roles.approve, holder, paper, is_approved=s.maybe(0.8)),
+    ]
+    for review in paper.reviews.due().order_by("referee__identifier")[:1]:
+        requests.append(partial(assignments.replace, holder, review, s.member()))
+    return s.any(requests)
+
+
+@action(2)
+def publish(s):
+    member, title = s.someone(), s.text()
+    requests = [
+        lambda: publications.add(member, [csv_file(title, "t")]),
+        partial(affinities.start, s.chair()),
+    ]
+    joined = Publication.objects.filter(member__in=s.conference.members.accepted())
+    for own in joined.order_by("title", "member__identifier")[:1]:
+        requests.append(partial(publications.remove, own.member, own))
+    return s.any(requests)
+
+
+@action(2)
+def look_into_integrity(s):
+    chair, two = s.chair(), (s.member().identifier, s.member().identifier)
+    acts = [partial(each, chair, *two) for each in (integrity.keep_apart, integrity.reunite)]
+    return s.any([*acts, partial(integrity.start, chair)])
 
 
 # Reviewing
@@ -583,7 +639,9 @@ def decide(s):
         ["accept", "reject", "waitlist", "", "withdrawn", "desk_rejected", "oral", "revise"]
     )
     wish = wishes.Wish(decision=word, documents=[str(s.paper()) for _ in range(s.any([1, 1, 3]))])
-    if s.maybe(0.3):
+    if s.maybe(0.15):
+        wish = wishes.Wish(recommended=True, documents=wish.documents)
+    elif s.maybe(0.3):
         run = runs.look_up(specs.asked_by(chair, {}), wait=5).run
         places = s.any(
             [{"top": s.any([1, 2, 3])}, {"fill": {s.any(["oral", "accept"]): 1, "waitlist": 2}}]
@@ -694,9 +752,16 @@ def edit_many(s):
             {"kind": "round", "round": s.any(["", *map(str, s.conference.rounds.all())])},
             {"kind": "extension", "phase": "final", "until": until and until.isoformat()},
             {"kind": "quota", "quota": s.any([None, 3, 20])},
+            {
+                "kind": "role",
+                "role": s.any(PaperRole.Kind.values),
+                "referee": s.any(["", *ADDRESSES]),
+            },
+            {"kind": "area_chair", "remove": s.maybe(0.2)},
         ]
     )
-    among = s.conference.members if wish["kind"] == "quota" else s.conference.documents
+    is_of_people = wish["kind"] in ("quota", "area_chair")
+    among = s.conference.members if is_of_people else s.conference.documents
     names = s.some(among.values_list("identifier", flat=True), 4)
     seen = edits.preview_of(chair, wish, names).seen
     return undone_by(

@@ -33,8 +33,11 @@ from conference.models import (
     Job,
     Mail,
     PaperAnswer,
+    PaperRole,
+    Publication,
     Release,
     Review,
+    Separation,
     Submission,
     Tagging,
 )
@@ -64,6 +67,9 @@ def state_of(conference):
         ),
         Conflict.objects.filter(**within): ("document__identifier", "member__identifier"),
         Bid.objects.filter(**within): ("document__identifier", "member__identifier", "wish"),
+        PaperRole.objects.filter(**within): ("document__identifier", "member__identifier", "kind"),
+        Separation.objects.filter(**within): ("document__identifier", "member__identifier"),
+        Publication.objects.filter(member__conference=conference): ("member__identifier", "title"),
         Tagging.objects.filter(**within): ("document__identifier", "tag__name"),
         Submission.objects.filter(**within): (
             "document__identifier",

@@ -21,7 +21,7 @@ def make():
         "review": paper.reviews.submitted().first().pk,
         "member": chair.conference.members.get(email="hanna@example.org").pk,
         "conflict": models.Conflict.objects.exclude(member=chair).first().pk,
-        "upload": chair.uploads.get().pk,
+        "upload": chair.uploads.get(kind="scores").pk,
         "round_id": decisions.decide(
             chair, run, wishes.Wish(decision="waitlist", documents=["8"])
         ).pk,

@@ -30,6 +30,7 @@ LISTINGS = [
 WRITES = [
     {"document": "3", "referee": "bob@example.org"},
     {"documents": ["3"], "decision": "accept"},
+    {"document": "1", "referee": "cochair@example.org", "role": "lead", "other": "bob@example.org"},
     {"top": 2, "dry_run": True},
     {"scale": "2..10"},
     {"reason": "Why not"},

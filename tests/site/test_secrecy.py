@@ -26,10 +26,13 @@ from conference.services import (
     documents,
     edits,
     extensions,
+    integrity,
     invitations,
     members,
     merging,
+    publications,
     reviews,
+    roles,
     rounds,
     saved_lists,
     subreviews,
@@ -89,9 +92,12 @@ def places(world, calling, mailing):
     tags.save(chair, name="open", audience="committee")
     edits.make(chair, {"kind": "tag", "tag": "open", "in_order": True}, ["1", "4"])
     saved_lists.save(chair, name="Shared", query="#open OR #secret OR re:cy", is_shared=True)
+    world.give("1", "area_chair", world.cy)
+    publications.add(world.ada.member, [csv_file("Title of a secret abstract", "own.txt")])
     proposals.start(world.cochair.member, {}, purpose="fill")
     rounds.save(chair, name="R2", reviews_wanted=4, deadline=timezone.now() + timedelta(days=9))
     world.add_decision("revise", "pending", asks_revision=True)
+    integrity.start(world.cochair.member)
     meetings.start(chair, ["1", "3", "4"])
     meetings.steer(chair, voting="open")
     run_jobs()
@@ -121,7 +127,9 @@ def change_paper_3(world):
     own = discussion.comment(world.bob.member, paper, "Secret comment")
     discussion.edit_comment(world.bob.member, own, "Secret second thought")
     reviews.reopen(chair, world.review("3", world.bob))
-    discussion.write_meta_review(chair, paper, text="Secret summary")
+    discussion.write_meta_review(chair, paper, text="Secret summary", recommendation="accept")
+    for kind in ("area_chair", "lead", "shepherd"):
+        world.give("3", kind, world.chair)
     subreviews.request(chair, world.assign("3", world.chair), email="secret-sub@example.org")
     subreviews.approve(chair, world.review("3", world.chair))
     bids.take_file(
@@ -141,6 +149,7 @@ def change_paper_3(world):
     edits.make(chair, {"kind": "round", "round": "R2"}, ["3"])
     world.release(documents=["3"])
     resent = world.ann.rest("put", "revisions/3/", {"letter": "Secret", "file": pdf_file("Secret")})
+    roles.approve(chair, paper)
     decide(world, decision="oral", documents=["3"])
     world.release(documents=["3"])
     confirmed = world.ann.rest("put", "confirmations/3/", {"confirmed": True})
@@ -238,11 +247,12 @@ QUERIES = [
     ),
     *("level:secret", "level:none", "notes:secret", "notes:none", "code:no", "slides:any"),
     *("lacks:any", "lacks:level", "dec:oral", "dec:pending"),
-    *("round:R2", "round:none", "has:revision"),
+    *("round:R2", "round:none", "has:revision", "has:approval"),
+    *("ac:chair", "ac:none", "ac:any", "ac:me", "lead:any", "lead:none", "shepherd:chair"),
     *(f"list:{name}" for name in READY_MADE),
 ]
 OF_PEOPLE = ["secret", "is:listed", "is:subreviewer", "is:late", "todo:0", "done:3", "bids:0"]
-OF_PEOPLE += ["quota:12", "topic:looms", "track:sys"]
+OF_PEOPLE += ["quota:12", "topic:looms", "track:sys", "is:area_chair", "publications:1"]
 
 
 @pytest.mark.parametrize("role", ["in conflict", "a referee", "a bidder", "a track's chair"])
@@ -381,6 +391,35 @@ def test_a_tracks_chair_learns_nothing_of_another_track(world, places):
         decide(world, decision="accept", documents=["2"])  # which Ada reviews, as a mere referee
 
     assert differences(world.ada, places, change_other_tracks) == {}
+
+
+@pytest.mark.long_sweep
+def test_an_area_chair_a_lead_and_a_shepherd_learn_nothing_beyond_their_role(world, places):
+    """Ada is all three. Other papers' scores move her paper's place, unless she is in conflict."""
+    chair, bob = world.chair.member, world.bob.member
+    for name, kind in (("1", "area_chair"), ("6", "lead"), ("5", "shepherd")):
+        world.give(name, kind, world.ada)
+    world.conflict("3", world.ada)
+    world.score("6", world.bob, 1)
+    world.configure(submissions_open=False)
+
+    def change():
+        world.configure(submissions_open=True)
+        change_paper_3(world)
+        world.configure(submissions_open=False)
+        world.score("6", world.bob, 1, text="Secret, until the lead has submitted")
+        discussion.write_meta_review(chair, world.document("6"), text="Secret")
+        for name, audience in (("6", "committee"), ("5", "committee"), ("1", "chairs")):
+            discussion.comment(bob, world.document(name), "Secret", audience=audience)
+        reviews.submit(bob, world.review("1", world.bob), {"texts": {"Ethics": "Secret"}})
+        documents.update(chair, world.document("1"), authors="Secret", fields={"notes": "Secret"})
+        for name in "245":
+            world.assign(name, world.cochair)  # whose load she must not learn
+            world.give(name, "lead", world.cochair)
+        decide(world, decision="reject", documents=["1"])
+
+    extra = [address.replace("/6/", "/5/") for address in places if "/6/" in address]
+    assert differences(world.ada, [*places, *extra], change) == {}
 
 
 @pytest.mark.long_sweep

@@ -75,6 +75,17 @@ def meta_reviewer(world, person):
     discussion.assign_meta_review(world.chair.member, world.document("3"), "")
 
 
+def holder_of_roles(world, person):
+    for kind in ("lead", "shepherd", "area_chair"):
+        world.give("3", kind, person)
+    discussion.write_meta_review(person.member, world.document("3"), text="Own summary")
+    discussion.comment(person.member, world.document("3"), "Own remark", audience="authors")
+    assert person.rest("get", "documents/3/place/", {"wait": 5}).status_code == 200
+    yield
+    for kind in ("lead", "shepherd", "area_chair"):
+        world.give("3", kind, None)
+
+
 def assigned(world, person):
     review = reviews.save_draft(person.member, world.assign("3", person), {"text": "Own draft"})
     yield
@@ -87,6 +98,7 @@ def removed_and_back(world, person):
     assignments.name_handler(world.chair.member, "3", person.member)
     discussion.assign_meta_review(world.chair.member, world.document("3"), person.email)
     manage_paper_3(world, person)
+    world.give("3", "area_chair", person)
     yield
     members.remove(world.chair.member, person.member)
     members.add(world.chair.member, email=person.email)
@@ -108,6 +120,7 @@ def until_a_conflict(world, person):
     discussion.assign_meta_review(world.chair.member, world.document("3"), person.email)
     assignments.name_handler(world.chair.member, "3", person.member)
     manage_paper_3(world, person)
+    world.give("3", "shepherd", person)
     yield
     world.conflict("3", person)
 
@@ -256,7 +269,15 @@ def site(calling, mailing):
         (
             on_the_committee,
             [
-                (opened_to_referees, meta_reviewer, assigned, handler, tracks_chair, chair),
+                (
+                    opened_to_referees,
+                    holder_of_roles,
+                    meta_reviewer,
+                    assigned,
+                    handler,
+                    tracks_chair,
+                    chair,
+                ),
                 (removed_and_back,),
             ],
         ),

@@ -27,6 +27,7 @@ from conference.services import (
     jobs,
     members,
     reviews,
+    roles,
     tokens,
 )
 from fairchair.core.scales import Scale
@@ -210,6 +211,11 @@ class World:
     def score(self, name, person, score, expertise=3, **answers):
         answers |= {"score": score, "expertise": expertise}
         return reviews.submit(person.member, self.assign(name, person), answers)
+
+    def give(self, name, kind, person):
+        return roles.give(
+            self.chair.member, self.document(name), kind, person.email if person else ""
+        )
 
     def conflict(self, name, person):
         return assignments.declare_conflict(person.member, name, person.member)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from django.db.models import Count, QuerySet
 
 from conference import policy
-from conference.models import Conference, Member, Review, Round, Version
+from conference.models import Conference, Member, PaperRole, Review, Round, Version
 from conference.policy import Right
 from conference.reads import places, tagging
 from conference.reads.search.evaluation import (
@@ -20,7 +21,7 @@ from conference.reads.search.evaluation import (
     unknown,
 )
 from conference.reads.search.papers import Search, keyword, texts_of
-from conference.rules import decision_kinds
+from conference.rules import decision_kinds, revisions
 from conference.rules.decision_kinds import name_of
 from conference.rules.folding import folded
 from conference.rules.paper_fields import questions_of
@@ -147,6 +148,32 @@ def _called(words: str, members: QuerySet[Member]) -> list[Any]:
     ]
 
 
+def _holders(kind: str, viewer: Member) -> Iterable[tuple[str, str]]:
+    held = policy.visible_roles(viewer).filter(kind=kind).order_by("member__identifier")
+    people = held.values_list("member__identifier", "member__name").distinct()
+    return [*[("none", "Nobody")] * bool(people), *((who, name or who) for who, name in people)]
+
+
+def _held_by(kind: str, search: Search, words: str) -> Keys:
+    viewer, held = search.viewer, policy.visible_roles(search.viewer).filter(kind=kind)
+    if words == "none":
+        return {*keys_of(policy.overseen_documents(viewer))} - {*keys_of(held, "document")}
+    if words in ("me", "any"):
+        return keys_of(held.filter(member=viewer) if words == "me" else held, "document")
+    wanted = _called(words, viewer.conference.members.filter(pk__in=held.values("member")))
+    if not (wanted or _called(words, policy.visible_members(viewer))):
+        raise InputError(f"You know of no {PaperRole.name_of(kind)} {quoted(words)}.")
+    return keys_of(held.filter(member__in=wanted), "document")
+
+
+for _name, _kind in zip(("ac", "lead", "shepherd"), PaperRole.Kind, strict=True):
+    keyword(
+        f"{_name}:ada",
+        f"with this {_kind.label.lower()}; also me, any and none",
+        offers=partial(_holders, _kind),
+    )(partial(_held_by, _kind))
+
+
 def _counts(viewer: Member) -> Iterable[tuple[str, str]]:
     if not policy.can(viewer, Right.FOLLOW_PROGRESS):
         return []
@@ -203,14 +230,8 @@ def decision(search: Search, word: str) -> Keys:
 def recommendation(search: Search, word: str) -> Keys:
     viewer, is_meant = search.viewer, _is_decided_as(search.viewer.conference, word)
     given = dict(policy.visible_meta_reviews(viewer).values_list("document", "recommendation"))
-    kinds = decision_kinds.kinds_of(viewer.conference)
-    named = {folded(name): kind.decision for kind in kinds for name in (kind.key, kind.label)}
-    wanted = {
-        text
-        for text in {"", *given.values()}
-        if is_meant(named.get(folded(text)) or decisions.committee_decision(text))
-        or word == folded(text)
-    }
+    decided = decision_kinds.recommendations(viewer.conference, ["", *given.values()])
+    wanted = {text for text, own in decided.items() if is_meant(own) or word == folded(text)}
     return (key for key in keys_of(policy.open_documents(viewer)) if given.get(key, "") in wanted)
 
 
@@ -228,6 +249,9 @@ THINGS: dict[str, Callable[[Member], Keys]] = {
     "pdf": lambda viewer: keys_of(policy.visible_documents(viewer).exclude(file=None)),
     "response": lambda viewer: keys_of(policy.visible_responses(viewer), "document"),
     "revision": with_a_revision,
+    "approval": lambda viewer: keys_of(
+        policy.open_documents(viewer).filter(revisions.is_approved())
+    ),
     "final": with_a_final_version,
     "confirmed": lambda viewer: keys_of(places.confirmed(viewer)),
     "comment": lambda v: keys_of(policy.visible_comments(v).exclude(text=""), "document"),
@@ -247,7 +271,8 @@ _THING_NAMES = {
 
 @keyword(
     "has:pdf",
-    "by what is there; also response, revision, final, comment, meta, confirmed, and a field’s key",
+    "by what is there; also response, revision, approval, final, comment, meta, confirmed, "
+    "and a field’s key",
     offers=lambda _: _THING_NAMES.items(),
     menu="Has",
 )

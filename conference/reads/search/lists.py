@@ -7,7 +7,7 @@ from conference import policy
 from conference.models import Conference, Member, SavedList
 from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
-from conference.reads import news, places, progress
+from conference.reads import areas, news, places, progress
 from conference.reads.search.evaluation import Keys, chosen, keys_of
 from conference.reads.search.keywords import with_a_final_version
 from conference.reads.search.papers import Search, keyword
@@ -68,6 +68,12 @@ READY_MADE = {
         lambda search: keys_of(progress.due_reviews(search.viewer, late=True), "document"),
         columns=_OF_PROGRESS,
     ),
+    "unrecommended": ReadyMade(
+        "Awaiting the area chair’s recommendation",
+        lambda search: keys_of(areas.unrecommended(search.viewer)),
+        right=None,
+        columns=("area_chair", "reviews", "scores"),
+    ),
     "no_pdf": ReadyMade(
         "No PDF",
         lambda search: keys_of(search.listed.filter(file=None)),
@@ -88,7 +94,7 @@ READY_MADE = {
     "revised": ReadyMade(
         "Revised, and awaiting a decision",
         lambda search: keys_of(_to_be_revised(search).filter(revisions.is_in())),
-        columns=("scores", "recommendation", "decision"),
+        columns=("scores", "shepherd", "approved", "recommendation", "decision"),
         is_of_use=_has_revisions,
     ),
     "no_final": ReadyMade(

@@ -51,6 +51,7 @@ _STANDINGS: dict[str, tuple[str, Callable[[PeopleSearch], Keys]]] = {
     "declined": ("Declined", _among(status=Status.DECLINED)),
     "listed": ("From a file", _among(status=Status.LISTED)),
     "chair": ("Chair", _among(is_chair=True)),
+    "area_chair": ("Area chair", _among(is_area_chair=True)),
     "referee": ("Referee", _among(is_referee=True, is_subreviewer=False)),
     "subreviewer": ("Subreviewer", _among(is_subreviewer=True)),
     "late": ("Late", lambda s: keys_of(progress.due_reviews(s.viewer, late=True), "referee")),
@@ -59,7 +60,8 @@ _STANDINGS: dict[str, tuple[str, Callable[[PeopleSearch], Keys]]] = {
 
 @keyword(
     "is:late",
-    "by standing; also joined, invited, declined, listed, chair, referee and subreviewer",
+    "by standing; also joined, invited, declined, listed, chair, area_chair, referee "
+    "and subreviewer",
     offers=lambda _: [(name, label) for name, (label, _) in _STANDINGS.items()],
     menu="Standing",
 )
@@ -91,6 +93,11 @@ def done(search: PeopleSearch, value: str) -> Keys:
 def bids(search: PeopleSearch, value: str) -> Keys:
     placed = policy.visible_bids(search.viewer).exclude(wish="")
     return _by_count(search, value, keys_of(placed, "member"))
+
+
+@keyword("publications:0", "by publications given")
+def publications(search: PeopleSearch, value: str) -> Keys:
+    return _by_count(search, value, keys_of(policy.visible_publications(search.viewer), "member"))
 
 
 @keyword("quota:<5", "by the most papers that they take")

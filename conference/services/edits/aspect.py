@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from conference import policy
 from conference.models import Edit, Member
 from conference.policy import Right
+from conference.services import audit
 from conference.services.audit import Change
 
 Values = Mapping[Any, Any]  # by the key of a paper or a member; None is no value
@@ -71,3 +72,28 @@ class Aspect(ABC):
     @abstractmethod
     def write(self, values: Values, before: Values) -> None:
         """Set these values, each of which differs from the one before, and log them."""
+
+
+class OfMembers(Aspect):
+    """One column of a member's row."""
+
+    right, target, noun, milliseconds = Right.MANAGE_COMMITTEE, "member", "member", 2
+    column: ClassVar[str]
+
+    @property
+    def known(self) -> QuerySet[Member]:
+        return policy.visible_members(self.actor)
+
+    allowed = known
+
+    def read(self, keys: Collection[Any]) -> Values:
+        return dict(Member.objects.filter(pk__in=list(keys)).values_list("pk", self.column))
+
+    def write(self, values: Values, before: Values) -> None:
+        for value in {*values.values()}:
+            alike = [key for key in values if values[key] == value]
+            Member.objects.filter(pk__in=alike).update(**{self.column: value})
+        for member in Member.objects.filter(pk__in=list(values)).order_by():
+            changes = {self.column: {"was": before[member.pk], "now": values[member.pk]}}
+            details = {"member": member.identifier, "changes": changes}
+            audit.record_about(member, self.actor, "member.changed", **details)

@@ -29,7 +29,8 @@ from conference.policy import Right
 from conference.reads import naming, tagging
 from conference.rules import deadlines, names, phases, rounds
 from conference.services import assignments, audit, checks, extensions, mail, tags
-from conference.services.edits.aspect import Aspect, Values, Wish
+from conference.services.edits.aspect import Aspect, OfMembers, Values, Wish
+from conference.services.edits.roles import AmongAreaChairs, Held
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted, quoted
 
@@ -338,8 +339,8 @@ class Extended(Aspect):
             extensions.set_until(self.actor, submission, self.edit.phase, until)
 
 
-class Quota(Aspect):
-    right, target, noun, milliseconds = Right.MANAGE_COMMITTEE, "member", "member", 2
+class Quota(OfMembers):
+    column = "quota"
 
     @classmethod
     def edit_for(cls, actor: Member, wish: Wish) -> Edit:
@@ -353,22 +354,6 @@ class Quota(Aspect):
     def said(self, value: Any) -> str:
         return "The conference’s" if value is None else counted(value, "paper")
 
-    @property
-    def known(self) -> QuerySet[Member]:
-        return policy.visible_members(self.actor)
-
-    allowed = known
-
-    def read(self, keys: Collection[Any]) -> Values:
-        return dict(Member.objects.filter(pk__in=list(keys)).values_list("pk", "quota"))
-
-    def write(self, values: Values, before: Values) -> None:
-        for member in Member.objects.filter(pk__in=list(values)):
-            changes = {"quota": {"was": member.quota, "now": values[member.pk]}}
-            Member.objects.filter(pk=member.pk).update(quota=values[member.pk])
-            details = {"member": member.identifier, "changes": changes}
-            audit.record_about(member, self.actor, "member.changed", **details)
-
 
 ASPECTS: dict[str, type[Aspect]] = {
     Kind.TAG: Tagged,
@@ -377,6 +362,8 @@ ASPECTS: dict[str, type[Aspect]] = {
     Kind.ROUND: InRound,
     Kind.EXTENSION: Extended,
     Kind.QUOTA: Quota,
+    Kind.ROLE: Held,
+    Kind.AREA_CHAIR: AmongAreaChairs,
 }
 
 

@@ -8,7 +8,16 @@ from uuid import uuid4
 from django.db.models import Q
 
 from conference import policy
-from conference.models import Bid, Conflict, Document, Member, MetaReview, Review, database
+from conference.models import (
+    Bid,
+    Conflict,
+    Document,
+    Member,
+    MetaReview,
+    PaperRole,
+    Review,
+    database,
+)
 from conference.services import assignments, audit
 from conference.services.imports.creation import keys_of
 from conference.services.imports.ledger import Aspect, Key
@@ -96,6 +105,8 @@ def _end_what_they_forbid(barred: set[tuple[Any, Any]]) -> None:
     for meta in MetaReview.objects.filter(document__in=papers).exclude(author=None):
         if (meta.document_id, meta.author_id) in barred:
             MetaReview.objects.filter(pk=meta.pk).update(author=None)
+    held = PaperRole.objects.filter(document__in=papers).values_list("document", "member", "pk")
+    PaperRole.objects.filter(pk__in=[key for *pair, key in held if tuple(pair) in barred]).delete()
     assignments.release_the_impossible(Review.objects.filter(document__in=papers))
 
 
@@ -105,8 +116,11 @@ def roles(actor: Member) -> dict[Key, str]:
     summed_up = policy.visible_meta_reviews(actor).values_list(
         "document__identifier", "author__identifier"
     )
-    return dict.fromkeys(summed_up, "writing its meta-review") | dict.fromkeys(
-        handled, "handling it"
+    held = policy.managed_roles(actor).values_list(*_PAIR, "kind")
+    return (
+        dict.fromkeys(summed_up, "writing its meta-review")
+        | {(paper, who): f"being its {PaperRole.name_of(kind)}" for paper, who, kind in held}
+        | dict.fromkeys(handled, "handling it")
     )
 
 

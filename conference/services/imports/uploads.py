@@ -24,6 +24,7 @@ from conference.services.imports.saving import Importing, OvertakenError, Undoin
 from conference.services.locks import catch_up, lock
 from fairchair.core.errors import InputError
 from fairchair.core.wording import counted
+from fairchair.formats import publications
 from fairchair.formats.containers.limits import MOST_BYTES
 from fairchair.formats.papers import zipped
 from fairchair.formats.reading import ChoiceNeeded
@@ -44,14 +45,16 @@ def receive(
     companion: "File[bytes] | None" = None,
     at_once: bool = False,
 ) -> Upload:
-    """Take a file in, or several for papers. Unless it is `confirmed`, the result is a preview.
+    """Take a file in, or several for papers or publications.
+
+    Unless it is `confirmed`, the result is a preview.
 
     `at_once` keeps even a large file from the worker.
     """
     policy.require(actor, right := IMPORTERS[kind].right)
     upload = Upload(member=actor, kind=kind, confirmed=confirmed, choices=_checked(choices))
     upload.name, upload.content = _packed(actor, kind, [file] if isinstance(file, File) else file)
-    upload.companion = _contents_of(companion)[0][1] if companion else b""
+    upload.companion = contents_of(companion)[0][1] if companion else b""
     upload.choices.setdefault("match_names", not confirmed)  # a guess, which someone must see
     with transaction.atomic():
         upload.save(force_insert=True)  # which is slow, and so comes before the lock
@@ -61,16 +64,16 @@ def receive(
     return upload if queued else _process_now(upload)
 
 
-def pasted(text: str) -> "File[bytes]":
+def pasted(text: str, name: str = "Pasted rows") -> "File[bytes]":
     """Make a file of rows that were pasted from a spreadsheet."""
-    return ContentFile(text.encode("utf-8-sig", "replace"), "Pasted rows")
+    return ContentFile(text.encode("utf-8-sig", "replace"), name)
 
 
 def _name_of(file: "File[bytes]") -> str:
     return "".join(filter(str.isprintable, file.name or "file"))[-255:]
 
 
-def _contents_of(*files: "File[bytes]") -> list[tuple[str, bytes]]:
+def contents_of(*files: "File[bytes]") -> list[tuple[str, bytes]]:
     if sum(file.size for file in files) > MOST_BYTES:
         cause = f"The upload is over {MOST_BYTES // 10**6} MB."
         raise InputError(cause, source=_name_of(files[0]), option="file")
@@ -78,12 +81,14 @@ def _contents_of(*files: "File[bytes]") -> list[tuple[str, bytes]]:
 
 
 def _packed(actor: Member, kind: str, files: "Sequence[File[bytes]]") -> tuple[str, bytes]:
-    """Return the name and the bytes to keep. Several files of papers become one zip."""
-    if not files or (len(files) > 1 and kind != Upload.Kind.PAPERS):
+    """Return the name and the bytes to keep. Several files become one zip."""
+    if not files or (len(files) > 1 and kind not in Upload.OF_SEVERAL_FILES):
         raise InputError("Choose one file, or paste its rows.", option="file")
-    contents = _contents_of(*files)
+    contents = contents_of(*files)
     if len(files) == 1:
         return contents[0]
+    if kind == Upload.Kind.PUBLICATIONS:
+        return counted(len(files), "file"), publications.zipped(contents)
     endings = [e for each in questions_of(actor.conference).values() for e in each.file_types]
     return counted(len(files), "file"), zipped(contents, endings)
 
@@ -95,7 +100,7 @@ def correct(
     companion: "File[bytes] | None" = None,
 ) -> Upload:
     """Read the file again with these corrections, for a new preview."""
-    second = {"companion": _contents_of(companion)[0][1]} if companion else {}
+    second = {"companion": contents_of(companion)[0][1]} if companion else {}
     choices = {"match_names": upload.choices.get("match_names", False)} | _checked(choices)
     return _restart(actor, upload, choices=choices, confirmed=False, **second)
 

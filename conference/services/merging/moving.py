@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from conference import policy
 from conference.models import Bid, EditedValue, Member, Release, Review
 from conference.rules import registry
-from conference.services import assignments, audit, digests, second_entries
+from conference.services import assignments, audit, digests, second_entries, triggers
 from conference.services.merging import standing
 from conference.services.merging.preview import ANSWERED, OTHER, Choices, Preview, key_of, twins
 
@@ -59,6 +59,7 @@ def merge(
     assignments.end_what_conflicts_forbid(kept)
     assignments.bar_authors(kept.conference, member=kept)
     digests.refresh_reviewed_by(kept, kept.conference)
+    triggers.match_texts(kept.conference_id)
     return kept
 
 

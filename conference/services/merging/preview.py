@@ -76,6 +76,8 @@ def of(kept: Member, other: Member, documents: QuerySet[Document]) -> Preview:
     tracks = other.conference.tracks.filter(chairs=other)
     roles = ["chair"] * other.is_chair + [f"chair of {track}" for track in tracks]
     roles += [f"handler of paper {paper}" for paper in documents.filter(handler=other)]
+    held = other.paper_roles.filter(document__in=documents).select_related("document")
+    roles += [f"{role.name_of(role.kind)} of paper {role.document}" for role in held]
     moves = {
         "reviews": papers(other.reviews.exclude(state=Review.State.DECLINED)),
         "bids": papers(other.bids.all()),
@@ -98,7 +100,8 @@ def of(kept: Member, other: Member, documents: QuerySet[Document]) -> Preview:
 def single_valued() -> list["models.Field[Any, Any]"]:
     """List a member's settings that cannot be added together. The name is the kept member's."""
     fields = (each.field for each in settings_of(Member) if each.name != "name")
-    return [field for field in fields if not isinstance(field, models.JSONField | models.TextField)]
+    added = (models.JSONField, models.TextField, models.BooleanField)
+    return [field for field in fields if not isinstance(field, added)]
 
 
 def further_in(kept: Member, other: Member) -> Member:

@@ -81,6 +81,8 @@ def _take_status(kept: Member, other: Member) -> None:
     kept.has_joined |= kept.is_on_committee
     kept.is_chair |= other.is_chair
     kept.is_referee |= other.is_referee
+    kept.is_area_chair |= other.is_area_chair
+    kept.takes_emergencies |= other.takes_emergencies
 
 
 def _take_settings(kept: Member, other: Member, choices: Choices) -> None:

@@ -21,9 +21,9 @@ def is_installed() -> bool:
     return all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers")))
 
 
-def check_installed() -> None:
+def check_installed(option: str = "method") -> None:
     if not is_installed():
-        raise InputError(f"Matching by meaning needs an extra: {HOW_TO_INSTALL}", option="method")
+        raise InputError(f"Matching by meaning needs an extra: {HOW_TO_INSTALL}", option=option)
 
 
 class Model:

@@ -21,8 +21,8 @@ def solve_without_cycles(
     """
     given, rounds = set(problem.locked), 0
     while True:
-        share = 0.5**rounds  # of the progress that is left
-        found = solve(problem, progress and _within(progress, 1 - share, share / 2))
+        left = 0.5**rounds  # of the progress
+        found = solve(problem, progress and _within(progress, 1 - left, left / 2 if written else 1))
         if not (weaker := _weaker_sides(problem, map(tuple, found.assignments), written, given)):
             return found
         barred = {(paper, referee) for referee, author in weaker for paper in written[author]}

@@ -87,6 +87,6 @@ def _alike(runs: Any, sizes: Any) -> tuple[Any, Any, Any]:
 def shared_passage(one: str, other: str, most_words: int = 30) -> str:
     """Quote the longest passage that two texts share, as the first has it."""
     first, second = (text.split()[:2000] for text in (one, other))
-    plain = ([" ".join(words_of(word)) for word in text] for text in (first, second))
-    start, _, length = SequenceMatcher(None, *plain, autojunk=False).find_longest_match()
+    a, b = ([" ".join(words_of(word)) for word in text] for text in (first, second))
+    start, _, length = SequenceMatcher(None, a, b, autojunk=False).find_longest_match()
     return " ".join(first[start : start + min(length, most_words)]) + " …" * (length > most_words)

@@ -27,7 +27,7 @@ from conference.services import (
 )
 from fairchair.core.scales import Scale
 from fairchair.formats.containers.writing import Cell, csv_chunks
-from fairchair.site.demo import authors, community
+from fairchair.site.demo import areas, authors, community
 
 SLUG = "demo"
 PAPERS, ACCEPT, REVIEWS_EACH, LEFT_TO_DO = 60, 18, 3, 3
@@ -72,6 +72,9 @@ def prepare_demo() -> dict[str, str]:
         chair = accounts.ensure_account(CHAIR.email, admin=True, name=CHAIR.name)
         referee = accounts.ensure_account(SIGNED_IN.email, name=SIGNED_IN.name)
         author = accounts.ensure_account(authors.ALEX.email, name=authors.ALEX.name)
+        area_chairs = [
+            accounts.ensure_account(areas.email_of(n), name=n) for n in areas.AREA_CHAIRS
+        ]
         if not policy.memberships(chair).exists():
             community.invent(chair, referee)
             _invent(chair, author)
@@ -79,6 +82,7 @@ def prepare_demo() -> dict[str, str]:
         "chair": access.sign_in_link(chair, reusable=True),
         "referee": access.sign_in_link(referee, reusable=True),
         "author": access.sign_in_link(author, reusable=True),
+        "area chair": access.sign_in_link(area_chairs[0], reusable=True),
     }
 
 
@@ -137,6 +141,7 @@ def _invent(user: User, author: User) -> None:
     opening = "The scores are close to the cut. Is anyone prepared to **champion** this one?"
     discussion.comment(chair, documents.named(chair, "7"), opening)
     _organise(chair)
+    areas.invent(chair, [each.email for each in COMMITTEE], _SUBJECTS)
 
 
 def _organise(chair: Member) -> None:

@@ -8,6 +8,8 @@ from conference.services import assignments, tracks
 from tests.support.paths import ROOT
 
 ON_A_PAPER = {"assign", "edit_document", "moderate_reviews", "decide", "tell_authors", "tag"}
+ON_A_PAPER |= {"find_referees"}
+OF_AN_AREA = {"find_referees", "follow_an_area"}
 IN_A_TRACK = {"follow_progress", "analyse", "decide_in_bulk", "see_ranking", "share_lists"}
 # Beside the policy, only the code that gives and shows the role may read it.
 READ_THE_ROLE = {
@@ -28,13 +30,18 @@ def test_each_role_has_the_rights_that_the_docs_give_it(world):
     tracks.save(world.chair.member, world.document("1").track, chairs=[world.ada.email])
     world.conflict("4", world.chair)
     assignments.name_handler(world.chair.member, "4", world.cy.member)
-    when_opened = {"bid", "review_freely", "take_a_paper"}
+    when_opened = {"bid", "review_freely", "take_a_paper", "follow_an_area"}
     assert rights(world.chair) == set(GRANTS) - when_opened == set(Right) - when_opened
     assert rights(world.ada) == ON_A_PAPER | IN_A_TRACK
     assert (rights(world.cy), rights(world.bob)) == (ON_A_PAPER, set())
     for person, own in ((world.ada, "1"), (world.cy, "4")):
         assert rights(person, world.document(own)) >= ON_A_PAPER
         assert rights(person, world.document("2")) == set()
+    for kind, own in (("lead", set()), ("shepherd", set()), ("area_chair", OF_AN_AREA)):
+        world.give("5", kind, world.bob)
+        assert rights(world.bob) == rights(world.bob, world.document("5")) == own
+    assert rights(world.bob, world.document("1")) == set()
+    world.give("5", "area_chair", None)
     world.configure(ranking_open=True, bidding_open=True)
     assert rights(world.bob) == {"see_ranking", "bid"}
 

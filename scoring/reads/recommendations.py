@@ -1,0 +1,72 @@
+"""Area chairs' recommendations beside the ranking: where they differ, and who is generous."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conference import policy
+from conference.models import Member, PaperRole
+from conference.reads import areas
+from fairchair.core import decisions
+from fairchair.core.generosity import Generosity, generosity
+from fairchair.core.ranking import Ranking
+
+
+class Difference(NamedTuple):
+    document: str
+    position: int  # in the ranking's board
+    recommended: str
+    area_chair: Any  # their key, if it has one
+
+
+class Comparison:
+    """The recommendations on the papers of a ranking that the viewer manages."""
+
+    def __init__(self, viewer: Member, ranking: Ranking) -> None:
+        self._ranking, at = ranking, ranking.board.index_of
+        roles = policy.managed_roles(viewer).filter(kind=PaperRole.Kind.AREA_CHAIR).order_by()
+        holders = dict(roles.values_list("document__identifier", "member"))
+        has_a_rank = (ranking.columns.rank > 0).tolist()
+        self._given = [
+            Difference(name, at[name], decision, holders.get(name))
+            for name, decision in areas.recommended(viewer).items()
+            if name in at and has_a_rank[at[name]]
+        ]
+
+    def __len__(self) -> int:
+        return len(self._given)
+
+    def differences(self) -> list[Difference]:
+        """List those on the other side of the cut, the furthest from it first."""
+        ranking, cut = self._ranking, self._ranking.options.accept
+        if cut is None:
+            return []
+        above, tied, ranks = (
+            each.tolist() for each in (ranking.above_cut, ranking.tied_at_cut, ranking.columns.rank)
+        )
+        against = [
+            each
+            for each in self._given
+            if not tied[each.position]
+            and (decisions.is_rejected if above[each.position] else decisions.is_accepted)(
+                each.recommended
+            )
+        ]
+        chance = np.nan_to_num(ranking.columns.accept_chance).round(2).tolist()
+
+        def sureness(each: Difference) -> tuple[float, int]:
+            own = chance[each.position]
+            return own if above[each.position] else 1 - own, abs(ranks[each.position] - cut)
+
+        return sorted(against, key=sureness, reverse=True)
+
+    def generosity(self) -> dict[Any, Generosity]:
+        """Return each area chair's, by their key."""
+        held = [each for each in self._given if each.area_chair]
+        keys = {key: n for n, key in enumerate(dict.fromkeys(each.area_chair for each in held))}
+        found = generosity(
+            self._ranking.scores_by("calibrated")[[each.position for each in held]],
+            np.array([decisions.is_accepted(each.recommended) for each in held], bool),
+            np.array([keys[each.area_chair] for each in held], np.int64),
+        )
+        return {key: found[number] for key, number in keys.items() if number in found}

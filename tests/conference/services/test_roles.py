@@ -1,0 +1,198 @@
+"""Area chairs, leads and shepherds: what each sees and may do, and how a role ends."""
+
+import pytest
+from django.core import mail
+
+from conference.models import PaperRole
+from conference.services import discussion, documents, edits, members, merging
+from tests.support.world import Person, body_of, pdf_file, run_jobs
+
+
+@pytest.fixture
+def zoe(world):
+    """A member with no review."""
+    members.add(world.chair.member, email=(person := Person("zoe")).email)
+    return person
+
+
+def holders(kind="area_chair"):
+    held = PaperRole.objects.filter(kind=kind)
+    return {
+        paper: who.split("@")[0]
+        for paper, who in held.values_list("document__identifier", "member__email")
+    }
+
+
+def reviews_read(person, paper):
+    return person.rest("get", "reviews/", {"document": paper}).json()["results"]
+
+
+def test_an_area_chair_sees_their_papers_with_their_referees_and_overall_place(world, zoe):
+    given = {"document": "3", "referee": zoe.email, "role": "area_chair"}
+    assert world.ada.rest("post", "roles/", given).status_code == 403
+    made = [world.chair.rest("post", "roles/", given) for _ in range(2)]
+    assert (made[0].status_code, made[1].json()) == (201, made[0].json())
+
+    assert world.found("", by=zoe) == ["3"]
+    assert {row["referee"] for row in reviews_read(zoe, "3")} == {world.bob.email, world.cy.email}
+    assert zoe.rest("get", "documents/3/place/", {"wait": 5}).json()["rank"] == 3
+    assert zoe.rest("get", "documents/1/place/").status_code == 404
+    assert zoe.rest("get", "ranking/").status_code == 403
+    assert zoe.rest("put", "documents/3/decision/", {"decision": "accept"}).status_code == 403
+    world.conflict("1", zoe)
+    assert zoe.rest("get", "area/", {"wait": 5}).json()["documents"][0]["rank"] == 2
+    for page in (zoe.page("area"), zoe.page("paper", "3")):
+        assert "Bob Person" in body_of(page) or world.bob.email in body_of(page)
+        assert "<b>2</b> of 4" in body_of(page)
+
+    assert world.chair.rest("delete", f"roles/{made[0].json()['id']}/").status_code == 204
+    assert (world.found("", by=zoe), zoe.rest("get", "area/").status_code) == ([], 403)
+
+
+def test_an_area_chair_adds_replaces_and_reminds_on_their_own_papers_only(mailing, zoe):
+    world = mailing
+    world.give("6", "area_chair", zoe)
+    world.assign("3", world.ada)
+    world.conflict("6", world.cochair)
+
+    def add(paper, person):
+        return zoe.rest("post", "assignments/", {"document": paper, "referee": person.email})
+
+    assert [add("6", world.bob).status_code, add("3", world.bob).status_code] == [201, 400]
+    assert "cannot be given" in add("6", world.cochair).text
+    assert zoe.rest("delete", f"assignments/{world.review('3', world.ada).pk}/").status_code == 404
+
+    assert zoe.rest("post", "reminders/", {}).json()["referees"] == [
+        world.ada.email,
+        world.bob.email,
+    ]
+    run_jobs()
+    assert ["Title-6" in each.body and "Title-3" not in each.body for each in mail.outbox] == [
+        True
+    ] * 2
+    assert zoe.rest("post", "mail/", {"kind": "reminder", "audience": "due"}).status_code == 403
+
+    leaving = world.review("6", world.bob).pk
+    for person, said in (
+        (world.cochair, "cannot be given"),
+        (world.cy, "in place of"),
+        (world.chair, "no longer"),
+    ):
+        assert said in body_of(
+            zoe.post("find-referee", "6", referee=person.email, replaces=leaving)
+        )
+    assert {r.referee.email for r in world.document("6").reviews.all()} == {
+        world.ada.email,
+        world.cy.email,
+    }
+    world.decide("6", "reject")
+    assert add("6", world.bob).json()["detail"] == "Paper “6” takes no more referees."
+
+
+def test_a_lead_waits_for_their_own_review_and_leaves_the_recommendation_to_the_area_chair(
+    world, zoe
+):
+    def write(person, **more):
+        return person.rest("put", "documents/6/meta-review/", {"text": person.email, **more})
+
+    world.score("6", world.bob, 4)
+    world.give("6", "lead", world.ada)
+    assert (reviews_read(world.ada, "6"), write(world.ada).status_code) == ([], 403)
+    world.score("6", world.ada, 5)
+    assert write(world.ada, recommendation="reject").status_code == 200
+    assert "You lead its discussion" in body_of(world.ada.page("my-reviews"))
+
+    world.give("6", "area_chair", zoe)
+    assert write(zoe, recommendation="accept").status_code == 200
+    assert write(world.ada, recommendation="reject").status_code == 403
+    assert write(world.ada).json()["recommendation"] == "accept"
+    assert [row["referee"] for row in reviews_read(world.ada, "6")].count(None) == 1
+
+
+def test_a_shepherd_reads_reviews_writes_to_the_authors_and_approves_their_revision(reviewed, zoe):
+    def say(text, audience="authors"):
+        return zoe.rest("post", "documents/7/comments/", {"text": text, "audience": audience})
+
+    def approve(person, **more):
+        return person.rest("put", "approvals/7/", {"approved": True, **more}).status_code
+
+    world, paper = reviewed, reviewed.document("7")
+    discussion.comment(world.bob.member, paper, "Between ourselves")
+    world.add_decision("revise", "pending", asks_revision=True)
+    world.decide("7", "revise")
+    world.release()
+    world.give("7", "shepherd", zoe)
+    assert len(reviews_read(zoe, "7")) == 2
+    assert "Between ourselves" not in body_of(zoe.page("paper", "7"))
+    assert [say("Hello", "committee").status_code, say("Unnamed").status_code] == [400, 201]
+    world.configure(shepherds_sign=True)
+    say("Named")
+    seen = body_of(world.ann.page("submission", "7"))
+    assert ("Unnamed" in seen, seen.count("Zoe Person, your shepherd")) == (True, 1)
+
+    assert approve(zoe) == 400
+    world.ann.rest("put", "revisions/7/", {"letter": "Done", "file": pdf_file("New")})
+    first = zoe.rest("get", "comparisons/7/").json()["version"]
+    assert [approve(world.bob), approve(zoe, version=first), approve(zoe)] == [403, 200, 200]
+    assert (world.found("has:approval"), world.document("7").decision_key) == (["7"], "revise")
+    world.ann.rest("put", "revisions/7/", {"letter": "Again", "file": pdf_file("Newer")})
+    assert (world.found("has:approval"), approve(zoe, version=first)) == ([], 400)
+
+
+@pytest.mark.parametrize("ending", ["conflict", "file", "authorship", "removal", "merge"])
+def test_a_role_ends_with_a_conflict_or_the_seat(world, zoe, ending):
+    chair = world.chair.member
+    world.give("3", "area_chair", zoe)
+    if ending == "conflict":
+        world.conflict("3", zoe)
+    elif ending == "file":
+        upload = world.upload(f"paper,referee\n3,{zoe.email}\n", kind="conflicts")
+        assert "ends their being its area chair" in str(upload.summary)
+    elif ending == "authorship":
+        documents.update(chair, world.document("3"), authors=f"Zoe <{zoe.email}>")
+    elif ending == "removal":
+        members.remove(chair, zoe.member)
+    else:
+        world.conflict("3", world.ada)
+        merging.merge_members(chair, world.ada.member, zoe.email, {"account": "kept"})
+    assert holders() == {}
+
+
+def test_a_role_is_refused_to_one_in_conflict_and_from_a_stale_page(world):
+    def give(person, seen):
+        data = {"document": "3", "role": "lead", "referee": person.email, "seen": seen}
+        return body_of(world.chair.post("give-role", **data))
+
+    world.conflict("3", world.ada)
+    assert "is in conflict" in give(world.ada, "")
+    assert "is the lead of paper 3" in give(world.bob, "")
+    assert "Nothing was done" in give(world.cy, "")
+    assert holders("lead") == {"3": "bob"}
+
+
+def test_roles_are_given_in_bulk_and_undone_in_any_order(world, zoe):
+    def give(person, *papers):
+        wish = {"kind": "role", "role": "area_chair", "referee": person.email}
+        return edits.make(chair, wish, papers)
+
+    chair = world.chair.member
+    world.conflict("3", zoe)
+    first, second = give(zoe, "1", "2", "3"), give(world.cochair, "2", "4")
+    assert [row.name for row in first.skipped] == ["3"]
+    assert (world.found("ac:zoe"), world.found("ac:none")) == (["1"], ["3", "5", "6"])
+    edits.undo(chair, first.aspect.edit)
+    assert holders() == {"2": "cochair", "4": "cochair"}
+    edits.undo(chair, second.aspect.edit)
+    assert holders() == {}
+
+
+def test_a_holder_is_told_when_a_role_comes_and_goes(mailing, zoe):
+    mailing.configure(mail_changes=True)
+    for person, said in (
+        (zoe, "now the area chair of paper 3 (“Title-3”)"),
+        (None, "no longer the area chair of paper 3."),
+    ):
+        mail.outbox.clear()
+        mailing.give("3", "area_chair", person)
+        run_jobs()
+        assert [said in each.body for each in mail.outbox if zoe.email in each.to] == [True]
