@@ -23,7 +23,8 @@ def download(
     """
     slug = viewer.conference.slug
     if form in CHARTS:
-        response = HttpResponse(chart(summary(viewer, proposal), form), named.CONTENT_TYPE)
+        drawn = chart(summary(viewer, proposal), form, proposal.holder)
+        response = HttpResponse(drawn, named.CONTENT_TYPE)
         return attachment(response, f"{slug}-{form}.svg")
     if form not in assignments.SYSTEMS:
         raise InputError(

@@ -24,6 +24,7 @@ class Meeting(Opaque):
     voting = models.CharField(max_length=6, choices=Voting, blank=True)
     minutes = models.PositiveSmallIntegerField(null=True, blank=True)  # for each item
     ends_at = models.DateTimeField(null=True, blank=True)
+    next_has_changed = models.BooleanField(default=False)  # since followers last drew that item
     pulse = models.UUIDField(default=uuid4)  # new with each step, which is all that followers poll
 
     def __str__(self) -> str:

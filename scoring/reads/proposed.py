@@ -54,7 +54,9 @@ def summary(viewer: Member, proposal: Proposal) -> dict[str, Any]:
     }
 
 
-def chart(found: dict[str, Any], name: str) -> str:
+def chart(found: dict[str, Any], name: str, holder: str) -> str:
     if name == "load":
-        return bars.draw(found["loads"], "Papers for one member, in all", "Members")
-    return bars.draw(found["bids"], "Their bid", "New assignments")
+        return bars.draw(
+            found["loads"], f"Papers for one {holder}, in all", f"{holder.capitalize()}s"
+        )
+    return bars.draw(found["bids"], f"The {holder}’s bid", "New assignments")

@@ -108,11 +108,15 @@ def vote(actor: Member, choice: str, seen: int | None = None) -> None:
 
 
 def on_standing_changed(conference: Conference, documents: Collection[int], **kwargs: Any) -> None:
-    """Have followers look again if this paper or the next has a new conflict or decision."""
+    """Have followers look again if the present paper has a new conflict or decision.
+
+    For the next paper, they do so once it is the present one.
+    """
     meetings = Meeting.objects.filter(conference=conference)
-    meeting = meetings.first()
-    if meeting and any(key in documents for key in meeting.agenda[meeting.item - 1 :][:2]):
+    if (meeting := meetings.first()) and meeting.key in documents:
         meetings.update(pulse=uuid4())
+    elif meeting and any(key in documents for key in meeting.agenda[meeting.item :][:1]):
+        meetings.update(next_has_changed=True)
 
 
 def _locked(actor: Member) -> Meeting | None:
@@ -148,5 +152,6 @@ def _wind_up(meeting: Meeting) -> None:
 
 
 def _announce(meeting: Meeting, *, is_only_next: bool = False) -> None:
-    meeting.pulse = meeting.next_pulse if is_only_next else uuid4()
+    is_ready = is_only_next and not meeting.next_has_changed
+    meeting.pulse, meeting.next_has_changed = meeting.next_pulse if is_ready else uuid4(), False
     meeting.save()

@@ -83,7 +83,7 @@ def preview(request: HttpRequest, viewer: Member, proposal: UUID) -> HttpRespons
         search=search,
         summary=summary,
         unfilled=summary.get("unfilled", [])[:ADVICE_SHOWN],
-        charts={name: proposed.chart(summary, name) for name in proposed.CHARTS},
+        charts={name: proposed.chart(summary, name, found.holder) for name in proposed.CHARTS},
         page=(page := paged(request, pairs)),
         pairs=proposed.explained(viewer, page),
         **latest_of(viewer, *proposals.KINDS_OF_OPERATION),

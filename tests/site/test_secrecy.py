@@ -247,7 +247,7 @@ QUERIES = [
     ),
     *("level:secret", "level:none", "notes:secret", "notes:none", "code:no", "slides:any"),
     *("lacks:any", "lacks:level", "dec:oral", "dec:pending"),
-    *("round:R2", "round:none", "has:revision", "has:approval"),
+    *("round:R2", "round:none", "has:revision", "has:approved"),
     *("ac:chair", "ac:none", "ac:any", "ac:me", "lead:any", "lead:none", "shepherd:chair"),
     *(f"list:{name}" for name in READY_MADE),
 ]
@@ -412,7 +412,8 @@ def test_an_area_chair_a_lead_and_a_shepherd_learn_nothing_beyond_their_role(wor
         for name, audience in (("6", "committee"), ("5", "committee"), ("1", "chairs")):
             discussion.comment(bob, world.document(name), "Secret", audience=audience)
         reviews.submit(bob, world.review("1", world.bob), {"texts": {"Ethics": "Secret"}})
-        documents.update(chair, world.document("1"), authors="Secret", fields={"notes": "Secret"})
+        documents.update(chair, world.document("1"), authors="S <secret@example.org>")
+        documents.update(chair, world.document("1"), fields={"notes": "Secret"})
         for name in "245":
             world.assign(name, world.cochair)  # whose load she must not learn
             world.give(name, "lead", world.cochair)

@@ -249,7 +249,7 @@ THINGS: dict[str, Callable[[Member], Keys]] = {
     "pdf": lambda viewer: keys_of(policy.visible_documents(viewer).exclude(file=None)),
     "response": lambda viewer: keys_of(policy.visible_responses(viewer), "document"),
     "revision": with_a_revision,
-    "approval": lambda viewer: keys_of(
+    "approved": lambda viewer: keys_of(
         policy.open_documents(viewer).filter(revisions.is_approved())
     ),
     "final": with_a_final_version,
@@ -271,7 +271,7 @@ _THING_NAMES = {
 
 @keyword(
     "has:pdf",
-    "by what is there; also response, revision, approval, final, comment, meta, confirmed, "
+    "by what is there; also response, revision, approved, final, comment, meta, confirmed, "
     "and a field’s key",
     offers=lambda _: _THING_NAMES.items(),
     menu="Has",

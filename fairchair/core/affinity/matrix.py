@@ -32,7 +32,7 @@ class Matrix(NamedTuple):
         Raw values differ by method and by paper, so no one weight would suit them.
         """
         found = np.zeros(self.affinity.shape, np.float16)
-        for rows in _blocks(len(found), found.shape[-1]):
+        for rows in _blocks(*self.affinity.shape):
             own = self.affinity[rows]
             # With a 0 among them, so that a lone referee stands above the median.
             usual = np.median(np.pad(own, [(0, 0), (0, 1)]), axis=1, keepdims=True)

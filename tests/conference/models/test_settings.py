@@ -48,7 +48,13 @@ def another_value(setting, now):
 
 def page_with(world, name):
     """Return the page that shows a setting, and what its form would send untouched."""
-    for route in ("settings", "call-settings", "programme-settings", "submission-fields"):
+    for route in (
+        "settings",
+        "call-settings",
+        "programme-settings",
+        "submission-fields",
+        "affinity",
+    ):
         page = world.chair.page(route)
         if f'name="{name}"' in body_of(page):
             form = "parts" if route == "submission-fields" else "form"  # which its button names

@@ -134,9 +134,9 @@ def test_a_shepherd_reads_reviews_writes_to_the_authors_and_approves_their_revis
     world.ann.rest("put", "revisions/7/", {"letter": "Done", "file": pdf_file("New")})
     first = zoe.rest("get", "comparisons/7/").json()["version"]
     assert [approve(world.bob), approve(zoe, version=first), approve(zoe)] == [403, 200, 200]
-    assert (world.found("has:approval"), world.document("7").decision_key) == (["7"], "revise")
+    assert (world.found("has:approved"), world.document("7").decision_key) == (["7"], "revise")
     world.ann.rest("put", "revisions/7/", {"letter": "Again", "file": pdf_file("Newer")})
-    assert (world.found("has:approval"), approve(zoe, version=first)) == ([], 400)
+    assert (world.found("has:approved"), approve(zoe, version=first)) == ([], 400)
 
 
 @pytest.mark.parametrize("ending", ["conflict", "file", "authorship", "removal", "merge"])

@@ -103,13 +103,13 @@ def test_an_impossible_request_gets_advice_and_the_best_partial_answer(world):
 
 
 def test_cancelling_stops_the_solver_at_its_next_report(two_each, monkeypatch):
-    solve = matching.solve
+    solve = matching.solve_without_cycles
 
-    def cancel_meanwhile(problem, report):
+    def cancel_meanwhile(*arguments):
         proposals.cancel(two_each.chair.member, Proposal.objects.get())
-        return solve(problem, report)
+        return solve(*arguments)
 
-    monkeypatch.setattr(matching, "solve", cancel_meanwhile)
+    monkeypatch.setattr(matching, "solve_without_cycles", cancel_meanwhile)
     report = two_each.chair.rest("get", propose(two_each)).json()
     assert (report["state"], report["pairs"]) == ("cancelled", 0)
 
