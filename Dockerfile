@@ -1,7 +1,7 @@
 FROM python:3.13-slim
 
 COPY . /source
-RUN pip install --no-cache-dir --constraint /source/requirements.txt '/source[s3]' \
+RUN pip install --no-cache-dir --constraint /source/requirements.txt '/source[affinity,s3]' \
     && rm -r /source \
     && useradd --uid 1000 --create-home fairchair \
     && install -d -o fairchair -m 700 /data

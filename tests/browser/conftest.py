@@ -85,4 +85,4 @@ def fresh_site(chromium, prepared, tmp_path):
 def demo(chromium, prepared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     prepared.demo(folder / "data")
-    yield from running("demo", folder, links=3)
+    yield from running("demo", folder, links=4)

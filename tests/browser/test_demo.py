@@ -28,6 +28,8 @@ PAGES = [
     "papers/7/preview/?kind=reviews",
     "compare/response/",
     "accepted/",
+    "area-chairs/",
+    "affinity/",
 ]
 
 
@@ -212,3 +214,38 @@ def test_the_demos_author_has_a_paper_in_every_phase(demo, open_page):
         expect(page.get_by_role("heading", level=1)).to_contain_text(state)
         assert_usable(page)
         page.go_back()
+
+
+def test_an_area_chair_finds_a_referee_and_recommends_and_the_chair_sees_it(
+    demo, open_page, sign_in
+):
+    page, chair = open_page("phone"), sign_in()
+    page.goto(demo.links[3])
+    press(page, "Sign in")
+    page.goto(f"{demo.url}/c/demo/area/?only=recommendation")
+    expect(page.get_by_text("Could be").first).to_be_visible()
+    assert_usable(page)
+    paper = page.locator("article .id").first.inner_text()
+    follow(page, "Find a referee")
+    expect(page.get_by_text("closest publication").first).to_be_visible()
+    assert_usable(page)
+    press(page, "Assign")
+    follow(page, "Write the meta-review")
+    page.get_by_label("Recommendation").select_option(label="Reject")
+    fill(page, "Save", Summary="Not yet")
+    page.wait_for_url("**/area/**")
+
+    chair.goto(f"{demo.url}/c/demo/papers/?q={paper}+rec:reject")
+    expect(chair.get_by_label("Tick paper")).to_have_count(1)
+    tab(chair, "Integrity")
+    press(chair, "Look for hints")
+    expect(chair.get_by_role("blockquote").first).to_be_visible()
+    assert_usable(chair)
+
+
+def test_a_referee_gives_a_publication(demo, sign_in):
+    page = sign_in("referee", "phone")
+    tab(page, "Bid")
+    follow(page, "My publications")
+    fill(page, "Add", Or_paste_them=r"@article{a, title={On {\L}ukasiewicz engines}}")
+    expect(page.get_by_text("On Łukasiewicz engines", exact=True)).to_be_visible()

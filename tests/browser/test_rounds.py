@@ -99,6 +99,9 @@ def meet(chair, ada, bob, wall, site, papers):
 
 def shepherd(chair, ada, ann, site, paper):
     chair.goto(f"{site.url}/c/conf/papers/{paper}/")
+    chair.get_by_text("Change who has them").click()
+    fill(chair, "Save the shepherd", Shepherd="ada@example.org")
+    expect(chair.locator("dd", has_text="Ada")).to_be_visible()
     follow(chair, "Write the meta-review")
     fill(chair, "Save", Summary="Prove the lemma")
     tell(chair, site, paper, "decisions")
@@ -116,6 +119,8 @@ def shepherd(chair, ada, ann, site, paper):
     assert_usable(ada)
     score(ada, "9")
     follow(ada, "On proved engines")
+    press(ada, "Approve the revision")
+    expect(ada.get_by_text("Approved", exact=True)).to_be_visible()
     ada.get_by_label("The authors too").check()
     fill(ada, "Comment to the authors", Add_a_comment="Is it tight?")
     expect(ada.get_by_text("The authors read this thread")).to_be_visible()

@@ -131,3 +131,15 @@ def test_the_pulse_changes_with_each_step_and_costs_no_query_of_its_own(
     assert feel(2.5) != second
     sitting.chair.rest("delete", "meeting/")
     assert (feel(3), sitting.ada.rest("get", "meeting/").status_code) == ("", 404)
+
+
+def test_followers_are_ready_for_the_next_item_unless_it_has_changed(sitting):
+    def is_ready_for(item):
+        page = sitting.ada.page("live", part="")
+        held = body_of(page).partition("<template>")[2]
+        meanwhile.pop(item, lambda: None)()
+        steer(sitting, item=item)
+        return str(Meeting.objects.get().pulse) in held
+
+    meanwhile = {3: lambda: sitting.conflict("1", sitting.ada)}
+    assert [is_ready_for(item) for item in (2, 3, 4, 1)] == [True, False, True, False]
