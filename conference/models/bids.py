@@ -47,21 +47,18 @@ class Clearance(Opaque):
 
 
 class Separation(Opaque):
-    """A document that is not offered to a member, whom a chair keeps apart from its author.
+    """A member who is offered no paper of another's. Two who are kept apart have a row each.
 
-    Unlike a conflict, it hides nothing, ends nothing, and is not shown to them.
+    Unlike a conflict, it hides nothing, ends nothing, and is shown only to chairs.
     """
 
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
-    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     author = models.ForeignKey(Member, models.CASCADE, related_name="+")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(
-                fields=["document", "member", "author"], name="one_separation_a_pair"
-            )
+            models.UniqueConstraint(fields=["member", "author"], name="one_separation_a_pair")
         ]
 
     def __str__(self) -> str:
-        return f"{self.member} from {self.document}"
+        return f"{self.member} from {self.author}"

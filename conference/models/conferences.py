@@ -142,7 +142,11 @@ class Conference(models.Model):
     )
 
     no_mutual_reviews = setting(
-        models.BooleanField("never propose that two people review each other", default=False),
+        models.BooleanField(
+            "never propose that two people review each other",
+            help_text="It binds proposals, and not what you assign by hand or referees take.",
+            default=False,
+        ),
         Section.BIDDING,
     )
 

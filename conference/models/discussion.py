@@ -53,6 +53,9 @@ class MetaReview(Opaque):
     written_by = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="+")
     text = models.TextField(blank=True)  # Markdown, meant for the authors
     recommendation = models.CharField(max_length=200, blank=True)
+    recommended_by = models.ForeignKey(
+        Member, models.RESTRICT, null=True, blank=True, related_name="+"
+    )
     version = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:

@@ -26,8 +26,10 @@ from conference.policy.areas import (
     may_approve,
     members_free_for,
     members_to_suggest,
+    reminded_lately,
     visible_approvals,
     visible_roles,
+    visible_separations,
 )
 from conference.policy.authors import (
     ANSWERS_PAPER,
@@ -63,7 +65,6 @@ from conference.policy.bids import (
     visible_bids,
     visible_clearances,
     visible_conflicts,
-    visible_separations,
 )
 from conference.policy.committee import (
     assignable_members,

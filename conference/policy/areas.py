@@ -1,15 +1,28 @@
 """Who may see the roles that are held for papers, and whom an area chair may ask."""
 
-from django.db.models import Q, QuerySet
+from datetime import datetime
+from typing import Any
 
-from conference.models import Approval, Bid, Conflict, Document, Member, PaperRole, Separation
+from django.db.models import F, Q, QuerySet
+
+from conference.models import (
+    Approval,
+    Bid,
+    Document,
+    Mail,
+    Member,
+    PaperRole,
+    Review,
+    Separation,
+)
 from conference.models.committee import MemberQuerySet
 from conference.models.documents import DocumentQuerySet
 from conference.policy.committee import visible_members
 from conference.policy.matching import has_role, is_managed, is_open, is_overseen, not_hidden
 from conference.policy.reviews import own_meta_reviews
-from conference.policy.rights import Right, require
+from conference.policy.rights import Right, can, require
 from conference.policy.roles import holds_role, manages, oversees
+from conference.rules import separations
 
 Kind = PaperRole.Kind
 _ON_THE_COMMITTEE = (Member.Status.JOINED, Member.Status.ADDED)
@@ -45,6 +58,14 @@ def may_approve(viewer: Member, document: Document) -> bool:
     )
 
 
+def visible_separations(viewer: Member) -> QuerySet[Separation]:
+    """Return, to a chair, those between two members whom they may know of."""
+    if not can(viewer, Right.CHECK_INTEGRITY):
+        return Separation.objects.none()
+    known = visible_members(viewer).order_by().values("pk")
+    return Separation.objects.filter(member__in=known, author__in=known).exclude(member=F("author"))
+
+
 def askable_members(viewer: Member) -> MemberQuerySet:
     """Return whom the viewer may name as a referee. For an area chair, that is the committee."""
     require(viewer, Right.FIND_REFEREES)
@@ -58,17 +79,43 @@ def members_free_for(viewer: Member, document: Document) -> MemberQuerySet:
 
     This does not tell why any other cannot.
     """
-    members = askable_members(viewer).filter(is_subreviewer=False, merged_into=None)
-    for model in (Conflict, Separation):
-        barred = model.objects.filter(document=document).order_by().values("member")
-        members = members.exclude(pk__in=barred)
-    return members.exclude(pk__in=viewer.conference.members.out())
+    rows = Separation.objects.filter(member__conference=viewer.conference_id)
+    apart = separations.barred(rows, Document.objects.filter(pk=document.pk))
+    declined = document.reviews.filter(state=Review.State.DECLINED)
+    members = _seated(viewer).exclude(pk__in=[member for _, member in apart])
+    for barred in (document.conflicts.values("member"), declined.values("referee")):
+        members = members.exclude(pk__in=barred.order_by())
+    return members
 
 
-def members_to_suggest(viewer: Member, document: Document) -> MemberQuerySet:
-    """Return those of them who are on the committee, and have never had the document."""
-    free = members_free_for(viewer, document).filter(status__in=_ON_THE_COMMITTEE)
-    return free.exclude(pk__in=document.reviews.values("referee"))
+def _seated(viewer: Member) -> MemberQuerySet:
+    return askable_members(viewer).filter(
+        status__in=_ON_THE_COMMITTEE, is_subreviewer=False, merged_into=None
+    )
+
+
+def members_to_suggest(viewer: Member, document: Document, *, by_name: bool) -> MemberQuerySet:
+    """Return those who are free, and do not have the document.
+
+    A search `by_name` would be a silent test of who wrote it. So it finds those who are not free
+    too, for someone who may not know the authors.
+    """
+    is_blind = by_name and viewer.conference.double_blind and not manages(viewer, document)
+    members = _seated(viewer) if is_blind else members_free_for(viewer, document)
+    holding = document.reviews.exclude(state=Review.State.DECLINED)
+    return members.exclude(pk__in=holding.values("referee"))
+
+
+def reminded_lately(viewer: Member, since: datetime) -> set[tuple[Any, int]]:
+    """Return each member with each document of the viewer's that a recent reminder was about."""
+    about = Mail.documents.through.objects.filter(
+        is_overseen(viewer),
+        mail__conference=viewer.conference_id,
+        mail__created_at__gte=since,
+        mail__kind=Mail.Kind.REMINDER,
+        mail__state__in=[Mail.State.WAITING, Mail.State.SENT],
+    )
+    return set(about.values_list("mail__recipient", "document"))
 
 
 def bids_to_choose_by(viewer: Member, document: Document) -> QuerySet[Bid]:

@@ -16,6 +16,7 @@ from conference.policy.matching import (
     is_managed_or,
 )
 from conference.policy.rights import Right, require
+from conference.rules import separations
 
 
 def biddable_documents(viewer: Member) -> DocumentQuerySet:
@@ -36,15 +37,11 @@ def visible_clearances(viewer: Member) -> QuerySet[Clearance]:
     return Clearance.objects.filter(is_managed(viewer))
 
 
-def visible_separations(viewer: Member) -> QuerySet[Separation]:
-    """Return those on the documents that the viewer manages."""
-    return Separation.objects.filter(is_managed(viewer))
-
-
 def offerable_documents(viewer: Member) -> DocumentQuerySet:
     """Return the documents that could be offered to the viewer, who learns only of one given."""
-    kept_apart = Separation.objects.filter(member=viewer).values("document")
-    return not_in_conflict(viewer).exclude(pk__in=kept_apart)
+    documents = not_in_conflict(viewer)
+    barred = separations.barred(Separation.objects.filter(member=viewer), documents)
+    return documents.exclude(pk__in=[key for key, _ in barred])
 
 
 def visible_conflicts(viewer: Member) -> QuerySet[Conflict]:

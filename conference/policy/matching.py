@@ -67,13 +67,14 @@ def _with_a_part(
 ) -> QuerySet[Any, Any]:
     """Return the documents that the viewer reviews, summarises, manages or has such a role for.
 
-    `part` narrows their reviews. A meta-review opens none that is `owed`.
+    `part` narrows their reviews. Only an area chair's role opens one that is `owed`.
     """
     own = Review.objects.filter(part or Q(), ~Q(state=Review.State.DECLINED), referee=viewer)
-    summarised = MetaReview.objects.filter(author=viewer)
+    summarised, held = MetaReview.objects.filter(author=viewer), _held(viewer, *kinds)
     if owed is not None:
         summarised = summarised.exclude(document__in=owed)
-    return _keys(own).union(_keys(summarised), _held(viewer, *kinds), *_managed(viewer), all=True)
+        held = held.filter(Q(kind=Kind.AREA_CHAIR) | ~Q(document__in=owed))
+    return _keys(own).union(_keys(summarised), held, *_managed(viewer), all=True)
 
 
 def _after_own(viewer: Member, kinds: Sequence[str]) -> QuerySet[Any, Any]:

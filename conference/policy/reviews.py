@@ -3,7 +3,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import salted_hmac
@@ -257,8 +257,15 @@ def may_write_meta_review(viewer: Member, document: Document) -> bool:
     """Tell whether the viewer oversees the document, or is asked to and can read its reviews."""
     discussed = Document.objects.filter(is_discussed(viewer, "pk"), pk=document.pk)
     return _is_asked_to_summarise(viewer, document) or (
-        holds_role(viewer, Kind.LEAD, document) and discussed.exists()
+        holds_role(viewer, Kind.LEAD, document)
+        and discussed.exists()
+        and not _area_chair_has_recommended(document)
     )
+
+
+def _area_chair_has_recommended(document: Document) -> bool:
+    theirs = {"member": F("document__meta_review__recommended_by")}
+    return document.roles.filter(kind=Kind.AREA_CHAIR, **theirs).exists()
 
 
 def require_meta_writer(viewer: Member, document: Document) -> None:
@@ -267,5 +274,8 @@ def require_meta_writer(viewer: Member, document: Document) -> None:
     if own_meta_reviews(viewer).filter(document=document).exists():
         raise PermissionDenied("Submit your own review first, or ask a chair to take it off you.")
     if holds_role(viewer, Kind.LEAD, document):
-        raise PermissionDenied("A lead writes the summary once their own review is in.")
+        raise PermissionDenied(
+            "A lead writes the summary once their own review is in, and until the area chair "
+            "has made a recommendation."
+        )
     raise PermissionDenied("A chair writes the meta-review, or names who does.")

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from conference import policy
@@ -28,6 +28,7 @@ class Standing:
     awaited: list[Review] = field(default_factory=list)  # each with `is_late`
     comments: int = 0
     meta: MetaReview | None = None
+    is_recommended: bool = False
 
     @property
     def lacking(self) -> int:
@@ -41,7 +42,7 @@ class Standing:
 
     @property
     def awaits_a_recommendation(self) -> bool:
-        return not (self.document.is_settled or (self.meta and self.meta.recommendation))
+        return not (self.document.is_settled or self.is_recommended)
 
 
 def own_papers(viewer: Member) -> DocumentQuerySet:
@@ -64,8 +65,11 @@ def standings(viewer: Member, papers: DocumentQuerySet) -> list[Standing]:
     comments = policy.visible_comments(viewer).filter(document__in=found).exclude(text="")
     for key, count in comments.order_by().values_list("document").annotate(Count("pk")):
         found[key].comments = count
-    for meta in policy.visible_meta_reviews(viewer).filter(document__in=found):
+    metas = policy.visible_meta_reviews(viewer).filter(document__in=found)
+    for meta in metas.select_related("recommended_by"):
         found[meta.document_id].meta = meta
+    for key in _concluded(metas):
+        found[key].is_recommended = True
     return list(found.values())
 
 
@@ -130,4 +134,13 @@ def areas(viewer: Member) -> list[Area]:
 def unrecommended(viewer: Member) -> DocumentQuerySet:
     """Return the undecided papers of the viewer's whose area chair has recommended nothing."""
     papers = policy.managed_documents(viewer).filter(unsettled(), roles__kind=AREA_CHAIR)
-    return papers.filter(Q(meta_review=None) | Q(meta_review__recommendation="")).order_by()
+    return papers.exclude(pk__in=_concluded(policy.visible_meta_reviews(viewer))).order_by()
+
+
+def _concluded(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview, Any]:
+    """Return the papers whose recommendation is their present area chair's, or a chair's."""
+    holding = PaperRole.objects.filter(
+        document=OuterRef("document"), member=OuterRef("recommended_by"), kind=AREA_CHAIR
+    )
+    concluded = metas.filter(Exists(holding) | Q(recommended_by__is_chair=True))
+    return concluded.values_list("document", flat=True)

@@ -35,7 +35,7 @@ def for_a_paper(viewer: Member, document: Document, words: str = "") -> list[Can
     its_area_chair = policy.visible_roles(viewer).filter(
         document=document, kind=PaperRole.Kind.AREA_CHAIR
     )
-    free = policy.members_to_suggest(viewer, document).exclude(
+    free = policy.members_to_suggest(viewer, document, by_name=bool(words)).exclude(
         pk__in=its_area_chair.values("member")
     )
     members = [

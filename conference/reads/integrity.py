@@ -164,7 +164,7 @@ def shown(viewer: Member, some: Iterable[Hint]) -> list[Shown]:
 
 
 def kept_apart(viewer: Member) -> list[tuple[Member, Member]]:
-    """List each two who are kept from each other's papers, as far as the viewer sees those."""
+    """List each two who are kept from each other's papers."""
     rows = policy.visible_separations(viewer).select_related("member", "author")
     pairs = {tuple(sorted((r.member, r.author), key=lambda m: m.identifier)) for r in rows}
     return sorted(((one, other) for one, other in pairs), key=lambda pair: [*map(str, pair)])

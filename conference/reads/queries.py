@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from conference import policy
 from conference.models import AuditEntry, Document, Member, Review
 from conference.policy import Right
+from conference.rules import rounds
 
 
 def count_of(rows: QuerySet[Any], of: str) -> Coalesce:
@@ -58,9 +59,7 @@ def members_by(viewer: Member, members: QuerySet[Member], sort: str) -> QuerySet
         "member": [],
         "submitted": ["-submitted"],
         "pending": ["-pending"],
-        "quota": [
-            Coalesce("quota", viewer.conference.max_load, output_field=IntegerField()).desc()
-        ],
+        "quota": [rounds.quota_as_set(viewer.conference).desc()],
     }
     ordered = members.order_by(
         *orders.get(sort.removeprefix("-"), ["-is_chair", "status"]), "identifier"

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from conference import policy
 from conference.models import Author, Document, Mail, Member, Review
@@ -15,6 +17,7 @@ from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 
 Kind = Mail.Kind
+BETWEEN_REMINDERS = timedelta(hours=12)  # for an area chair, who sees no outbox
 GROUPS = {
     "due": "Referees with reviews to do",
     "late": "Referees who are late",
@@ -80,7 +83,7 @@ def _members(viewer: Member, kind: str, audience: Target, papers: QuerySet[Docum
         reviews = policy.managed_reviews(viewer).exclude(state=Review.State.DECLINED)
         reviews = reviews.outside_conflicts().filter(referee__merged_into=None)
     else:
-        reviews = Review.objects.due()
+        reviews = policy.overseen_reviews(viewer).due()
         reviews = deadlines.late(reviews) if audience.group == "late" else reviews
     pairs = reviews.filter(document__in=papers).order_by("document__sort_key")
     theirs, found = defaultdict(list), Recipients()
@@ -89,18 +92,22 @@ def _members(viewer: Member, kind: str, audience: Target, papers: QuerySet[Docum
     is_for_all, is_chosen = audience.group == "everyone", audience.people is not None
     # Being on a list of late referees is itself about those documents.
     is_general = is_for_all and kind == Kind.MESSAGE and audience.papers is None
+    reminded: set[tuple[Any, int]] = set()
     if is_for_all and not is_chosen:
         members = policy.invited_members(viewer)
     elif policy.can(viewer, Right.SEND_MAIL):
         members = policy.visible_members(viewer)
     else:
         members = viewer.conference.members.filter(pk__in=list(theirs))
+        reminded = policy.reminded_lately(viewer, timezone.now() - BETWEEN_REMINDERS)
     members = members.filter(identifier__in=audience.people) if is_chosen else members
     for member in members.select_related("user"):
         if not (is_for_all or is_chosen or member.pk in theirs):
             continue
         if not (member.is_on_committee if is_for_all and not is_chosen else member.has_accepted):
             found.skipped[member] = "has not joined" if member.email else "has no address"
+        elif reminded and all((member.pk, d.pk) in reminded for d in theirs[member.pk]):
+            found.skipped[member] = "has had a reminder in the last 12 hours"
         elif is_general or member.pk in theirs:
             found.about[member] = [] if is_general else theirs[member.pk]
         else:

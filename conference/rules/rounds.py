@@ -1,6 +1,6 @@
 """What a conference's rounds ask of a paper and of a referee."""
 
-from django.db.models import IntegerField, Sum
+from django.db.models import Case, Expression, IntegerField, Sum, When
 from django.db.models.functions import Coalesce
 
 from conference.models import Conference, Member, Round
@@ -34,6 +34,12 @@ class Quotas:
         usual = 0 if member.is_area_chair else self.usual
         own = usual if member.quota is None else member.quota
         return own and own + self.extra
+
+
+def quota_as_set(conference: Conference) -> Expression:
+    """Give a query each member's quota, before any round adds to it."""
+    usual = Case(When(is_area_chair=True, then=0), default=conference.max_load)
+    return Coalesce("quota", usual, output_field=IntegerField())
 
 
 def role_quota(member: Member, conference: Conference) -> int:

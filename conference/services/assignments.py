@@ -8,7 +8,7 @@ from conference import policy
 from conference.models import Author, Conference, Conflict, Document, Member, MetaReview, Review
 from conference.models.reviews import ReviewQuerySet
 from conference.policy import Right
-from conference.rules import authorship, decision_kinds, staleness
+from conference.rules import authorship, decision_kinds, rounds, staleness
 from conference.services import audit, checks, digests, triggers
 from conference.services.locks import lock
 from conference.services.signals import standing_changed
@@ -91,10 +91,13 @@ def assign(
 
 
 def _check_for_an_area_chair(actor: Member, document: Document, referee: Member) -> None:
-    """Refuse in words that tell neither a decision nor a conflict."""
+    """Refuse what only a chair may override, in words that name no decision and no cause."""
     if document.is_settled:
         raise InputError(f"Paper {quoted(document)} takes no more referees.", option="document")
-    if not policy.members_free_for(actor, document).filter(pk=referee.pk).exists():
+    if referee == actor:
+        raise InputError("You read its reviews, so only a chair can make you its referee.")
+    is_free = policy.members_free_for(actor, document).filter(pk=referee.pk).exists()
+    if not (is_free and rounds.Quotas(actor.conference).of(referee)):
         cause = f"{referee} cannot be given paper {quoted(document)}. Choose someone else."
         raise InputError(cause, option="referee")
 
@@ -102,7 +105,9 @@ def _check_for_an_area_chair(actor: Member, document: Document, referee: Member)
 @transaction.atomic
 def replace(actor: Member, review: Review, referee: Member) -> Review:
     """Give an open assignment to another referee, or else change nothing."""
-    if referee.pk == review.referee_id:
+    actor = lock(actor, Right.FIND_REFEREES, about=[review.document_id])
+    standing = policy.overseen_reviews(actor).exclude(state=State.DECLINED)
+    if standing.filter(document=review.document_id, referee=referee).exists():
         raise InputError(f"{referee} has this paper already.", option="referee")
     made = assign(actor, review.document, referee)
     unassign(actor, review)
@@ -117,6 +122,8 @@ def unassign(actor: Member, review: Review) -> None:
         raise InputError("This review is submitted. You can leave it out of the ranking instead.")
     if review.state == State.PASSED:
         raise InputError("Take the paper from their subreviewer first.")
+    if review.state != State.ASSIGNED and not policy.manages(actor, review.document):
+        raise InputError("This referee has answered, so only a chair can take them off.")
     audit.record(actor, "review.unassigned", review.document, referee=review.referee.identifier)
     release(review)
 
@@ -185,7 +192,7 @@ def impose(
         for second in document.reviews.filter(referee__merged_into=member):
             document.conflicts.get_or_create(member=second.referee)
         digests.refresh(conference, document)
-        standing_changed.send(Document, conference=conference, documents=[document.pk])
+        after_conflicts_changed(conference, [document.pk])
     else:
         is_theirs_alone = by_authors and conflict.by_authors
         Conflict.objects.filter(pk=conflict.pk).update(by_authors=is_theirs_alone, from_file=False)
@@ -217,7 +224,13 @@ def follow_authors(
 def _lift(conflict: Conflict) -> None:
     Member.objects.filter(pk=conflict.member_id).end_tenure()  # their links ended with the conflict
     conflict.delete()
-    triggers.match_texts(conflict.document.conference_id)
+    after_conflicts_changed(conflict.document.conference, [conflict.document_id])
+
+
+def after_conflicts_changed(conference: Conference, documents: Collection[int]) -> None:
+    """Have a meeting and the affinities follow. For other services."""
+    standing_changed.send(Document, conference=conference, documents=documents)
+    triggers.match_texts(conference.pk)
 
 
 def bar_authors(

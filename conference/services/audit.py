@@ -47,8 +47,11 @@ def record_privately(actor: Member, action: str, **details: Any) -> None:
 
 def record_about(member: Member, actor: Member, action: str, /, **details: Any) -> None:
     """Log a change to a member, for the actor alone if other chairs may not know of that member."""
-    may_be_hidden = member.status == Member.Status.LISTED or member.is_subreviewer
-    _by(actor, action, private=may_be_hidden, details=details)
+    _by(actor, action, private=may_be_hidden(member), details=details)
+
+
+def may_be_hidden(member: Member) -> bool:
+    return member.status == Member.Status.LISTED or member.is_subreviewer
 
 
 def record_each(

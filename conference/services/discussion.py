@@ -13,6 +13,7 @@ from conference.models import (
     Mail,
     Member,
     MetaReview,
+    PaperRole,
     Submission,
     User,
 )
@@ -166,7 +167,12 @@ def write_meta_review(
         if recommendation not in ("", meta.recommendation):
             raise PermissionDenied("The paper’s area chair makes the recommendation.")
         recommendation = meta.recommendation
-    if meta.version and (meta.text, meta.recommendation) == (text, recommendation):
+    is_theirs = recommendation != meta.recommendation or policy.documents_as(
+        actor, PaperRole.Kind.AREA_CHAIR
+    ).contains(document)
+    by = (actor.pk if is_theirs else meta.recommended_by_id) if recommendation else None
+    before = meta.text, meta.recommendation, meta.recommended_by_id
+    if meta.version and before == (text, recommendation, by):
         return meta  # it is sent twice
     if version is not None and version != meta.version:
         raise StaleVersionError
@@ -175,7 +181,7 @@ def write_meta_review(
         actor, "meta_review.written", document, before=meta.text, recommendation=recommendation
     )
     meta.text, meta.recommendation, meta.version = text, recommendation, meta.version + 1
-    meta.written_by = actor
+    meta.written_by, meta.recommended_by_id = actor, by
     checks.validate(meta)
     meta.save()
     return meta

@@ -1,18 +1,20 @@
 """Look for hints on integrity, and keep two people from reviewing each other."""
 
+from itertools import permutations
+
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from conference import policy
-from conference.models import Author, Member, Operation, Review, Separation
+from conference.models import Member, Operation, Review, Separation
 from conference.policy import Right
 from conference.reads import integrity, naming
-from conference.rules import authorship
+from conference.rules import separations
 from conference.services import audit, operations
 from conference.services.locks import as_of_now, lock
 from conference.services.steps import Work
 from fairchair.core.errors import InputError
-from fairchair.core.wording import counted, listed
+from fairchair.core.wording import counted
 
 State = Operation.State
 
@@ -55,33 +57,44 @@ def _two(actor: Member, one: str, other: str) -> tuple[Member, Member]:
 
 @transaction.atomic
 def keep_apart(actor: Member, one: str, other: str) -> str:
-    """Have neither of two members offered a paper of the other's. Neither is told."""
+    """Have neither of two members offered a paper of the other's. No mail tells of it."""
     actor = lock(actor, Right.CHECK_INTEGRITY)
     first, second = _two(actor, one, other)
-    authors = Author.objects.filter(submission__in=policy.managed_submissions(actor))
-    pairs = authorship.pairs(authors, Member.objects.filter(pk__in=[first.pk, second.pk]), few=True)
-    if not pairs:
-        raise InputError(f"Neither {first} nor {second} is an author of a paper that you see.")
-    held = []
-    for key, author in sorted(pairs):
-        member = second if author == first.pk else first
-        row, is_new = Separation.objects.get_or_create(
-            document_id=key, member=member, author_id=author
+    if not (rows := _between(actor, first, second)).exists():
+        Separation.objects.bulk_create(
+            Separation(member=member, author=author)
+            for member, author in permutations([first, second])
         )
-        if is_new:
-            audit.record(actor, "referee.kept_apart", row.document, member=member.identifier)
-        if member.reviews.filter(document=key).exclude(state=Review.State.DECLINED).exists():
-            held.append(f"{member} has paper {row.document}")
-    stays = f" As before, {listed(held)}." * bool(held)
-    return f"{first} and {second} will not be proposed for each other’s papers.{stays}"
+        _log(actor, "members.kept_apart", first, second)
+    barred = separations.barred(rows, policy.managed_documents(actor))
+    reviews = policy.managed_reviews(actor).exclude(state=Review.State.DECLINED)
+    papers = {"document__in": {paper for paper, _ in barred}}
+    held = [
+        *((each.document, each.referee, "a referee") for each in reviews.filter(**papers)),
+        *(
+            (each.document, each.member, f"the {each.name_of(each.kind)}")
+            for each in policy.managed_roles(actor).filter(**papers)
+        ),
+    ]
+    said = [f"{first} and {second} will not be proposed for each other’s papers."]
+    said += (f"{m} is still {what} of paper {d}." for d, m, what in held if (d.pk, m.pk) in barred)
+    said += (f"As a chair, {each} can see this." for each in (first, second) if each.is_chair)
+    return " ".join(said)
 
 
 @transaction.atomic
 def reunite(actor: Member, one: str, other: str) -> str:
     actor = lock(actor, Right.CHECK_INTEGRITY)
     first, second = _two(actor, one, other)
-    of_the_two = Q(member=first, author=second) | Q(member=second, author=first)
-    for row in policy.visible_separations(actor).filter(of_the_two):
-        audit.record(actor, "referee.no_longer_apart", row.document, member=row.member.identifier)
-        row.delete()
+    if _between(actor, first, second).delete()[0]:
+        _log(actor, "members.no_longer_apart", first, second)
     return f"{first} and {second} can be proposed for each other’s papers again."
+
+
+def _between(actor: Member, *two: Member) -> QuerySet[Separation]:
+    return policy.visible_separations(actor).filter(member__in=two, author__in=two)
+
+
+def _log(actor: Member, action: str, first: Member, second: Member) -> None:
+    least_known = first if audit.may_be_hidden(first) else second
+    audit.record_about(least_known, actor, action, member=first.identifier, other=second.identifier)

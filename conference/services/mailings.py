@@ -164,6 +164,8 @@ class Sending(Procedure):
         )
         if found.letter.kind == Kind.REFEREES:
             _log_on_papers(actor, found.letter, found.papers.values())
+        elif not policy.can(actor, Right.SEND_MAIL):  # or chairs would not know of the reminder
+            _log_on_papers(actor, found.letter, {key for own in self.items.values() for key in own})
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:

@@ -11,6 +11,6 @@ file_deciding = Signal()
 # Each receiver returns how many things it left alone.
 file_undone = Signal()
 
-# Sent with `conference` and the keys of `documents` that have a new conflict, or a new decision
+# Sent with `conference` and the keys of `documents` whose conflicts have changed, or a decision
 # that referees are shown.
 standing_changed = Signal()

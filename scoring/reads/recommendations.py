@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import F
 
 from conference import policy
 from conference.models import Member, PaperRole
@@ -16,7 +17,7 @@ class Difference(NamedTuple):
     document: str
     position: int  # in the ranking's board
     recommended: str
-    area_chair: Any  # their key, if it has one
+    area_chair: Any  # their key, if the recommendation is theirs
 
 
 class Comparison:
@@ -25,7 +26,8 @@ class Comparison:
     def __init__(self, viewer: Member, ranking: Ranking) -> None:
         self._ranking, at = ranking, ranking.board.index_of
         roles = policy.managed_roles(viewer).filter(kind=PaperRole.Kind.AREA_CHAIR).order_by()
-        holders = dict(roles.values_list("document__identifier", "member"))
+        own = roles.filter(member=F("document__meta_review__recommended_by"))
+        holders = dict(own.values_list("document__identifier", "member"))
         has_a_rank = (ranking.columns.rank > 0).tolist()
         self._given = [
             Difference(name, at[name], decision, holders.get(name))

@@ -1,6 +1,6 @@
 """What a proposal has to work with at this moment, as far as its chair may see."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,8 @@ from typing import Self
 from conference import policy
 from conference.models import Member, PaperRole
 from conference.models.documents import DocumentQuerySet
-from conference.rules import revisions, rounds
+from conference.reads import integrity
+from conference.rules import revisions, rounds, separations
 from fairchair.core.assignment import Pair
 from scoring.models import Proposal
 
@@ -88,7 +89,9 @@ class Situation:
             held,
             set(reviews.values_list(*PAIR)),
             set(conflicts.values_list(*_WITH_A_MEMBER)),
-            _kept_apart(chair) | _holding(chair, PaperRole.Kind.AREA_CHAIR, documents),
+            _kept_apart(chair)
+            | _in_return(chair, held)
+            | _holding(chair, PaperRole.Kind.AREA_CHAIR, documents),
         )
 
     def loads(self, more: set[Pair]) -> tuple[Counter[str], Counter[str]]:
@@ -103,4 +106,25 @@ def _holding(chair: Member, role: str, documents: DocumentQuerySet) -> set[Pair]
 
 
 def _kept_apart(chair: Member) -> set[Pair]:
-    return set(policy.visible_separations(chair).values_list(*_WITH_A_MEMBER))
+    documents = policy.managed_documents(chair)
+    if not (barred := separations.barred(policy.visible_separations(chair), documents)):
+        return set()
+    papers = dict(documents.values_list("pk", "identifier"))
+    people = dict(policy.visible_members(chair).values_list("pk", "identifier"))
+    return {(papers[paper], people[member]) for paper, member in barred}
+
+
+def _in_return(chair: Member, held: set[Pair]) -> set[Pair]:
+    """Return the pairs by which an author would review one of their own referees, if forbidden."""
+    if not chair.conference.no_mutual_reviews:
+        return set()
+    written, referees = integrity.written_by(chair), defaultdict(list)
+    for paper, referee in held:
+        referees[paper].append(referee)
+    return {
+        (theirs, author)
+        for author, own in written.items()
+        for paper in own
+        for referee in referees[paper]
+        for theirs in written.get(referee, ())
+    }

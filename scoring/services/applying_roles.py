@@ -4,11 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.utils import timezone
+
 from conference import policy as conference_policy
-from conference.models import Member
+from conference.models import Edit, Member
 from conference.policy import Right
 from conference.rules.staleness import StalePreviewError
-from conference.services import audit, roles
+from conference.services import audit
+from conference.services.edits.making import Editing, excuses
+from conference.services.edits.roles import Held
+from conference.services.edits.undoing import Unediting
 from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.assignment import Pair
 from fairchair.core.wording import counted, listed
@@ -21,13 +26,13 @@ State = Proposal.State
 
 
 class _OnRoles(Procedure):
-    """Its items are papers, each with its own key and its holder's."""
+    """It makes or undoes one edit, so that it and other edits are undone in any order."""
 
     right = Right.MATCH_REFEREES
     _proposal: Proposal
 
     def milliseconds(self, item: Any) -> float:
-        return 0.3
+        return 0.6
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
         found = self._proposal
@@ -41,22 +46,25 @@ class GivingRoles(_OnRoles):
     def __init__(self, actor: Member, *, proposal: str) -> None:
         self._proposal = found = own(actor, proposal, State.READY)
         now, proposed = Situation.of(found, actor), policy.proposed_pairs(actor, found)
-        rows = proposed.order_by().values_list(*PAIR, "document", "referee", "origin")
+        rows = proposed.order_by().values_list(*PAIR, "referee", "origin")
         new = {(paper, name): rest for paper, name, *rest in rows if (paper, name) not in now.held}
-        solved = {pair for pair, rest in new.items() if rest[2] == ProposedPair.Origin.SOLVER}
+        solved = {pair for pair, rest in new.items() if rest[1] == ProposedPair.Origin.SOLVER}
         if changes := list(dict.fromkeys(_changes(found, now, list(new), solved))):
             raise StalePreviewError(f"As things are, {listed(changes)}. Solve again.")
-        self.items = {paper: [key, str(member)] for (paper, _), (key, member, _) in new.items()}
-        self.outcome = {"role": found.role, "said": f"{counted(len(new), found.holder)} named."}
+        self._edit = Edit(actor=actor, kind=Edit.Kind.ROLE, role=found.role, value=Held.PROPOSED)
+        self.items = {paper: [None, str(member), True] for (paper, _), (member, _) in new.items()}
+        said = f"{counted(len(new), found.holder)} named."
+        self.outcome = {"edit": str(self._edit.pk), "said": said}
 
     def begin(self, actor: Member) -> None:
-        found = self._proposal
-        found.state, found.undo = State.APPLIED, {"roles": self.items}
+        found, self._edit.at = self._proposal, timezone.now()
+        self._edit.save(force_insert=True)
+        found.state, found.undo = State.APPLIED, {"edit": str(self._edit.pk)}
         found.save(update_fields=["state", "undo"])
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        roles.write(actor, outcome["role"], dict(items.values()))
+        Editing.take(actor, items, outcome)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
@@ -73,6 +81,7 @@ def _changes(
     members = conference_policy.invited_members(proposal.member)
     names = {member.identifier: member for member in members}
     loads = Counter(name for _, name in now.held | solved)
+    allowed = solved if now.only is None else now.only
     for pair in pairs:
         paper, name = pair
         if paper in taken or paper not in (now.needs if pair in solved else known):
@@ -81,7 +90,7 @@ def _changes(
             yield f"{names.get(name, name)} is no {proposal.holder}"
         elif pair in now.conflicts:
             yield f"{names[name]} is in conflict with paper {paper}"
-        elif pair in solved and (pair in now.barred or pair not in (now.only or solved)):
+        elif pair in solved and (pair in now.barred or pair not in allowed):
             yield f"{names[name]} is not to be proposed for paper {paper}"
         elif pair in solved and loads[name] > now.quotas[name]:
             load = counted(loads[name], "paper")
@@ -93,22 +102,19 @@ class TakingRolesBack(_OnRoles):
 
     def __init__(self, actor: Member, *, proposal: str) -> None:
         self._proposal = found = own(actor, proposal, State.APPLIED)
-        self.items, self.outcome = found.undo["roles"], {"role": found.role, "kept": 0}
+        edit = found.undo["edit"]
+        values = conference_policy.visible_edited_values(actor).filter(edit=edit, is_undone=False)
+        self.items = dict.fromkeys(values.values_list("document__identifier", flat=True))
+        self.outcome = {"edit": edit, "undone": 0, "stayed": {}}
 
     def begin(self, actor: Member) -> None:
         Proposal.objects.filter(pk=self._proposal.pk).update(state=State.UNDONE, undo={})
 
     @classmethod
     def take(cls, actor: Member, items: Items, outcome: Outcome) -> None:
-        given = dict(items.values())
-        managed = conference_policy.managed_documents(actor).filter(pk__in=given)
-        seen = {*managed.values_list("pk", flat=True)}
-        now = roles.holders(outcome["role"], seen)
-        same = [key for key, member in now.items() if str(member) == given[key]]
-        roles.write(actor, outcome["role"], dict.fromkeys(same))
-        outcome["kept"] += len(now) - len(same) + len(given) - len(seen)
+        Unediting.take(actor, items, outcome)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
-        kept = f"{counted(outcome['kept'], 'paper')} given to another since, or no longer yours"
-        return f"Undone, except for {kept}." if outcome["kept"] else "Undone."
+        stayed = outcome["stayed"]
+        return f"Undone, except for {excuses('paper', stayed)}." if stayed else "Undone."

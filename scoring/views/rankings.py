@@ -100,8 +100,8 @@ def chart(screen: Screen, name: str) -> HttpResponse:
 def refresh(request: HttpRequest, viewer: Member) -> HttpResponse:
     """Ask for the viewer's ranking to be brought up to date."""
     with refusal_as_message(request), transaction.atomic():
-        has_only_an_area = not policy.can(viewer, Right.SEE_RANKING)
-        spec = specs.of_an_area(viewer) if has_only_an_area else specs.asked_by(viewer, request.GET)
+        is_of_an_area = "area" in request.POST or not policy.can(viewer, Right.SEE_RANKING)
+        spec = specs.of_an_area(viewer) if is_of_an_area else specs.asked_by(viewer, request.GET)
         found = runs.look_up(spec)
         if found.stale and not (found.is_coming or found.failure):
             raise InputError(allowance.REFUSAL)

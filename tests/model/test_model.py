@@ -14,6 +14,7 @@ from django.core import mail
 from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import F
 from django.http import Http404
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
@@ -68,7 +69,10 @@ def state_of(conference):
         Conflict.objects.filter(**within): ("document__identifier", "member__identifier"),
         Bid.objects.filter(**within): ("document__identifier", "member__identifier", "wish"),
         PaperRole.objects.filter(**within): ("document__identifier", "member__identifier", "kind"),
-        Separation.objects.filter(**within): ("document__identifier", "member__identifier"),
+        Separation.objects.filter(member__conference=conference).exclude(member=F("author")): (
+            "author__identifier",
+            "member__identifier",
+        ),
         Publication.objects.filter(member__conference=conference): ("member__identifier", "title"),
         Tagging.objects.filter(**within): ("document__identifier", "tag__name"),
         Submission.objects.filter(**within): (

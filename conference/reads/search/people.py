@@ -17,6 +17,7 @@ from conference.reads.search.evaluation import (
     matching,
     themselves,
 )
+from conference.rules import rounds
 from conference.rules.folding import folded
 
 Status = Member.Status
@@ -102,9 +103,8 @@ def publications(search: PeopleSearch, value: str) -> Keys:
 
 @keyword("quota:<5", "by the most papers that they take")
 def quota(search: PeopleSearch, value: str) -> Keys:
-    holds, usual = comparison(value), search.viewer.conference.max_load
-    quotas = search.listed.order_by().values_list("pk", "quota")
-    return [key for key, own in quotas if holds(usual if own is None else own)]
+    holds, quota = comparison(value), rounds.quota_as_set(search.viewer.conference)
+    return [key for key, own in search.listed.order_by().values_list("pk", quota) if holds(own)]
 
 
 @keyword(

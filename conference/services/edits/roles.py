@@ -22,6 +22,7 @@ class Held(Aspect):
     """Who has one role for a paper. Its value is that member's key."""
 
     right, milliseconds = Right.ASSIGN, 0.5
+    PROPOSED = "proposed"  # as the value of an edit that gives each paper a holder of its own
 
     @classmethod
     def edit_for(cls, actor: Member, wish: Wish) -> Edit:
@@ -37,6 +38,8 @@ class Held(Aspect):
     @property
     def title(self) -> str:
         role = PaperRole.name_of(self.edit.role)
+        if self.edit.value == self.PROPOSED:
+            return f"Name the proposed {role}s"
         return f"Make {self.said(self.edit.value)} the {role}" if self.edit.value else f"No {role}"
 
     def said(self, value: Any) -> str:

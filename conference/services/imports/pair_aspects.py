@@ -93,6 +93,8 @@ def _set_conflicts(actor: Member, values: dict[Key, Any]) -> int:
     for action, some in (("conflict.lifted", lifted), ("conflict.declared", new)):
         audit.record_each(actor, action, [(d, {"member": names[m]}) for d, m in some])
     _end_what_they_forbid(set(new))
+    if changed := {document for document, _ in (*lifted, *new)}:
+        assignments.after_conflicts_changed(actor.conference, changed)
     return 0
 
 

@@ -6,13 +6,15 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Length
 
 from conference import policy
-from conference.models import Bid, EditedValue, Member, Release, Review
+from conference.models import Bid, Edit, EditedValue, Member, Publication, Release, Review
 from conference.rules import registry
 from conference.services import assignments, audit, digests, second_entries, triggers
 from conference.services.merging import standing
 from conference.services.merging.preview import ANSWERED, OTHER, Choices, Preview, key_of, twins
+from fairchair.formats import publications
 
 State = Review.State
 _FROM_LEAST_DONE = [State.DECLINED, State.ASSIGNED, State.PASSED, State.ABSTAINED, State.SUBMITTED]
@@ -45,12 +47,14 @@ def merge(
             entry.conflicts.create(document=review.document)
     _end_undoing(kept, other)
     _settle_twins(kept, other, choices, second_entry)
+    _settle_publications(kept, other)
     certain = other.conflicts.filter(by_authors=False).values("document")
     kept.conflicts.filter(document__in=certain).update(by_authors=False)
     for link in registry.links_to(Member):
         _repoint(link, kept, other)
     kept.reviews.filter(passed_by=F("referee")).update(passed_by=None)
     _repoint_releases(kept, other)
+    _repoint_role_edits(kept, other)
     Member.objects.filter(pk=other.pk).delete()
 
     standing.combine(kept, other, choices, known_as)
@@ -135,3 +139,18 @@ def _repoint_releases(kept: Member, other: Member) -> None:
         if old in release.referees and new not in release.referees:
             release.referees[release.referees.index(old)] = new
             release.save(update_fields=["referees"])
+
+
+def _repoint_role_edits(kept: Member, other: Member) -> None:
+    """Keep the roles that were given in bulk undoable. Their values are members' keys."""
+    edits = Edit.objects.filter(actor__conference=kept.conference_id, kind=Edit.Kind.ROLE)
+    values = EditedValue.objects.filter(edit__in=edits)
+    for rows, column in ((edits, "value"), (values, "before"), (values, "after")):
+        rows.filter(**{column: str(other.pk)}).update(**{column: str(kept.pk)})
+
+
+def _settle_publications(kept: Member, other: Member) -> None:
+    """Leave the two with one of each publication, and that with the fuller abstract."""
+    theirs = Publication.objects.filter(member__in=[kept, other]).order_by(Length("abstract"))
+    fullest = {publications.key_of(each.title): each.pk for each in theirs}
+    theirs.exclude(pk__in=fullest.values()).delete()

@@ -3,11 +3,12 @@
 import pytest
 
 from conference.models import Affinities, Embedding, Publication
-from conference.services import affinities, bids, documents, erasure, imports
+from conference.reads import affinities as stored
+from conference.services import affinities, bids, documents, erasure, imports, members, merging
 from fairchair.core.affinity import meaning
 from scoring.services import next_review, proposals
 from tests.support.sentences import model_in
-from tests.support.world import body_of, run_jobs
+from tests.support.world import Person, body_of, run_jobs
 
 
 @pytest.fixture
@@ -132,3 +133,23 @@ def test_without_the_extra_or_the_model_the_page_says_what_to_do(matched, tmp_pa
     monkeypatch.setenv("FAIRCHAIR_MODEL", str(tmp_path))
     assert "The model cannot be read" in choose()
     assert offered(matched.bob) == [("7", "Looms")]
+
+
+@pytest.mark.parametrize("by_file", [False, True])
+def test_a_new_conflict_leaves_the_paper_another_best_referee(matched, by_file):
+    publish(matched.cy, "Moss and stones and rivers and many other things")
+    if by_file:
+        matched.upload(f"paper,referee\n9,{matched.ada.email}\n", kind="conflicts")
+    else:
+        matched.conflict("9", matched.ada)
+    run_jobs()
+    assert list(stored.strengths(matched.chair.member, {"9"})) == [("9", matched.cy.email, 1)]
+
+
+def test_a_merge_keeps_one_of_each_publication(world):
+    members.add(world.chair.member, email=(zoe := Person("zoe")).email)
+    publish(world.bob, "Looms\n\nCards")
+    publish(zoe, "LOOMS\nThey weave.")
+    merging.merge_members(world.chair.member, world.bob.member, zoe.email, {"account": "kept"})
+    kept = world.bob.member.publications.values_list("title", "abstract")
+    assert sorted(kept) == [("Cards", ""), ("LOOMS", "They weave.")]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from conference import policy
 from conference.services import bids, documents, integrity
 from fairchair.core.errors import InputError
 from scoring.services import next_review, proposals
@@ -78,6 +79,8 @@ def test_two_who_are_kept_apart_are_offered_none_of_each_others_papers(planted):
     assert next_review.take(planted.ada.member).document.identifier != "9"
     assert "9" in planted.ada.rest("get", "bidding/").text
     assert planted.chair.rest("get", "separations/").json()["count"] == 1
+    documents.add(chair, identifier="10", title="Later", authors=f"B <{planted.bob.email}>")
+    assert not policy.offerable_documents(planted.ada.member).filter(identifier="10").exists()
     integrity.reunite(chair, *reversed(two))
     assert proposed(planted)[1] == ["bob", "bob", "ada"]
 
@@ -85,3 +88,12 @@ def test_two_who_are_kept_apart_are_offered_none_of_each_others_papers(planted):
 def test_a_rule_for_all_lets_only_one_of_two_review_the_other(planted):
     planted.configure(reviews_wanted=1, no_mutual_reviews=True)
     assert proposed(planted)[1] == ["bob", "bob", "cy"]
+
+
+def test_a_proposal_is_refused_once_it_would_have_two_review_each_other(planted):
+    planted.configure(reviews_wanted=1, no_mutual_reviews=True)
+    proposal, _ = proposed(planted)
+    planted.configure(reviews_wanted=2)
+    planted.assign("9", planted.ada)
+    with pytest.raises(InputError, match="is not to be proposed"):
+        proposals.apply(planted.chair.member, proposal)

@@ -4,7 +4,7 @@ import pytest
 from django.core import mail
 
 from conference.models import PaperRole
-from conference.services import discussion, documents, edits, members, merging
+from conference.services import discussion, documents, edits, members, merging, reviews
 from tests.support.world import Person, body_of, pdf_file, run_jobs
 
 
@@ -70,11 +70,14 @@ def test_an_area_chair_adds_replaces_and_reminds_on_their_own_papers_only(mailin
     assert ["Title-6" in each.body and "Title-3" not in each.body for each in mail.outbox] == [
         True
     ] * 2
+    assert zoe.rest("post", "reminders/", {}).json()["referees"] == []
+    assert world.chair.rest("get", "log/").text.count("mail.written") == 1
     assert zoe.rest("post", "mail/", {"kind": "reminder", "audience": "due"}).status_code == 403
 
     leaving = world.review("6", world.bob).pk
     for person, said in (
         (world.cochair, "cannot be given"),
+        (world.ada, "has this paper already"),
         (world.cy, "in place of"),
         (world.chair, "no longer"),
     ):
@@ -103,9 +106,12 @@ def test_a_lead_waits_for_their_own_review_and_leaves_the_recommendation_to_the_
     assert "You lead its discussion" in body_of(world.ada.page("my-reviews"))
 
     world.give("6", "area_chair", zoe)
-    assert write(zoe, recommendation="accept").status_code == 200
-    assert write(world.ada, recommendation="reject").status_code == 403
-    assert write(world.ada).json()["recommendation"] == "accept"
+    assert write(world.ada, recommendation="accept").status_code == 403
+    assert write(world.ada).json()["recommendation"] == "reject"
+    assert world.found("list:unrecommended") == ["6"]
+    confirmed = {"text": world.ada.email, "recommendation": "reject"}
+    assert zoe.rest("put", "documents/6/meta-review/", confirmed).status_code == 200
+    assert (world.found("list:unrecommended"), write(world.ada).status_code) == ([], 403)
     assert [row["referee"] for row in reviews_read(world.ada, "6")].count(None) == 1
 
 
@@ -196,3 +202,41 @@ def test_a_holder_is_told_when_a_role_comes_and_goes(mailing, zoe):
         mailing.give("3", "area_chair", person)
         run_jobs()
         assert [said in each.body for each in mail.outbox if zoe.email in each.to] == [True]
+
+
+def test_an_area_chair_overrides_no_refusal_and_no_quota_of_nothing(world, zoe):
+    world.give("6", "area_chair", zoe)
+    reviews.decline(world.ada.member, world.review("6", world.ada), "My student wrote it")
+    members.update(world.chair.member, world.bob.member, quota=0)
+    for person in (world.ada, world.bob, zoe):
+        given = {"document": "6", "referee": person.email}
+        assert zoe.rest("post", "assignments/", given).status_code == 400
+    world.assign("6", world.cy)
+    abstained = reviews.abstain(world.cy.member, world.review("6", world.cy), {})
+    assert zoe.rest("delete", f"assignments/{abstained.pk}/").status_code == 400
+
+
+def test_a_search_by_name_does_not_tell_an_area_chair_who_wrote_a_double_blind_paper(world, zoe):
+    def found(person):
+        return person.rest("get", "candidates/6/", {"q": "bob"}).json()["results"]
+
+    world.configure(double_blind=True)
+    world.give("6", "area_chair", zoe)
+    before = found(zoe)
+    documents.update(world.chair.member, world.document("6"), authors=f"B <{world.bob.email}>")
+    assert (found(zoe), len(before), found(world.chair)) == (before, 1, [])
+
+
+def test_a_shepherd_who_owes_a_review_reads_no_other_first(world):
+    world.score("6", world.bob, 2)
+    world.give("6", "shepherd", world.ada)
+    assert reviews_read(world.ada, "6") == []
+
+
+def test_roles_can_be_undone_after_their_holder_is_merged(world, zoe):
+    chair, wish = world.chair.member, {"kind": "role", "role": "lead", "referee": zoe.email}
+    made = edits.make(chair, wish, ["1", "2"])
+    merging.merge_members(chair, world.cy.member, zoe.email, {"account": "kept"})
+    assert holders("lead") == {"1": "cy", "2": "cy"}
+    edits.undo(chair, made.aspect.edit)
+    assert holders("lead") == {}

@@ -52,7 +52,7 @@ def test_area_chairs_are_proposed_by_their_own_bids_quotas_and_conflicts(areas):
     assert holders()["3"] == "yan"
 
     areas.give("4", "area_chair", areas.cy)
-    assert "except for 1 paper" in proposals.undo(chair, proposal)
+    assert "except for paper 4" in proposals.undo(chair, proposal)
     assert holders() == {"4": "cy", "6": "ada"}
 
 
@@ -130,3 +130,20 @@ def test_recommendations_become_decisions_as_previewed_and_can_be_undone(areas):
     assert areas.decisions() == {"1": "accept:oral", "2": "accept", "3": "reject", "5": "reject"}
     areas.chair.rest("post", f"decisions/{made['id']}/undo/")
     assert areas.decisions() == {}
+
+
+def test_undoing_a_later_change_does_not_revive_an_undone_proposal(areas):
+    chair, proposal = areas.chair.member, proposed(areas, "area_chair")
+    proposals.apply(chair, proposal)
+    wish = {"kind": "role", "role": "area_chair", "referee": areas.cy.email}
+    later = edits.make(chair, wish, ["1"])
+    assert "Name the proposed area chairs" in body_of(areas.chair.page("edits"))
+    proposals.undo(chair, proposal)
+    assert holders() == {"1": "cy"}
+    edits.undo(chair, later.aspect.edit)
+    assert holders() == {}
+
+
+def test_an_area_chairs_quota_of_reviews_is_found_as_it_is_shown(areas):
+    found = areas.chair.rest("get", "members/", {"q": "quota:0"}).json()["results"]
+    assert {row["email"] for row in found} == {areas.yan.email, areas.zoe.email}

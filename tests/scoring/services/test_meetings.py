@@ -141,5 +141,8 @@ def test_followers_are_ready_for_the_next_item_unless_it_has_changed(sitting):
         steer(sitting, item=item)
         return str(Meeting.objects.get().pulse) in held
 
-    meanwhile = {3: lambda: sitting.conflict("1", sitting.ada)}
-    assert [is_ready_for(item) for item in (2, 3, 4, 1)] == [True, False, True, False]
+    meanwhile = {
+        3: lambda: sitting.conflict("1", sitting.ada),
+        4: lambda: sitting.upload(f"paper,referee\n4,{sitting.ada.email}\n", kind="conflicts"),
+    }
+    assert [is_ready_for(item) for item in (2, 3, 4, 1, 2)] == [True, False, False, False, True]
