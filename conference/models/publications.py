@@ -15,6 +15,7 @@ class Publication(Opaque):
     member = models.ForeignKey(Member, models.CASCADE, related_name="publications")
     title = models.TextField()
     abstract = models.TextField(blank=True)
+    from_file = models.BooleanField(default=False)  # only a chair's, whose undo then removes it
 
     class Meta:
         ordering = ["title", "id"]

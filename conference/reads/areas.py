@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Document, Member, MetaReview, PaperRole, Review
+from conference.models import Conflict, Document, Member, MetaReview, PaperRole, Review
 from conference.models.decisions import unsettled
 from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
@@ -76,14 +76,12 @@ def standings(viewer: Member, papers: DocumentQuerySet) -> list[Standing]:
 def recommended(viewer: Member) -> dict[str, str]:
     """Return the decision that is recommended for each running paper that the viewer manages.
 
-    One in words that stand for no decision of the conference is left out.
+    One in words that stand for no decision of the conference is left out, as is one by someone who
+    is now in conflict.
     """
-    papers = policy.managed_documents(viewer).running().exclude(meta_review__recommendation="")
-    given = dict(
-        papers.filter(meta_review__isnull=False).values_list(
-            "identifier", "meta_review__recommendation"
-        )
-    )
+    papers = policy.managed_documents(viewer).running().order_by().values("pk")
+    metas = _counting(policy.visible_meta_reviews(viewer).filter(document__in=papers))
+    given = dict(metas.values_list("document__identifier", "recommendation"))
     meant = decision_kinds.recommendations(viewer.conference, given.values())
     keys = decision_kinds.by_key(viewer.conference)
     known = {keys[key] for key in decision_kinds.recommendable(viewer.conference)}
@@ -142,5 +140,12 @@ def _concluded(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview, Any]:
     holding = PaperRole.objects.filter(
         document=OuterRef("document"), member=OuterRef("recommended_by"), kind=AREA_CHAIR
     )
-    concluded = metas.filter(Exists(holding) | Q(recommended_by__is_chair=True))
+    concluded = _counting(metas).filter(Exists(holding) | Q(recommended_by__is_chair=True))
     return concluded.values_list("document", flat=True)
+
+
+def _counting(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview]:
+    barred = Conflict.objects.filter(
+        document=OuterRef("document"), member=OuterRef("recommended_by")
+    )
+    return metas.exclude(recommendation="").exclude(Exists(barred))

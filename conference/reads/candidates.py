@@ -29,6 +29,8 @@ def for_a_paper(viewer: Member, document: Document, words: str = "") -> list[Can
 
     Nobody's load on papers that the viewer does not oversee bears on it.
     """
+    if document.is_settled:
+        return []
     conference, quotas = viewer.conference, rounds.Quotas(viewer.conference)
     wishes = dict(policy.bids_to_choose_by(viewer, document).values_list("member", "wish"))
     matches = affinities.of_a_paper(viewer, document)

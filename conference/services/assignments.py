@@ -119,7 +119,9 @@ def unassign(actor: Member, review: Review) -> None:
     actor = lock(actor, Right.FIND_REFEREES, about=[review.document_id])
     review = checks.still_among(policy.overseen_reviews(actor), review)
     if review.state == State.SUBMITTED:
-        raise InputError("This review is submitted. You can leave it out of the ranking instead.")
+        raise InputError(
+            "This review is submitted. A chair can leave it out of the ranking instead."
+        )
     if review.state == State.PASSED:
         raise InputError("Take the paper from their subreviewer first.")
     if review.state != State.ASSIGNED and not policy.manages(actor, review.document):

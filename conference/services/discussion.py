@@ -33,10 +33,13 @@ def comment(
     text: str,
     parent: Comment | None = None,
     audience: str | None = None,
+    *,
+    may_sign: bool = True,
 ) -> Comment:
     """Add a comment, by default for the committee.
 
     A reply joins its thread. It has that thread's audience, which for authors must be stated.
+    A form that has promised to leave the writer's name out turns `may_sign` off.
     """
     actor = lock(actor, about=[document.identifier])
     if not policy.open_documents(actor).filter(pk=document.pk).exists():
@@ -59,7 +62,9 @@ def comment(
         text=text,
         audience=audience,
         parent=parent and (parent.parent or parent),
-        is_signed=audience == Audience.AUTHORS and policy.signs_for_authors(actor, document),
+        is_signed=may_sign
+        and audience == Audience.AUTHORS
+        and policy.signs_for_authors(actor, document),
     )
     if audience == Audience.COMMITTEE:
         audit.record(actor, "comment.added", document)

@@ -42,6 +42,8 @@ def add(actor: Member, files: "Sequence[File[bytes]]") -> Added:
         Publication.objects.bulk_create(
             Publication(member=actor, title=each.title, abstract=each.abstract) for each in new
         )
+        again = [known[each.key].pk for each in listing.entries if each.key in known]
+        Publication.objects.filter(pk__in=again).update(from_file=False)
         completed = [
             (own, each.abstract)
             for each in listing.entries

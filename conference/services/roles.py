@@ -14,6 +14,7 @@ from conference.reads import naming
 from conference.rules import staleness
 from conference.services import assignments, audit, checks
 from conference.services.locks import lock
+from conference.services.signals import standing_changed
 from fairchair.core.errors import InputError
 from fairchair.core.wording import listed, quoted
 
@@ -68,6 +69,7 @@ def write(actor: Member, kind: str, wanted: Mapping[int, Any]) -> None:
     given = list(before.values_list("document", "member__identifier"))
     for action, pairs in (("role.ended", ended), ("role.given", given)):
         audit.record_each(actor, action, [(d, {"role": kind, "member": m}) for d, m in pairs])
+    standing_changed.send(Document, conference=actor.conference, documents=wanted.keys())
 
 
 @transaction.atomic

@@ -11,6 +11,6 @@ file_deciding = Signal()
 # Each receiver returns how many things it left alone.
 file_undone = Signal()
 
-# Sent with `conference` and the keys of `documents` whose conflicts have changed, or a decision
-# that referees are shown.
+# Sent with `conference` and the keys of `documents` whose conflicts or roles have changed, or a
+# decision that referees are shown.
 standing_changed = Signal()

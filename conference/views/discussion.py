@@ -34,16 +34,21 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
     """Return the template context of a paper's discussion and meta-review."""
     meta = policy.visible_meta_reviews(viewer).filter(document=document).first()
     writer = meta.credited if meta else None
+    by = meta.recommended_by if meta and policy.oversees(viewer, document) else None
     return {
         "is_open": policy.open_documents(viewer).filter(pk=document.pk).exists(),
         "threads": [post for post in reading.posts(viewer, document) if not post.comment.parent_id],
         "response": authoring.response_to(viewer, document),
         "audiences": _readers(viewer, document),
+        "signs": policy.signs_for_authors(viewer, document),
         "revision": revisions.of(viewer, document),
         "awaits_revision": policy.manages(viewer, document)
         and document.decision in decision_kinds.asking_for_a_revision(viewer.conference),
         "meta": meta,
         "meta_author": writer if writer and policy.may_name(viewer, document, writer) else "",
+        "recommended_by": by,
+        "recommender_is_in_conflict": by
+        and policy.visible_conflicts(viewer).filter(document=document, member=by).exists(),
         "names_meta_writer": policy.can(viewer, Right.ASSIGN, document),
         "writes_meta": policy.may_write_meta_review(viewer, document),
     }
@@ -61,9 +66,14 @@ def comment(request: HttpRequest, viewer: Member, document: str) -> HttpResponse
         )
         with refusal_in(form):
             text, audience = form.cleaned_data["text"], form.cleaned_data["audience"] or None
-            made = discussion.comment(viewer, paper, text, parent, audience)
+            made = discussion.comment(
+                viewer, paper, text, parent, audience, may_sign="signed" in request.POST
+            )
             return redirect(f"{paper.get_absolute_url()}#comment-{made.pk}")
-    return show(request, viewer, "conference/comment_form.html", paper=paper, form=form)
+    signs = policy.signs_for_authors(viewer, paper)
+    return show(
+        request, viewer, "conference/comment_form.html", paper=paper, form=form, signs=signs
+    )
 
 
 @member_required

@@ -21,6 +21,7 @@ from conference.views.base import (
     right_required,
     show,
 )
+from fairchair.core.integrity.brevity import LEAST_USUAL
 
 Kind = found.Kind
 MOST_SUGGESTIONS = 3000
@@ -30,7 +31,11 @@ WORDS: dict[str, tuple[str, str]] = {
     Kind.MUTUAL_BIDS: ("Bids on each other", "Colleagues in a small field do this innocently."),
     Kind.FEW_BIDS: ("Very few bids", "They may have run out of time."),
     Kind.COPIED_REVIEWS: ("Reviews that are alike", "A referee may reuse their own wording."),
-    Kind.SHORT_REVIEW: ("Very short reviews", "The rest may be in the discussion."),
+    Kind.SHORT_REVIEW: (
+        "Very short reviews",
+        "The rest may be in the discussion. "
+        f"None is short where the usual review has under {LEAST_USUAL} words.",
+    ),
 }
 
 

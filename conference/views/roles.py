@@ -72,7 +72,7 @@ def find_referee(request: HttpRequest, viewer: Member, document: str) -> HttpRes
         paper=paper,
         standing=standing,
         replacing=next(replacing, None),
-        candidates=[] if paper.is_settled else candidates.for_a_paper(viewer, paper, words),
+        candidates=candidates.for_a_paper(viewer, paper, words),
         sees_all_loads=policy.can(viewer, Right.MATCH_REFEREES),
         afterwards=afterwards,
     )

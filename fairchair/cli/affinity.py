@@ -46,6 +46,8 @@ def affinity(
     from fairchair.formats.papers import examine_papers  # pypdf is slow to load
     from fairchair.formats.publications import examine_publications
 
+    if model and method != "meaning":
+        raise InputError("A model is used only with --method meaning.", option="model")
     hints = ListHints(encoding=encoding or "")
     listed = examine_papers([(papers.name, content_of(papers))], hints=hints)
     published = examine_publications([(profiles.name, content_of(profiles))], hints)

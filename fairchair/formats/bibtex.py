@@ -10,6 +10,7 @@ import nameparser
 from fairchair.core.errors import InputError
 
 ENTRY_START = re.compile(r"^\s*@[A-Za-z]+\s*[{(]", re.MULTILINE)
+_COMMENTED_OUT = re.compile(r"^[ \t]*%[% \t]*@", re.MULTILINE)
 _MARKUP = re.compile(r"[\\{}$~]|--")
 _BARE_SIGN = re.compile(r"(?<!\\)[%&]")  # which a library's export means as it stands
 for _library in ("bibtexparser", "pylatexenc"):  # they would print what a refusal says
@@ -66,21 +67,39 @@ def entries_in(text: str) -> Iterator[Entry]:
     from bibtexparser import model
     from bibtexparser.entrypoint import parse_string
 
-    for block in parse_string(text).blocks:
+    macros: dict[str, str] = {}
+    for block in parse_string(_COMMENTED_OUT.sub("%", text), parse_stack=[]).blocks:
         line = (block.start_line or 0) + 1
         # A key or a field that is repeated is no harm here.
         entry: Any = getattr(block, "ignore_error_block", None) or block
         if isinstance(entry, model.ParsingFailedBlock):
             raise InputError(f"The entry at line {line:,} is damaged. Check its braces and key.")
-        if isinstance(entry, model.Entry):
+        if isinstance(entry, model.String):
+            macros[entry.key.casefold()] = _joined(entry.value, macros)
+        elif isinstance(entry, model.Entry):
             fields = {each.key.casefold(): str(each.value) for each in entry.fields}
-            yield Entry(line, *(_plain(fields.get(name, "")) for name in ("title", "abstract")))
+            values = (_joined(fields.get(name, ""), macros) for name in ("title", "abstract"))
+            yield Entry(line, *map(_plain, values))
+
+
+def _joined(value: str, macros: dict[str, str]) -> str:
+    """Put a field's value together from its parts, which # joins: texts, numbers and macros."""
+    parts, start, depth, is_quoted = [], 0, 0, False
+    for sign in re.finditer(r'\\.|[{}"#]', value):
+        depth += {"{": 1, "}": -1}.get(sign[0], 0)
+        is_quoted ^= sign[0] == '"' and not depth
+        if sign[0] == "#" and not (depth or is_quoted):
+            parts.append(value[start : sign.start()].strip())
+            start = sign.end()
+    return "".join(
+        part[1:-1] if part.startswith(("{", '"')) else macros.get(part.casefold(), part)
+        for part in (*parts, value[start:].strip())
+    )
 
 
 def _plain(value: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    value = value[1:-1] if re.fullmatch(r'"(?:[^"]|\\")*"', value) else value
     if _MARKUP.search(value):
         try:
             value = LatexNodes2Text().latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", value))

@@ -5,6 +5,7 @@ import html
 import io
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -104,12 +105,31 @@ def named_in(metadata: str, people: Iterable[Person]) -> list[Person]:
     return list(filter(is_named, people))
 
 
-def opening_of(content: bytes, name: str) -> tuple[str, str]:
-    """Return the title that a PDF's metadata gives, and the text of its first page."""
+SHORTEST_HEADLINE = 8  # letters, which leaves out an initial or a logo
+
+
+class Opening(NamedTuple):
+    title: str  # as the metadata gives it
+    page: str
+    headline: str  # the page's largest print, if any stands out
+
+
+def opening_of(content: bytes, name: str) -> Opening:
+    """Read a PDF's first page."""
+
+    def note(text: str, cm: list[float], tm: list[float], font: object, size: float) -> None:
+        if not (cm[1] or tm[1]):  # or it is turned, as a preprint server's stamp is
+            by_size[round(abs(size * cm[3] * tm[3]))].append(text)
+
     read_pdf(content, name)
+    by_size: defaultdict[int, list[str]] = defaultdict(list)
     try:
         reader = PdfReader(io.BytesIO(content))
-        title, text = reader.metadata and reader.metadata.title, reader.pages[0].extract_text()
+        title = reader.metadata and reader.metadata.title
+        page = reader.pages[0].extract_text(visitor_text=note)
     except Exception:  # noqa: BLE001 (as above)
         raise InputError("The PDF’s text cannot be read.", source=name, option="file") from None
-    return storable(str(title or "")), storable(unicodedata.normalize("NFKC", text))
+    prints = (" ".join(by_size[size]) for size in sorted(by_size, reverse=True))
+    worded = [text for text in prints if sum(map(str.isalpha, text)) >= SHORTEST_HEADLINE]
+    texts = str(title or ""), page, worded[0] if worded[1:] else ""
+    return Opening(*(storable(unicodedata.normalize("NFKC", text)) for text in texts))

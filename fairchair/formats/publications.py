@@ -40,8 +40,10 @@ _PATTERNS = {
     "abstract": "abstract(?: note)?|summary",
 }
 _TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_UNKNOWN = "This is not BibTeX, a PDF, a table or plain text."
 _ENDING = re.compile(r"(?i)\.(?:bib(?:tex)?|pdf|txt|[ct]sv|xlsx?|ods|zip)$")
 _HEADING = re.compile(r"(?i)^abstract\s*(?:[.:—–-]\s*|$)")
+_AN_ABSTRACTS_START = re.compile(r"(?:We|This (?:paper|work|article)|In this) [a-z]")
 _ABSTRACT = re.compile(
     r"(?is)^\W*abstract\b[\s.:—–-]*(.+?)"
     r"(?:^\W*(?:[1I]\W+)?(?:introduction|key ?words|index terms|ccs concepts)\b|\Z)",
@@ -79,7 +81,12 @@ def examine_publications(
     listing, found = Listing[Publication](), dict[tuple[str, str], Publication]()
     for path, content in _unpacked(files):
         with errors_from(path.name, listing.sheets):
-            for entry in _read(path, content, hints, listing):
+            entries = list(_read(path, content, hints, listing))
+            if is_own and len(owners := {quoted(e.referee) for e in entries if e.referee}) > 1:
+                raise InputError(
+                    f"This has publications of {listed(sorted(owners))}. Send only yours."
+                )
+            for entry in entries:
                 referee = "" if is_own else entry.referee or _owner(path, entry, listing)
                 entry = entry._replace(referee=referee)
                 if not entry.key:
@@ -140,6 +147,8 @@ def _read(
         return [_of_a_pdf(content, path.name)]
     if content.startswith((workbooks.XLS_SIGNATURE, *workbooks.ZIP_SIGNATURES)):
         return _of_a_table(content, hints, listing)
+    if ending not in ("", ".txt", ".md", ".bib", ".bibtex", *_TABLES) and b"\0\0" in content:
+        raise InputError(_UNKNOWN)
     decoded = decode(content, hints.encoding)
     text = re.sub(r"\r\n?", "\n", decoded.text)
     is_bibtex = ending == ".bib" or bibtex.ENTRY_START.search(text)
@@ -151,7 +160,7 @@ def _read(
     if is_bibtex:
         return [_tidy("", e.title, e.abstract, e.line) for e in bibtex.entries_in(text)]
     if ending not in ("", ".txt", ".md") or re.match(r"\s*(?:[<{\[]|TY  -|%0 )", text):
-        raise InputError("This is not BibTeX, a PDF, a table or plain text.")
+        raise InputError(_UNKNOWN)
     return _of_a_text(text)
 
 
@@ -194,13 +203,14 @@ def _rows(found: Found, *, is_chosen: bool) -> Iterator[Publication]:
 
 
 def _of_a_pdf(content: bytes, name: str) -> Publication:
-    stated, page = pdf.opening_of(content, name)
+    stated, page, headline = pdf.opening_of(content, name)
     page = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", page).strip()
     if not page:
         raise InputError(
             "The PDF has no text, as when it is scanned. Paste its title and abstract."
         )
     first, _, rest = page.partition("\n")
+    first = headline if 0 < len(words_of(headline)) <= WORDS_OF_A_TITLE else first
     # Metadata often holds a file's name, or a template's title.
     title = stated if key_of(stated) and key_of(stated) in key_of(page) else first
     abstract = found[1] if (found := _ABSTRACT.search(page)) else rest
@@ -210,8 +220,10 @@ def _of_a_pdf(content: bytes, name: str) -> Publication:
 def _of_a_text(text: str) -> list[Publication]:
     """Read titles, each perhaps with its abstract below it, however the lines are broken."""
     found: list[Publication] = []
-    for paragraph in re.split(r"\n\s*\n", text.strip()):
-        for piece in _pieces([line.strip() for line in paragraph.split("\n")], found):
+    paragraphs = re.split(r"\n\s*\n", text.strip())
+    for paragraph in paragraphs:
+        lines = [line.strip() for line in paragraph.split("\n")]
+        for piece in _pieces(lines, found, is_alone=len(paragraphs) == 1):
             if found and (_HEADING.match(piece) or _is_prose(piece)):
                 abstract = f"{found[-1].abstract} {_HEADING.sub('', piece)}"
                 found[-1] = _tidy("", found[-1].title, abstract)
@@ -226,7 +238,7 @@ def _is_prose(text: str) -> bool:
     return len(words_of(text)) > WORDS_OF_A_TITLE or text.startswith("\t")
 
 
-def _pieces(lines: list[str], before: list[Publication]) -> list[str]:
+def _pieces(lines: list[str], before: list[Publication], *, is_alone: bool) -> list[str]:
     """Join a paragraph's lines again where an abstract was wrapped. A tab marks an abstract."""
     is_wrapped = any(line[:1].islower() for line in lines[1:]) and lines[-1].endswith(".")
     if is_wrapped and not any(map(_is_prose, lines)):
@@ -234,6 +246,8 @@ def _pieces(lines: list[str], before: list[Publication]) -> list[str]:
         has_no_title = before and not before[-1].abstract and goes_on
         title, *rest = ["", *lines] if has_no_title else lines
         return [*filter(None, [title]), "\t" + _HEADING.sub("", " ".join(rest))]
-    if len(lines) == 2 and lines[1].endswith(".") and not lines[0].endswith("."):
-        return [lines[0], "\t" + _HEADING.sub("", lines[1])]
+    if len(lines) == 2 and not _is_prose(lines[0]) and "\t" not in lines[0]:
+        is_a_sentence = lines[1].endswith(".") and not lines[0].endswith(".")
+        if is_a_sentence or _AN_ABSTRACTS_START.match(lines[1]) or not is_alone:
+            return [lines[0], "\t" + _HEADING.sub("", lines[1])]
     return [part for line in lines for part in re.split("(?=\t)", line, maxsplit=1)]

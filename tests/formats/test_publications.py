@@ -1,4 +1,8 @@
+from io import BytesIO
+
 import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream
 
 from fairchair.core.errors import InputError
 from fairchair.formats.containers.archives import zip_chunks
@@ -40,6 +44,8 @@ def test_bibtex_becomes_plain_text(encoding):
         ("Looms\nWe weave.\n\nCards\nWe punch.", [("Looms", "We weave."), ("Cards", "We punch.")]),
         (f"Looms\n{LONG}\nCards\n{LONG}", [("Looms", LONG), ("Cards", LONG)]),
         (f"1. Looms\n\n{LONG}\n\n2. Cards", [("Looms", LONG), ("Cards", "")]),
+        ("Looms\nWe weave", [("Looms", "We weave")]),
+        ("Looms\nOf wood\n\nCards\nOf paper", [("Looms", "Of wood"), ("Cards", "Of paper")]),
         ("Looms\nWe weave\nvery well.", [("Looms", "We weave very well.")]),
         ("Looms\n\nWe weave\nvery well.", [("Looms", "We weave very well.")]),
         ("Title: Looms\nAbstract: We weave\nTitle: Cards", [("Looms", "We weave"), ("Cards", "")]),
@@ -87,10 +93,37 @@ def test_a_column_a_folder_or_a_files_name_says_whose_they_are():
         ("a.csv", b"referee,year\nada,1843", "needs a column “title”"),
         ("a.pdf", invented_pdf("").read(), "The PDF has no text"),
         ("a.ris", b"TY  - JOUR\nTI  - Looms", "This is not BibTeX"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "This is not BibTeX"),
         ("a.txt", LONG.encode(), "Begin with a title"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_read_is_refused_with_its_place(name, content, said):
     with pytest.raises(InputError, match=said):
         examine_publications([(name, content)])
+
+
+def test_bibtex_joins_macros_and_leaves_out_what_is_commented_out():
+    text = """@string{X = "Graph"}
+    %@misc{a, title = {No}}
+    @misc{b, title = x # " # Mining" # {s}, abstract = {In C# and "F#"}}"""
+    assert own(text) == [("Graph # Minings", 'In C# and "F#"')]
+
+
+def test_a_pdfs_title_is_its_largest_upright_print():
+    writer = PdfWriter(clone_from=invented_pdf(""))
+    text = ContentStream(None, writer)
+    text.set_data(
+        b"BT /F 8 Tf 72 800 Td (Proceedings of Looms) Tj ET "
+        b"BT /F 20 Tf 0 1 -1 0 30 300 Tm (A preprint server) Tj ET "
+        b"BT /F 16 Tf 72 750 Td (On weaving) Tj 0 -20 Td (with cards) Tj ET "
+        b"BT /F 10 Tf 72 700 Td (Abstract. We weave.) Tj ET"
+    )
+    writer.pages[0].replace_contents(text)
+    writer.write(content := BytesIO())
+    assert own(content.getvalue(), "a.pdf") == [("On weaving with cards", "We weave.")]
+
+
+def test_a_table_of_several_people_is_nobodys_own():
+    with pytest.raises(InputError, match="“ada” and “bo”"):
+        own("referee,title\nada,Looms\nbo,Cards", "a.csv")

@@ -73,7 +73,9 @@ class Publications(Importer):
         members = actor.conference.members.filter(identifier__in=items)
         keys = members.values_list("identifier", "pk")
         rows = ([*row, key] for person, key in keys for row in items[person])
-        database.insert(Publication, ("id", "title", "abstract", "member"), rows)
+        database.insert(
+            Publication, ("id", "title", "abstract", "member"), rows, {"from_file": True}
+        )
         triggers.match_texts(actor.conference_id)
         return 0
 
@@ -84,6 +86,7 @@ class Publications(Importer):
 
     @classmethod
     def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
-        Publication.objects.filter(pk__in=list(items)).only("pk").delete()
+        added = Publication.objects.filter(pk__in=list(items))
+        added.filter(from_file=True).only("pk").delete()
         triggers.match_texts(actor.conference_id, even_if_none=True)
-        return 0
+        return added.count()

@@ -153,4 +153,6 @@ def _settle_publications(kept: Member, other: Member) -> None:
     """Leave the two with one of each publication, and that with the fuller abstract."""
     theirs = Publication.objects.filter(member__in=[kept, other]).order_by(Length("abstract"))
     fullest = {publications.key_of(each.title): each.pk for each in theirs}
+    own = {publications.key_of(each.title) for each in theirs if not each.from_file}
+    theirs.filter(pk__in=[fullest[key] for key in own]).update(from_file=False)
     theirs.exclude(pk__in=fullest.values()).delete()

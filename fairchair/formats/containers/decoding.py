@@ -30,7 +30,7 @@ class Decoded(NamedTuple):
     def notes(self) -> list[str]:
         note = (
             f"The file is not UTF-8, and is taken to be {name_of(self.encoding)}. "
-            "If the accents in names are wrong, choose another encoding."
+            "If the accents in names are wrong, choose another encoding, or save it as UTF-8."
         )
         return [note] if self.is_guess else []
 

@@ -153,3 +153,11 @@ def test_a_merge_keeps_one_of_each_publication(world):
     merging.merge_members(world.chair.member, world.bob.member, zoe.email, {"account": "kept"})
     kept = world.bob.member.publications.values_list("title", "abstract")
     assert sorted(kept) == [("Cards", ""), ("LOOMS", "They weave.")]
+
+
+def test_an_undo_spares_a_publication_that_its_referee_has_given_too(world):
+    table = f"referee,title\n{world.bob.email},Looms\n{world.bob.email},Cards\n"
+    upload = world.upload(table, kind="publications")
+    publish(world.bob, "Looms")
+    assert world.chair.rest("post", f"imports/{upload.pk}/undo/").json()["kept"] == 1
+    assert [each.title for each in world.bob.member.publications.all()] == ["Looms"]

@@ -240,3 +240,16 @@ def test_roles_can_be_undone_after_their_holder_is_merged(world, zoe):
     assert holders("lead") == {"1": "cy", "2": "cy"}
     edits.undo(chair, made.aspect.edit)
     assert holders("lead") == {}
+
+
+def test_a_form_that_promised_no_name_sends_none(reviewed):
+    def send(page):
+        promised = {"signed": ""} if 'name="signed"' in page else {}
+        world.bob.post("comment", "7", text="Why?", audience="authors", **promised)
+        return body_of(world.ann.page("submission", "7")).count("your shepherd")
+
+    world = reviewed
+    world.configure(shepherds_sign=True, referees_ask_authors=True)
+    older = body_of(world.bob.page("paper", "7"))
+    world.give("7", "shepherd", world.bob)
+    assert [send(older), send(body_of(world.bob.page("paper", "7")))] == [0, 1]

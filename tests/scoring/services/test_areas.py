@@ -147,3 +147,11 @@ def test_undoing_a_later_change_does_not_revive_an_undone_proposal(areas):
 def test_an_area_chairs_quota_of_reviews_is_found_as_it_is_shown(areas):
     found = areas.chair.rest("get", "members/", {"q": "quota:0"}).json()["results"]
     assert {row["email"] for row in found} == {areas.yan.email, areas.zoe.email}
+
+
+def test_a_recommendation_by_one_who_is_now_in_conflict_is_not_taken_over(areas):
+    recommend(areas, areas.yan, p1="accept", p2="accept")
+    areas.conflict("1", areas.yan)
+    wish = {"recommended": True, "q": "1-2", "dry_run": True}
+    assert areas.chair.rest("post", "decisions/", wish).json()["unrecommended"] == ["1"]
+    assert "their recommendation does not count" in body_of(areas.chair.page("paper", "1"))
