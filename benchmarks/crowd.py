@@ -217,10 +217,15 @@ def meeting(bench: Bench) -> None:
         connection.close()
         return delays
 
+    def save_and_pause() -> float:
+        taken = seconds(partial(save, *writer, draft=True))
+        time.sleep(0.1)
+        return taken
+
     chair, part = bench.client(LARGE), f"/c/c{LARGE}/live/?part"
     writer, *followers = referees(bench, REFEREES + 1)
     chair("post", "meeting/", {"documents": [paper for _, paper in followers[:30]]})
-    alone = median(partial(save, *writer, draft=True), 41)
+    alone = float(np.median([save_and_pause() for _ in range(41)]))
     moves, times, end = (
         [time.monotonic()],
         [],
@@ -234,8 +239,7 @@ def meeting(bench: Bench) -> None:
             moves.append(time.monotonic())
             chair("patch", "meeting/", {"item": item})
             while time.monotonic() < min(moves[-1] + ITEM_SECONDS, end):
-                times.append(seconds(partial(save, *writer, draft=True)))
-                time.sleep(0.1)
+                times.append(save_and_pause())
         delays = np.array(list(following))
     chair("delete", "meeting/")
     for name, own in (("to the next paper", delays[:, :2]), ("to any other", delays[:, 2])):
@@ -278,13 +282,14 @@ def area_chairs(bench: Bench) -> None:
             runs.append(seconds(chairs_run))
             times += [seconds(partial(save, *work.writer, draft=True)) for _ in range(10)]
         list(following)
-    ratio("a chair behind 100 area chairs", float(np.median(runs)), alone, "one alone", 2)
+    ratio("a chair behind 100 of them", float(np.median(runs)), alone, "one alone", 2)
     ratio("  a save, p95", np.quantile(times, 0.95), saved, "one alone", 10)
     report(
         "  with their places",
         f"{len(placed)}, after {max(placed) - start:.0f} s",
         len(placed) == 100,
     )
+    chair.ranking()
     for name, client, path in (("an area", crowd[0], "area"), ("all areas", chair, "area-chairs")):
         taken = median(lambda c=client, p=path: ok(c.send("get", f"/c/c{LARGE}/{p}/")), 3)
         report(f"  the page of {name}", f"{1000 * taken:.0f} ms", taken <= SLOWEST_PAGE_SECONDS)

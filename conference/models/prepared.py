@@ -13,8 +13,9 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, Expression, Model, QuerySet, TextField, UUIDField
+from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
-from django.db.models.query import FlatValuesListIterable, ModelIterable, get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import FlatValuesListIterable, ModelIterable
 
 Row = TypeVar("Row")
 # The kinds of argument. A row stands for its primary key.
@@ -88,14 +89,29 @@ def _maker(query: "QuerySet[Any, Any]", compiler: Any) -> Callable[[Any], Any]:
     """Return the function that turns a row into what the query gives: objects, or `values_list`."""
     if query._iterable_class is not ModelIterable:
         return itemgetter(0) if query._iterable_class is FlatValuesListIterable else tuple
-    own = compiler.klass_info["select_fields"]
-    names = [compiler.select[index][0].target.attname for index in own]
-    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    return _object_maker(compiler.klass_info, compiler.select)
 
-    def make(row: Any) -> Model:
-        instance: Model = query.model.from_db(DEFAULT_DB_ALIAS, names, row[own[0] : own[-1] + 1])
-        for each in related:
-            each.populate(row, instance)
+
+def _object_maker(part: dict[str, Any], columns: list[Any]) -> Callable[[Any], Any]:
+    """Return the function that makes one model's object of a row, with those that it links to.
+
+    It fills them in as unpickling does, since `Model.__init__` costs more than the query.
+    """
+    model, own = part["model"], slice(part["select_fields"][0], part["select_fields"][-1] + 1)
+    names = [column.target.attname for column, *_ in columns[own]]
+    linked = [(each, _object_maker(each, columns)) for each in part.get("related_klass_infos", ())]
+
+    def make(row: Any) -> Model | None:
+        values = dict(zip(names, row[own], strict=True))
+        if values[model._meta.pk.attname] is None:  # of an outer join
+            return None
+        instance: Model = model.__new__(model)
+        vars(instance).update(values, _state=ModelState())
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+        for link, make_other in linked:
+            link["local_setter"](instance, other := make_other(row))
+            if other is not None:
+                link["remote_setter"](other, instance)
         return instance
 
     return make

@@ -1,11 +1,13 @@
 """Read the stored affinities: of one member, of one paper, or of all for a proposal."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from conference import policy
 from conference.models import Affinities, Document, Member, Publication, database
@@ -33,12 +35,15 @@ def own(viewer: Member) -> dict[int, Match]:
 
 def of_a_paper(viewer: Member, document: Document) -> dict[Any, Match]:
     """Return the matches of a document that the viewer oversees, by member."""
-    found = {}
-    rows = policy.affinities_to_choose_by(viewer).values_list("member", "data", "publications")
+    found, key = {}, np.array(document.pk, Affinities.PAIR["document"]).tobytes()
+    as_text = Cast("publications", TextField())  # as only a few members' are needed
+    rows = policy.affinities_to_choose_by(viewer).values_list("member", "data", as_text)
     for member, data, publications in rows if policy.oversees(viewer, document) else ():
-        pairs = Affinities.unpacked(data)
-        for _, match in _matches(pairs[pairs["document"] == document.pk], publications):
-            found[member] = match
+        if key in bytes(data):  # which is quick, and rules most members out
+            pairs = Affinities.unpacked(data)
+            own = pairs[pairs["document"] == document.pk]
+            for _, match in _matches(own, json.loads(publications)):
+                found[member] = match
     return found
 
 

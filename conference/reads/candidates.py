@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
+from django.db.models import Count
+
 from conference import policy
 from conference.models import Document, Member, PaperRole, Review
 from conference.reads import affinities
@@ -12,6 +14,19 @@ from fairchair.core.next_review import fit_of, share_of
 
 SHOWN = 10
 FIT_OF_AN_OFFER = 0.3  # to take an emergency review
+
+_COLUMNS = (
+    "conference",
+    "merged_into",
+    "identifier",
+    "name",
+    "email",
+    "institution",
+    "topics",
+    "quota",
+    "is_area_chair",
+    "takes_emergencies",
+)
 
 
 class Candidate(NamedTuple):
@@ -42,15 +57,15 @@ def for_a_paper(viewer: Member, document: Document, words: str = "") -> list[Can
     )
     members = [
         member
-        for member in free.filter(is_referee=True).defer("collaborators")
+        for member in free.filter(is_referee=True).only(*_COLUMNS).order_by("identifier")
         if wishes.get(member.pk) != "no"
         and quotas.of(member)
-        and folded(words) in folded(f"{member.name} {member.identifier}")
+        and (not words or folded(words) in folded(f"{member.name} {member.identifier}"))
     ]
     held = policy.overseen_reviews(viewer).filter(
         state__in=[Review.State.ASSIGNED, Review.State.SUBMITTED]
     )
-    loads = Counter(held.order_by().values_list("referee", flat=True))
+    loads = Counter(dict(held.order_by().values_list("referee").annotate(load=Count("*"))))
 
     def rank(member: Member) -> tuple[bool, float, int]:
         strength = matches[member.pk].strength if member.pk in matches else 0

@@ -14,8 +14,20 @@ PATIENCE_SECONDS = 1
 _TOO_MANY = b"Too many downloads are under way. Try again in a minute.\n"
 
 
+class _LatestFirst(threading.Condition):
+    """Wakes the thread that has waited least, whose caches and database connection are warm."""
+
+    def notify(self, n: int = 1) -> None:
+        vars(self)["_waiters"].rotate(n)
+        super().notify(n)
+
+
 class Pool(ThreadedTaskDispatcher):
     """waitress's threads. One that leaves closes its database connection."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.queue_cv = _LatestFirst(self.lock)
 
     def handler_thread(self, thread_no: int) -> None:
         super().handler_thread(thread_no)

@@ -71,9 +71,9 @@ def compute(
     try:
         with transaction.atomic():
             run.save(force_insert=True)
-            _evict(run)
+        _evict(run)
     except IntegrityError:
-        pass  # another worker has made the same run
+        pass  # another worker has made the same run, or a decision has come to rest on an old one
 
 
 @lru_cache(maxsize=4)
@@ -157,4 +157,6 @@ def _evict(latest: Run) -> None:
         old += spare.filter(is_brief=True)[BRIEF_FOR_A_CONFERENCE:]
     if latest.hidden or latest.tracks:  # made because a viewer asked, and not because a score came
         old += spare.filter(created_at__lt=timezone.now() - LONGEST_KEPT)
-    spare.filter(pk__in=[run.pk for run in old]).delete()
+    if old:  # only now is the lock taken, as SQLite reads through every run to find them
+        with transaction.atomic():
+            spare.filter(pk__in=[run.pk for run in old]).delete()
