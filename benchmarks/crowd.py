@@ -144,7 +144,7 @@ def saving(bench: Bench) -> None:
     writers = referees(bench, REFEREES)
     web, (client, paper) = bench.site.children()[: len(os.sched_getaffinity(0))], writers[0]
     works = partial(client, "get", "/api/v1/account/"), partial(save, client, paper)
-    cheapest, submitted = np.min([[*map(processor_seconds, works)] for _ in range(3)], axis=0)
+    cheapest, submitted = np.mean([[*map(processor_seconds, works)] for _ in range(9)], axis=0)
     ratio("a review's CPU", submitted, cheapest, "GET account/", 2.5)
 
     bench.settle()

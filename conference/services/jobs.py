@@ -22,8 +22,9 @@ LONGEST_PASSED_OVER = 30  # seconds, for a job that can wait
 HEAD_START_SECONDS = 7 * 24 * 3600
 COOL_OFF_SECONDS = 60  # after which asking again for failed work starts it afresh
 State = Job.State
-_UNSTARTED_CAN_WAIT = Prepared(
-    lambda key: Job.objects.filter(key=key, attempts=0).values_list("can_wait", flat=True), TEXT
+_UNSTARTED = Prepared(
+    lambda key: Job.objects.filter(key=key, attempts=0).values_list("can_wait", "due_at", "state"),
+    TEXT,
 )
 _in_hand: set[int] = set()
 log = logging.getLogger(__name__)
@@ -43,11 +44,14 @@ def enqueue(
     **arguments: Any,
 ) -> None:
     """Queue a task, unless the same work is waiting already. Then it has the more urgent place."""
-    waits = _UNSTARTED_CAN_WAIT.first(key)
-    if waits is None:
+    if (unstarted := _UNSTARTED.first(key)) is None:
         enqueue_all(task, {key: arguments}, lane=lane, delay=delay, can_wait=can_wait)
-    elif waits and not can_wait:
+        return
+    waits, due_at, state = unstarted
+    if waits and not can_wait:
         Job.objects.filter(key=key, attempts=0).update(can_wait=False)
+    if state == State.WAITING and due_at > (wanted := _in(delay)):
+        Job.objects.filter(key=key, attempts=0, state=state).update(due_at=wanted, wanted_at=wanted)
 
 
 def enqueue_all(

@@ -14,7 +14,7 @@ from conference.services import mail, triggers
 from conference.services.locks import catch_up, lock_conference
 
 BATCH = 500
-MEMBERS_AT_ONCE = 20  # in a transaction, as each takes several queries
+MEMBERS_AT_ONCE = 8  # in a transaction, as each takes several queries
 _UNSENT = (Mail.State.WAITING, Mail.State.FAILED)
 
 _OF_A_REVIEW = (Kind.REVIEW, Kind.REQUEST, Kind.REVISE)

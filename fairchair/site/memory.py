@@ -6,7 +6,8 @@ import mmap
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 CHECK_SECONDS = 2
@@ -20,6 +21,16 @@ def give_back() -> None:
     # glibc keeps freed memory until it is asked. Other allocators have no such call, and no need.
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Put the collector off, which would take half a second over a large import's objects."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def give_back_at_rest(retire: Callable[[], None], long_rest: float) -> None:

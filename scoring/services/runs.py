@@ -29,7 +29,7 @@ from scoring.rules import storage
 from scoring.services import allowance
 
 T = TypeVar("T")
-BURST_SECONDS = 0.2  # scores that arrive within this make one run
+BURST_SECONDS = 5  # scores that arrive within this make one run, unless someone asks sooner
 POLL_SECONDS = 0.05
 MOST_WAITING = 2 * settings.WEB_THREADS // 3  # so that some threads are always left for referees
 EVER = datetime.min.replace(tzinfo=UTC)

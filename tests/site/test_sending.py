@@ -1,6 +1,7 @@
 import threading
 from http.client import HTTPConnection
 from itertools import repeat
+from types import SimpleNamespace
 
 import pytest
 from django.http import HttpResponse, StreamingHttpResponse
@@ -49,3 +50,17 @@ def test_readers_who_take_nothing_hold_nobody_up_and_their_threads_end_with_them
     wait_until(lambda: len(server.task_dispatcher.threads) == 1)
     with get(server, "/endless") as again:
         assert again.read(3) == bytes(3)
+
+
+def test_requests_that_come_one_by_one_get_the_same_warm_thread():
+    def wait_until_idle():
+        wait_until(lambda: pool.active_count == 0)
+
+    pool, used = sending.Pool(), []
+    pool.set_thread_count(3)
+    for done in range(1, 5):
+        wait_until_idle()
+        pool.add_task(SimpleNamespace(service=lambda: used.append(threading.get_ident())))
+        wait_until(lambda done=done: len(used) == done)
+    pool.shutdown()
+    assert len(set(used)) == 1

@@ -12,6 +12,7 @@ from django.utils import timezone
 from conference.models import Conference, Document, PaperFile, Submission, database
 from conference.models.places import Place
 from conference.services import digests, files, locks, moving_in, operations, search_texts, steps
+from fairchair.site import memory
 from fairchair.site.transfer.tables import exported_tables
 
 FEWEST_ROWS = 20  # in a transaction, whose own cost may be all that a step has
@@ -111,7 +112,7 @@ def _in_turns(model: Model, rows: Sequence[Any], work: Callable[[Sequence[Any]],
     size = fewest = 1 if is_bulky else FEWEST_ROWS
     start = 0
     while some := rows[start : start + size]:
-        with transaction.atomic():
+        with memory.uncollected(), transaction.atomic():
             began = time.perf_counter()
             work(some)
             milliseconds = 1000 * (time.perf_counter() - began)

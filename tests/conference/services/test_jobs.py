@@ -103,3 +103,11 @@ def test_readiness_notices_a_job_that_is_sent_again_and_again_to_no_avail(client
         "database": "ok",
         "jobs": "behind",
     }
+
+
+def test_waiting_work_comes_sooner_when_it_is_asked_for_and_never_later():
+    jobs.enqueue("a.task", "key", delay=60, number=7)
+    assert jobs.take_due() == []
+    job = queued()
+    jobs.enqueue("a.task", "key", delay=60, number=7)
+    assert jobs.take_due() == [job]
