@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from conference.models import (
     Approval,
@@ -63,7 +63,7 @@ def visible_separations(viewer: Member) -> QuerySet[Separation]:
     if not can(viewer, Right.CHECK_INTEGRITY):
         return Separation.objects.none()
     known = visible_members(viewer).order_by().values("pk")
-    return Separation.objects.filter(member__in=known, author__in=known).exclude(member=F("author"))
+    return Separation.objects.filter(member__in=known, author__in=known)
 
 
 def askable_members(viewer: Member) -> MemberQuerySet:

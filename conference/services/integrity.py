@@ -78,7 +78,11 @@ def keep_apart(actor: Member, one: str, other: str) -> str:
     ]
     said = [f"{first} and {second} will not be proposed for each other’s papers."]
     said += (f"{m} is still {what} of paper {d}." for d, m, what in held if (d.pk, m.pk) in barred)
-    said += (f"As a chair, {each} can see this." for each in (first, second) if each.is_chair)
+    said += (
+        f"As a chair, {each} can see this."
+        for each in (first, second)
+        if policy.can(each, Right.CHECK_INTEGRITY)
+    )
     return " ".join(said)
 
 

@@ -26,6 +26,9 @@ _UNSTARTED = Prepared(
     lambda key: Job.objects.filter(key=key, attempts=0).values_list("can_wait", "due_at", "state"),
     TEXT,
 )
+_ANY_UNSTARTED = Prepared(
+    lambda key: Job.objects.filter(key=key, attempts=0).values_list("pk"), TEXT
+)
 _in_hand: set[int] = set()
 log = logging.getLogger(__name__)
 
@@ -71,6 +74,10 @@ def enqueue_all(
 def enqueue_new(task: str, work: Mapping[str, Mapping[str, Any]], *, lane: str) -> None:
     """Queue jobs by the ten thousand, for rows just made, so that none can be waiting already."""
     database.insert(Job, ("key", "arguments"), work.items(), {"task": task, "lane": lane})
+
+
+def is_unstarted(key: str) -> bool:
+    return bool(_ANY_UNSTARTED.first(key))
 
 
 def is_under_way(key: str) -> bool:

@@ -29,7 +29,9 @@ from scoring.rules import storage
 from scoring.services import allowance
 
 T = TypeVar("T")
-BURST_SECONDS = 5  # scores that arrive within this make one run, unless someone asks sooner
+# Scores that arrive within a pause make one run, unless someone asks sooner. It is longer for more
+# papers, so that a stream of scores keeps no core busy.
+PAPERS_A_SECOND, SHORTEST_PAUSE, LONGEST_PAUSE = 2000, 0.2, 5
 POLL_SECONDS = 0.05
 MOST_WAITING = 2 * settings.WEB_THREADS // 3  # so that some threads are always left for referees
 EVER = datetime.min.replace(tzinfo=UTC)
@@ -145,7 +147,9 @@ def on_scores_changed(conference: Conference, **kwargs: Any) -> None:
     Any other is made on demand.
     """
     own = {name: getattr(conference, name) for name in _OF_THE_USUAL_RUN}
-    jobs.enqueue(**_usual_job(json.dumps(own)), delay=BURST_SECONDS)
+    if not jobs.is_unstarted((job := _usual_job(json.dumps(own)))["key"]):
+        pause = conference.documents.count() / PAPERS_A_SECOND
+        jobs.enqueue(**job, delay=min(max(pause, SHORTEST_PAUSE), LONGEST_PAUSE))
 
 
 def open_run(viewer: Member, run_id: UUID | str) -> Run:

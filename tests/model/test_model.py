@@ -14,7 +14,6 @@ from django.core import mail
 from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import F
 from django.http import Http404
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
@@ -69,7 +68,7 @@ def state_of(conference):
         Conflict.objects.filter(**within): ("document__identifier", "member__identifier"),
         Bid.objects.filter(**within): ("document__identifier", "member__identifier", "wish"),
         PaperRole.objects.filter(**within): ("document__identifier", "member__identifier", "kind"),
-        Separation.objects.filter(member__conference=conference).exclude(member=F("author")): (
+        Separation.objects.filter(member__conference=conference): (
             "author__identifier",
             "member__identifier",
         ),

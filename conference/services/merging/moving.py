@@ -9,7 +9,16 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Length
 
 from conference import policy
-from conference.models import Bid, Edit, EditedValue, Member, Publication, Release, Review
+from conference.models import (
+    Bid,
+    Edit,
+    EditedValue,
+    Member,
+    Publication,
+    Release,
+    Review,
+    Separation,
+)
 from conference.rules import registry
 from conference.services import assignments, audit, digests, second_entries, triggers
 from conference.services.merging import standing
@@ -53,6 +62,7 @@ def merge(
     for link in registry.links_to(Member):
         _repoint(link, kept, other)
     kept.reviews.filter(passed_by=F("referee")).update(passed_by=None)
+    Separation.objects.filter(member=kept, author=kept).delete()
     _repoint_releases(kept, other)
     _repoint_role_edits(kept, other)
     Member.objects.filter(pk=other.pk).delete()
