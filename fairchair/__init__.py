@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from fairchair.formats.bids import read_bids
     from fairchair.formats.scores.reader import read
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Affinities",
     "Evaluation",

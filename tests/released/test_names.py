@@ -29,7 +29,7 @@ def dropped(promised):
     )
 
 
-@pytest.mark.parametrize("release", ["0.1"])
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
 def test_every_released_name_is_still_there(release):
     promised = released(RELEASED / f"{release}.names.txt")
     kinds = {"python", "command", "route", "rest", "task", "table", "export"}

@@ -124,12 +124,12 @@ def test_serve_backs_up_before_it_migrates_and_that_backup_restores(live, tmp_pa
     assert not (live.data / "backups").exists()
 
 
-@pytest.mark.parametrize("release", ["0.1"])
-def test_a_backup_from_an_earlier_release_opens_whole(release, tmp_path):
+@pytest.mark.parametrize(("release", "conferences"), [("0.1", 1), ("0.2", 2)])
+def test_a_backup_from_an_earlier_release_opens_whole(release, conferences, tmp_path):
     """Each is of that release's demo. Never make one again."""
     with Installation(tmp_path) as site:
         site.run("restore", RELEASED / f"{release}.zip")
-        assert "0 breaches in 1 conference" in site.run("verify").stderr
+        assert f"0 breaches in {conferences} conference" in site.run("verify").stderr
         site.serve()
         chair, author = (
             Client(site.url, site.client(email).token, "demo")
@@ -145,7 +145,7 @@ def test_a_backup_from_an_earlier_release_opens_whole(release, tmp_path):
             assert hashlib.sha256(content).hexdigest() == file["sha256"]
 
 
-@pytest.mark.parametrize("release", ["0.1"])
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
 def test_a_conference_exported_by_an_earlier_release_imports_whole(release, tmp_path, prepared):
     export = RELEASED / f"{release}.fairchair.zip"
     site, command = Installation(tmp_path), ("import-conference", export, "chris@example.org")
@@ -157,6 +157,8 @@ def test_a_conference_exported_by_an_earlier_release_imports_whole(release, tmp_
         pdfs = [archive.read(name) for name in archive.namelist() if name.endswith(".pdf")]
     for table in ("document", "review", "version", "release"):
         assert site.count(table) == len(tables[f"{table}s"]) > 0
+    for table, key in (("paperrole", "roles"), ("publication", "publications")):
+        assert site.count(table) == len(tables.get(key, []))
     assert sorted(path.read_bytes() for path in site.data.rglob("*.pdf")) == sorted(pdfs) != []
 
 
