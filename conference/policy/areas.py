@@ -62,8 +62,9 @@ def visible_separations(viewer: Member) -> QuerySet[Separation]:
     """Return, to a chair, those between two members whom they may know of."""
     if not can(viewer, Right.CHECK_INTEGRITY):
         return Separation.objects.none()
-    known = visible_members(viewer).order_by().values("pk")
-    return Separation.objects.filter(member__in=known, author__in=known)
+    rows = Separation.objects.filter(member__conference=viewer.conference_id)
+    known = visible_members(viewer).filter(pk__in=rows.values("member")).order_by().values("pk")
+    return rows.filter(member__in=known, author__in=known)
 
 
 def askable_members(viewer: Member) -> MemberQuerySet:

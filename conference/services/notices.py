@@ -1,6 +1,8 @@
 """Tell people of the changes that bind them. This is the work of Celery tasks."""
 
+import time
 from collections.abc import Collection
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,9 +14,9 @@ from conference.reads import duties
 from conference.reads.duties import Duties, Duty, Kind, News
 from conference.services import mail, triggers
 from conference.services.locks import catch_up, lock_conference
+from conference.services.steps import STEP_MILLISECONDS
 
 BATCH = 500
-MEMBERS_AT_ONCE = 8  # in a transaction, as each takes several queries
 _UNSENT = (Mail.State.WAITING, Mail.State.FAILED)
 
 _OF_A_REVIEW = (Kind.REVIEW, Kind.REQUEST, Kind.REVISE)
@@ -39,19 +41,29 @@ def tell_committee(conference_id: int, silently: bool = False) -> None:
         at, now = timezone.now(), duties.of(conference)
         briefings = Briefing.objects.filter(member__conference=conference)
         told = dict(briefings.values_list("member", "duties"))
-    changed = [key for key in now.keys() | told.keys() if now.get(key, {}) != told.get(key, {})]
-    for start in range(0, len(changed), MEMBERS_AT_ONCE):
+    keys = conference.members.reverse().values_list("pk", flat=True)
+    changed = [key for key in keys if now.get(key, {}) != told.get(key, {})]
+    while changed:
         with transaction.atomic():
             members = lock_conference(conference_id, about=[]).members
-            for member in members.filter(pk__in=changed[start : start + MEMBERS_AT_ONCE]):
-                for notice in member.mail.filter(kind=Mail.Kind.NOTICE, state__in=_UNSENT):
-                    _withhold(notice, now.get(member.pk, {}))
-                briefing = briefings.filter(member=member).first() or Briefing(member=member)
-                if not silently:
-                    _tell(member, _news(briefing, now.get(member.pk, {})))
-                briefing.duties, briefing.at = now.get(member.pk, {}), at
-                briefing.save()
+            # By the clock, as an area chair has ten times a referee's duties.
+            until = time.monotonic() + STEP_MILLISECONDS / 1000
+            while changed:
+                if member := members.filter(pk=changed.pop()).first():
+                    _brief(member, now.get(member.pk, {}), at, silently=silently)
+                if time.monotonic() > until:
+                    break
         database.give_way()
+
+
+def _brief(member: Member, now: Duties, at: datetime, *, silently: bool) -> None:
+    for notice in member.mail.filter(kind=Mail.Kind.NOTICE, state__in=_UNSENT):
+        _withhold(notice, now)
+    briefing = Briefing.objects.filter(member=member).first() or Briefing(member=member)
+    if not silently:
+        _tell(member, _news(briefing, now))
+    briefing.duties, briefing.at = now, at
+    briefing.save()
 
 
 def _news(briefing: Briefing, now: Duties) -> list[News]:

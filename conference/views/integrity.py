@@ -24,7 +24,7 @@ from conference.views.base import (
 from fairchair.core.integrity.brevity import LEAST_USUAL
 
 Kind = found.Kind
-MOST_SUGGESTIONS = 3000
+MOST_SUGGESTIONS = 500
 # What each kind is called, and how it may have come about innocently.
 WORDS: dict[str, tuple[str, str]] = {
     Kind.DUPLICATE_PAPERS: ("Near duplicates", "Authors may have submitted twice by mistake."),

@@ -1,5 +1,6 @@
 """The built-in web server: a process for each core, and the site's own workers."""
 
+import gc
 import os
 import socket
 import sys
@@ -24,6 +25,7 @@ from fairchair.site.wsgi import application
 MOST_CONNECTIONS = 900  # within the usual limit of 1,024 open files
 STALLED_SECONDS = 120  # after which a reader who takes nothing is dropped
 SWITCH_SECONDS = 0.001  # so that a thread that computes holds the others up less
+OBJECTS_A_COLLECTION = 5_000  # which stops every thread; a worker's 50,000 would take 80 ms
 
 
 class Server:
@@ -89,6 +91,7 @@ def answer_on(sockets: list[socket.socket]) -> None:
             wasyncore.close_all(watched)  # the parent listens on, so newcomers only wait
 
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     # The server's own loop looks and stops, so that no connection can come in between.
     retire = partial(listeners[0].trigger.pull_trigger, stop_unless_connected)
     memory.give_back_at_rest(retire, settings.REST_SECONDS)
