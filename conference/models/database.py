@@ -19,7 +19,7 @@ Row = TypeVar("Row")
 BRIEF_MILLISECONDS = 25
 PATIENCE_SECONDS = 30
 # Within a brief wait, SQLite tries for its lock at least every 10 ms. This gives it two tries.
-GIVE_WAY_SECONDS = 0.02
+GIVE_WAY_SECONDS, MOST_TIMES_GIVING_WAY = 0.02, 4
 _patience = ContextVar("patience", default=PATIENCE_SECONDS)
 _SENT_AS_THEY_ARE = (models.CharField, models.TextField, models.FloatField, models.IntegerField)
 
@@ -80,7 +80,24 @@ def give_way() -> None:
     """Let waiting writers in, between two transactions. On PostgreSQL they queue by themselves."""
     connection = connections[DEFAULT_DB_ALIAS]
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(GIVE_WAY_SECONDS)
+        # Two long jobs would fill each other's gaps, if each queued for the lock as a save does.
+        for _ in range(MOST_TIMES_GIVING_WAY):
+            time.sleep(GIVE_WAY_SECONDS)
+            if connection.connection is None or _is_free(connection.connection):
+                return
+
+
+def _is_free(sqlite: sqlite3.Connection) -> bool:
+    """Tell, without waiting, whether nobody is writing."""
+    sqlite.execute("PRAGMA busy_timeout = 0")
+    try:
+        sqlite.execute("BEGIN IMMEDIATE")
+        sqlite.rollback()
+    except sqlite3.OperationalError:
+        return False
+    finally:
+        sqlite.execute(f"PRAGMA busy_timeout = {BRIEF_MILLISECONDS}")
+    return True
 
 
 def _wait_in_turns(execute: Callable[..., Any], sql: str, parameters: Any, *rest: Any) -> Any:
