@@ -2,7 +2,6 @@
 
 import ctypes
 import gc
-import mmap
 import sys
 import threading
 import time
@@ -13,7 +12,7 @@ from pathlib import Path
 CHECK_SECONDS = 2
 RESTING_SHARE = 0.1  # of a core
 WORTHWHILE_SECONDS = 0.5  # of work
-MOST_KEPT_BYTES = 64 * 2**20
+MOST_KEPT_BYTES = 44 * 2**20  # of which a worker takes half to start
 
 
 def give_back() -> None:
@@ -60,8 +59,11 @@ def _watch(retire: Callable[[], None], long_rest: float, limit: int) -> None:
 
 
 def _held() -> int:
-    """Return how many bytes this process holds beside its files, or 0 where that is not known."""
+    """Return how many bytes this process shares with no other, or 0 where that is not known.
+
+    A fork comes to hold its own copy of each page that it touches, and so swells without growing.
+    """
     if sys.platform != "linux":
         return 0
-    _, resident, of_files, *_ = map(int, Path("/proc/self/statm").read_text().split())
-    return (resident - of_files) * mmap.PAGESIZE
+    sums = Path("/proc/self/smaps_rollup").read_text()
+    return 1024 * int(sums.partition("Private_Dirty:")[2].split()[0])

@@ -68,3 +68,14 @@ def test_writes_that_go_together_all_arrive_or_none_does(world):
         "100%s; it's --",
         "Words-ada-1",
     ]
+
+
+def test_a_prepared_query_makes_objects_as_the_plain_one_does_with_an_empty_link(world):
+    def by_name(name):
+        return Review.objects.filter(document__identifier=name).select_related("passed_by")
+
+    def inside(review):
+        return vars(review) | {"_state": vars(review._state)}
+
+    found = [inside(review) for review in Prepared(by_name, TEXT).all("1")]
+    assert found == [inside(review) for review in by_name("1")] != []
