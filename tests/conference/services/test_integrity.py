@@ -3,7 +3,7 @@
 import pytest
 
 from conference import policy
-from conference.services import bids, documents, integrity
+from conference.services import bids, documents, integrity, members, merging
 from fairchair.core.errors import InputError
 from scoring.services import next_review, proposals
 from tests.support.replay import built_once
@@ -83,6 +83,15 @@ def test_two_who_are_kept_apart_are_offered_none_of_each_others_papers(planted):
     assert not policy.offerable_documents(planted.ada.member).filter(identifier="10").exists()
     integrity.reunite(chair, *reversed(two))
     assert proposed(planted)[1] == ["bob", "bob", "ada"]
+
+
+def test_two_stay_apart_when_one_is_merged_into_another_entry(planted):
+    chair = planted.chair.member
+    gone = members.add(chair, email="gone@example.org")
+    integrity.keep_apart(chair, gone.email, planted.bob.email)
+    merging.merge_members(chair, planted.ada.member, gone.email, {})
+    planted.configure(reviews_wanted=1)
+    assert proposed(planted)[1] == ["cy"] * 3
 
 
 def test_a_rule_for_all_lets_only_one_of_two_review_the_other(planted):

@@ -5,7 +5,7 @@ from allauth.socialaccount.models import SocialAccount
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conference import policy
-from conference.models import EditedValue, Member, PaperRole, Review, Revision, User
+from conference.models import EditedValue, Member, PaperRole, Review, Revision, Separation, User
 from conference.reads import naming
 from conference.rules import identity, registry
 from conference.services import (
@@ -120,8 +120,9 @@ def test_a_row_of_every_model_moves(world):
     merging.merge_members(world.chair.member, world.cy.member, gone.email, {})
     assert world.document("5").handler == world.cy.member
     fewer = {model for model in models if model._default_manager.count() < counts[model]}
-    # An empty assignment and a role, which the conflict ends, and a quota that nobody can undo.
-    assert fewer == {Review, PaperRole, EditedValue}
+    # An empty assignment and a role, which the conflict ends, a quota that nobody can undo, and
+    # a person kept apart from themselves.
+    assert fewer == {Review, PaperRole, EditedValue, Separation}
 
 
 def test_what_is_merged_is_what_was_previewed(world):
