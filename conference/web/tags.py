@@ -8,6 +8,7 @@ from typing import Any
 from django import template
 from django.core.paginator import Page
 from django.forms import BoundField
+from django.http import HttpRequest
 from django.template.defaulttags import querystring
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -24,10 +25,21 @@ from fairchair.formats.assignments import WHERE_TO_UPLOAD
 
 register = template.Library()
 NOTHING = "–"
+FEWEST_WORDS_TO_KEEP = 5
 _HIDDEN = '<input type="hidden" name="{}" value="{}" autocomplete="off">'
 register.filter("markdown", markup.markdown)
 register.filter("worded", nouns.worded, is_safe=True)
 register.filter("is_locked", deadlines.is_closed)
+
+
+@register.inclusion_tag("parts/typed.html")
+def typed_in(request: HttpRequest) -> dict[str, Any]:
+    """Give back the prose of a form that is refused whole, so that its writer can keep it."""
+    is_our_form = getattr(request, "csrf_processing_done", False)
+    values = (
+        (v for name, v in request.POST.items() if "password" not in name) if is_our_form else ()
+    )
+    return {"texts": [value for value in values if len(value.split()) >= FEWEST_WORDS_TO_KEEP]}
 
 
 @register.filter

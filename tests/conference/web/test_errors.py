@@ -1,8 +1,8 @@
-"""A request that is over a limit is told which, and that nothing was saved."""
+"""A refused request is told why, and that nothing was saved."""
 
 import pytest
 from django.test import Client
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.support.world import csv_file, url
 
@@ -32,3 +32,19 @@ def test_rest_names_the_limit(world, limit):
 def test_json_has_the_same_limit(world):
     answer = world.chair.rest("patch", "", {"call": "x" * 11_000_000})
     assert "10 MB of text" in answer.json()["detail"]
+
+
+WORDS = "<b>Two</b> hours of careful thought."
+
+
+@pytest.mark.parametrize(("paper", "status"), [("1", 403), ("3", 404)])
+def test_what_was_written_comes_back_when_the_right_to_save_it_has_ended(world, paper, status):
+    world.give(paper, "area_chair", world.ada)
+    world.give(paper, "area_chair", None)
+    page = world.ada.browser.post(url("meta-review", paper), {"text": WORDS, "version": 0})
+    assertContains(page, "&lt;b&gt;Two&lt;/b&gt; hours of careful thought.", status_code=status)
+
+
+def test_another_site_cannot_put_its_words_on_an_error_page(world):
+    page = Client(enforce_csrf_checks=True).post("/nowhere/", {"text": WORDS})
+    assertNotContains(page, "careful thought", status_code=404)
