@@ -37,6 +37,13 @@ class PlannedDocument(NamedTuple):
     wrong_accepts_saved: float
 
 
+class Contest(NamedTuple):
+    """Documents that compete for places of their own, as a track's do."""
+
+    documents: Iterable[str]
+    places: int
+
+
 class Prospect(NamedTuple):
     reviews: int  # in all
     wrong_accepts: float
@@ -145,10 +152,10 @@ def plan_for(
     )
 
 
-def worth_of_each_review(ranking: Ranking) -> Floats:
+def worth_of_each_review(ranking: Ranking, contests: Iterable[Contest] = ()) -> Floats:
     """Return what each document's next review is worth, and the one after that, and so on."""
     nothing = np.zeros(len(ranking.board.documents), np.int64)
-    return _worth(ranking, DEFAULT_MAX_REVIEWS, nothing.astype(bool), nothing).rates
+    return _worth(ranking, DEFAULT_MAX_REVIEWS, nothing.astype(bool), nothing, contests).rates
 
 
 class _Worth(NamedTuple):
@@ -159,12 +166,18 @@ class _Worth(NamedTuple):
     rates: Floats  # by each one of those
 
 
-def _worth(ranking: Ranking, max_reviews: int, settled: Mask, awaited: Ints) -> _Worth:
+def _worth(
+    ranking: Ranking,
+    max_reviews: int,
+    settled: Mask,
+    awaited: Ints,
+    contests: Iterable[Contest] = (),
+) -> _Worth:
     reviews = ranking.board.graph.document_reviews
     room = np.where(ranking.board.withdrawn | settled, 0, np.maximum(max_reviews - reviews, 0))
     # Looking ahead must not count on reviews that the cap forbids.
     allowed = np.minimum(awaited[:, None] + np.arange(max_reviews + 1), room[:, None])
-    total = np.take_along_axis(_gains(ranking, max_reviews), allowed, axis=1)
+    total = np.take_along_axis(_gains(ranking, max_reviews, contests), allowed, axis=1)
     gains = total - total[:, :1]
     rates = _best_rates(gains)
     rates[(reviews + awaited == 0) & (room > 0), 0] = np.inf  # no rank until the first review
@@ -182,21 +195,33 @@ def _savings(gains: Floats, queue: Ints, budget: int) -> dict[int, float]:
     }
 
 
-def _gains(ranking: Ranking, most: int) -> Floats:
+def _cuts(ranking: Ranking, contests: Iterable[Contest]) -> Floats:
+    """Return the quality that each document must beat, or NaN where all or none get a place."""
+    board, quality = ranking.board, ranking.calibration.quality
+    cuts = np.empty(len(quality))
+    fields = [(np.ones(len(quality), bool), ranking.options.accept or 0)]
+    fields += ((board.mask_of(each.documents), each.places) for each in contests)
+    for mask, places in fields:
+        rivals = np.sort(quality[mask & ~board.withdrawn])[::-1]
+        cuts[mask] = rivals[places - 1 : places + 1].mean() if 0 < places < len(rivals) else np.nan
+    return cuts
+
+
+def _gains(ranking: Ranking, most: int, contests: Iterable[Contest]) -> Floats:
     """Return how far 0 … `most` extra reviews lower each document's chance of being misplaced.
 
     A document h standard deviations from the cut is misplaced with chance Φ(−h). After k reviews
     of variance τ, that chance is expected to be 2·T(h, √(τ/k)/sd), with Owen's T.
     """
-    fit, accept = ranking.calibration, ranking.options.accept or 0
-    rivals = np.sort(fit.quality[~ranking.board.withdrawn])[::-1]
-    gains = np.zeros((len(fit.quality), most + 1))
-    if 0 < accept < len(rivals):
-        distance = np.abs(fit.quality - rivals[accept - 1 : accept + 1].mean()) / fit.quality_sd
+    fit, cuts = ranking.calibration, _cuts(ranking, contests)
+    gains, has_a_cut = np.zeros((len(cuts), most + 1)), ~np.isnan(cuts)
+    if has_a_cut.any():
+        sd = fit.quality_sd[has_a_cut, None]
+        distance = np.abs(fit.quality - cuts)[has_a_cut, None] / sd
         variance = fit.noise_variance + UNKNOWN_OFFSET_SHARE * fit.offset_variance
-        blur = np.sqrt(variance / np.arange(1, most + 1)) / fit.quality_sd[:, None]
+        blur = np.sqrt(variance / np.arange(1, most + 1)) / sd
         ndtr, owens_t = scipy.special.ndtr, scipy.special.owens_t
-        gains[:, 1:] = ndtr(-distance)[:, None] - 2 * owens_t(distance[:, None], blur)
+        gains[has_a_cut, 1:] = ndtr(-distance) - 2 * owens_t(distance, blur)
     return np.maximum(gains, 0)
 
 

@@ -54,6 +54,20 @@ def test_an_unreviewed_paper_comes_first_unless_it_is_promised_and_then_those_at
     assert {answer.json()["document"], ask(asking.dee), ask(asking.dee)} == {"2", "3", "6"}
 
 
+def test_a_track_with_its_own_places_has_its_own_cut(asking):
+    # The conference's cut is far from all of these, and the track's lies between b and c.
+    scores = {"a": (10, 10, 9), "b": (1, 2, 2), "c": (2, 2, 1)}
+    rows = (f"{n},r{i},{s},Own" for n, own in scores.items() for i, s in enumerate(own))
+    asking.upload("\n".join(["paper,referee,score,track", *rows]))
+    asking.decide("6", "reject")
+    with transaction.atomic():
+        assert ask(asking.dee) in {"1", "2", "3"}
+        transaction.set_rollback(True)
+    tracks.save(asking.chair.member, asking.document("a").track, accept=2)
+    members.update(asking.chair.member, asking.dee.member, quota=3)
+    assert {ask(asking.dee) for _ in range(3)} >= {"b", "c"}
+
+
 def test_conflicts_refusals_decisions_tracks_and_the_quota_are_kept(asking):
     dee, chair = asking.dee, asking.chair.member
     asking.conflict("2", dee)
