@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from conference import policy
-from conference.models import Conference, Document, Member, PaperRole, Submission
+from conference.models import Conference, Document, Member, PaperRole, Round, Submission
 from conference.reads import duties
 from conference.reads.duties import Duty, Kind
 from conference.rules import deadlines, nouns, phases
@@ -90,10 +90,10 @@ def for_an_author(submission: Submission, news: str) -> str:
     return f"{_DUE[news]}: {deadlines.written(window.closes, submission.conference)}."
 
 
-def cause_of(news: str, holder: Conference | Submission | None) -> str:
+def cause_of(news: str, holder: Conference | Round | Submission | None) -> str:
     """Return as text the value whose change is this news: a deadline, or being withdrawn."""
     if news == STANDING:
         return str(isinstance(holder, Submission) and holder.withdrawn_by_authors)
-    name = f"{news}_deadline" if isinstance(holder, Conference) else f"{news}_extension"
+    name = f"{news}_extension" if isinstance(holder, Submission) else f"{news}_deadline"
     moment = getattr(holder, name, None)
     return str(moment and moment.timestamp())

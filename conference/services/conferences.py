@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
-from django.utils import timezone
 
 from conference import policy
 from conference.models import Conference, Member, User
@@ -116,9 +115,7 @@ def update(
     earlier.mail_changes = conference.mail_changes
     for phase in phases.NAMES:
         if (name := f"{phase}_deadline") in changed:
-            ends = [before[name], settings[name]]
-            if not all(ends) or max(ends) > timezone.now():  # or else it binds nobody any more
-                triggers.update_authors(phase, earlier)
+            triggers.move_deadline(phase, earlier, settings[name])
     if "affinity_method" in changed:
         triggers.match_texts(conference.pk)
     if RANKING_SETTINGS.intersection(changed) and conference.fingerprint:

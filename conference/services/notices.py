@@ -9,9 +9,19 @@ from django.utils import timezone
 
 from conference import letters
 from conference.letters import changes
-from conference.models import AuditEntry, Briefing, Conference, Mail, Member, database
+from conference.models import (
+    AuditEntry,
+    Briefing,
+    Conference,
+    Mail,
+    Member,
+    Round,
+    Submission,
+    database,
+)
 from conference.reads import duties
 from conference.reads.duties import Duties, Duty, Kind, News
+from conference.rules import phases
 from conference.services import mail, triggers
 from conference.services.locks import catch_up, lock_conference
 from conference.services.steps import STEP_MILLISECONDS
@@ -129,13 +139,17 @@ def _withhold(notice: Mail, now: Duties) -> None:
         briefing.save()
 
 
-def tell_authors(conference_id: int, news: str, was: str, only: str = "") -> None:
+def tell_authors(
+    conference_id: int, news: str, was: str, only: str = "", of_round: str = ""
+) -> None:
     """Mail the authors of one submission, or of all that it concerns, how it stands now."""
     if (conference := Conference.objects.filter(pk=conference_id).first()) is None:
         return
     letter = letters.template(conference, Mail.Kind.UPDATE)
     chosen = conference.submissions.filter(**{"pk": only} if only else {})
-    if was == changes.cause_of(news, chosen.first() if only else conference):
+    own_round = conference.rounds.filter(pk=of_round).first() if of_round else None
+    holder = chosen.first() if only else own_round if of_round else conference
+    if holder is None or was == changes.cause_of(news, holder):
         return  # it has been undone
     keys = list(chosen.values_list("pk", flat=True))
     for start in range(0, len(keys), BATCH):
@@ -146,10 +160,18 @@ def tell_authors(conference_id: int, news: str, was: str, only: str = "") -> Non
             )
             mails = []
             for paper in batch.prefetch_related("authors__user", "releases", "versions"):
-                if changes.for_an_author(paper, news):
+                if _binds(holder, paper, news) and changes.for_an_author(paper, news):
                     # An address with no account may be a stranger's, so it is the last resort.
                     everyone = mail.to_authors(paper, letter)
                     mails += [m for m in everyone if m.author and m.author.user_id] or everyone
             for each in mails:
                 each.news = [news]
             mail.post(mails)
+
+
+def _binds(holder: Conference | Round | Submission, paper: Submission, news: str) -> bool:
+    """Tell whether a change to this holder bears on a paper. A round has its own response."""
+    if news != phases.RESPONSE or isinstance(holder, Submission):
+        return True
+    own = paper.release.round if paper.release else None
+    return own == holder if isinstance(holder, Round) else not (own and own.response_deadline)

@@ -1,5 +1,6 @@
 """Add, change and remove later rounds of reviewing. An edit moves papers between them."""
 
+from copy import copy
 from typing import Any
 
 from django.db import transaction
@@ -7,8 +8,9 @@ from django.db import transaction
 from conference import policy
 from conference.models import Member, Round
 from conference.policy import Right
+from conference.rules import phases
 from conference.rules.folding import folded
-from conference.services import audit, checks
+from conference.services import audit, checks, triggers
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -19,7 +21,8 @@ def save(actor: Member, own: Round | None = None, **settings: Any) -> Round:
     """Add a round, or change one."""
     actor = lock(actor, Right.CONFIGURE)
     rounds = policy.known_rounds(actor)
-    own = checks.still_among(rounds, own) if own else Round(conference=actor.conference)
+    earlier = own and checks.still_among(rounds, own)
+    own = copy(earlier) or Round(conference=actor.conference)
     for name, value in settings.items():
         setattr(own, name, value)
     own.name = " ".join(own.name.split())
@@ -28,6 +31,8 @@ def save(actor: Member, own: Round | None = None, **settings: Any) -> Round:
     if folded(own.name) in {*Round.NAMES_OF_THE_FIRST[:-1], *others}:
         raise InputError(f"The name {quoted(own)} is taken.", option="name")
     own.save()
+    if earlier:
+        triggers.move_deadline(phases.RESPONSE, earlier, own.response_deadline)
     audit.record(actor, "round.saved", None, **settings | {"name": own.name})
     return own
 

@@ -1,11 +1,13 @@
 """Ask for what follows a change, such as its mail. A pause lets a run of changes ask only once."""
 
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 
 from conference.letters import changes
-from conference.models import Conference, Document, Job, Publication, Submission
+from conference.models import Conference, Document, Job, Publication, Round, Submission
 from conference.models.prepared import NUMBER, Prepared
 from conference.services import jobs
 
@@ -51,16 +53,23 @@ def go_on_matching(conference_id: int, delay: float = 0) -> None:
     jobs.enqueue(task, key, lane=lane, delay=delay, can_wait=True, conference_id=conference_id)
 
 
-def update_authors(news: str, before: Conference | Submission) -> None:
+def update_authors(news: str, before: Conference | Round | Submission) -> None:
     """Have authors told of a new deadline, or of a withdrawal's end, unless it is soon undone.
 
-    `before` is the conference, or the one submission, as it was until the change.
+    `before` is the conference, the round or the one submission, as it was until the change.
     """
-    conference, only = (
-        (before, "") if isinstance(before, Conference) else (before.conference, str(before.pk))
-    )
+    conference = before if isinstance(before, Conference) else before.conference
+    only = "" if before is conference else str(before.pk)
+    whom = {"of_round" if isinstance(before, Round) else "only": only}
     was = changes.cause_of(news, before)
-    _enqueue(conference, "conference.tell_authors", news, only, news=news, only=only, was=was)
+    _enqueue(conference, "conference.tell_authors", news, only, news=news, was=was, **whom)
+
+
+def move_deadline(phase: str, before: Conference | Round, now: datetime | None) -> None:
+    """Have authors told that a phase's deadline is another, unless both times are past."""
+    was = getattr(before, f"{phase}_deadline")
+    if was != now and (was is None or now is None or max(was, now) > timezone.now()):
+        update_authors(phase, before)
 
 
 def _enqueue(conference: Conference, task: str, *about: str, **arguments: Any) -> None:

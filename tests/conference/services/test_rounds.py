@@ -108,6 +108,28 @@ def test_each_round_has_its_own_response_and_authors_learn_nothing_of_a_move(cal
     assert "First answer" in body_of(calling.ada.page("paper", "1"))
 
 
+def test_a_new_response_deadline_is_mailed_to_those_of_its_round_alone(calling, mailing):
+    def told():
+        mail.outbox.clear()
+        run_jobs()
+        return {m.to[0] for m in mail.outbox if "deadline for your response is now" in m.body}
+
+    calling.configure(response_deadline=SOON, mail_changes=True)
+    for name, author in (("1", calling.ann), ("3", calling.ben)):
+        calling.chair.rest("patch", f"documents/{name}/", {"authors": f"A <{author.email}>"})
+    told()
+    own = f"rounds/{add_round(calling, response_deadline=SOON)['id']}/"
+    calling.release(kind="reviews", documents=["1", "3"])
+    assert told() == set()
+    calling.chair.rest("patch", own, {"response_deadline": LATER})
+    assert told() == {calling.ann.email}
+    calling.configure(response_deadline=LATER)
+    assert told() == {calling.ben.email}
+    for moment in (SOON, LATER):  # a slip, which is mended at once
+        calling.chair.rest("patch", own, {"response_deadline": moment})
+    assert told() == set()
+
+
 def test_a_referee_does_not_learn_which_papers_go_on(world):
     add_round(world)
     assert world.ada.rest("get", "rounds/").json()["results"] == []
