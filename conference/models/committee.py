@@ -8,6 +8,7 @@ from django.utils.functional import cached_property
 from conference.models.base import Opaque
 from conference.models.conferences import Conference
 from conference.models.places import Place
+from conference.models.prepared import UUID, Prepared
 from conference.models.settings import Section, between, setting
 
 
@@ -224,4 +225,10 @@ class Member(Place):
     @cached_property
     def led_tracks(self) -> list[Any]:
         """The keys of the tracks that this member chairs."""
-        return list(Track.objects.filter(chairs=self).order_by("pk").values_list("pk", flat=True))
+        return _LED_TRACKS.all(self)
+
+
+_LED_TRACKS = Prepared(
+    lambda member: Track.objects.filter(chairs=member).order_by("pk").values_list("pk", flat=True),
+    UUID,
+)

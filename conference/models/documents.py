@@ -67,6 +67,10 @@ class Document(Decided, models.Model):
         indexes = [
             models.Index(fields=["conference", "sort_key", "identifier"]),
             models.Index(fields=["conference", "decision"]),
+            # Every follower of a meeting counts these at once.
+            models.Index(
+                fields=["conference", "id"], condition=accepted(), name="accepted_documents"
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -1,5 +1,6 @@
 """Have the worker pack a conference's export, which is then a plain file to download."""
 
+import os
 import time
 from typing import Any
 from uuid import UUID
@@ -21,6 +22,7 @@ from fairchair.site.transfer.writing import Export
 
 State = Operation.State
 PROGRESS_SECONDS = 0.5
+FLUSHED_BYTES = 4 * 10**6  # at a time, as a commit on the same disk waits behind a flush
 
 
 class Packing(Work):
@@ -30,10 +32,13 @@ class Packing(Work):
     def do(cls, operation: Operation) -> None:
         actor, form = operation.member, operation.arguments["form"]
         this = Operation.objects.filter(pk=operation.pk, state=State.PREPARING)
-        export, due = Export(actor, with_pdfs=form == "zip"), 0.0
+        export, due, flushed = Export(actor, with_pdfs=form == "zip"), 0.0, 0
         with TemporaryUploadedFile(f"export.{form}", None, 0, None) as packed:
             for chunk in export:
                 packed.write(chunk)
+                if packed.tell() > flushed + FLUSHED_BYTES:
+                    os.fsync(packed.fileno())
+                    flushed = packed.tell()
                 if export.pdfs_done and time.monotonic() > due:  # the tables' snapshot has ended
                     this.update(done=export.pdfs_done, total=len(export.pdfs))
                     due = time.monotonic() + PROGRESS_SECONDS
