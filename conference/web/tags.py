@@ -36,10 +36,12 @@ register.filter("is_locked", deadlines.is_closed)
 def typed_in(request: HttpRequest) -> dict[str, Any]:
     """Give back the prose of a form that is refused whole, so that its writer can keep it."""
     is_our_form = getattr(request, "csrf_processing_done", False)
-    values = (
-        (v for name, v in request.POST.items() if "password" not in name) if is_our_form else ()
+    texts = (
+        [str(request.POST[name]) for name in request.POST if "password" not in name]
+        if is_our_form
+        else []
     )
-    return {"texts": [value for value in values if len(value.split()) >= FEWEST_WORDS_TO_KEEP]}
+    return {"texts": [text for text in texts if len(text.split()) >= FEWEST_WORDS_TO_KEEP]}
 
 
 @register.filter
