@@ -8,7 +8,7 @@ from django.utils.functional import cached_property
 from conference.models.base import Opaque
 from conference.models.conferences import Conference
 from conference.models.places import Place
-from conference.models.prepared import UUID, Prepared
+from conference.models.prepared import UUID, Fixed, Prepared
 from conference.models.settings import Section, between, setting
 
 
@@ -41,13 +41,14 @@ class Track(Opaque):
         return self.name
 
 
-_ACCEPTED = models.Q(status="joined") | models.Q(subreviewing="joined")
+def _accepted(joined: str | Fixed = "joined") -> models.Q:
+    return models.Q(status=joined) | models.Q(subreviewing=joined)
 
 
 class MemberQuerySet(models.QuerySet["Member"]):
     def accepted(self) -> Self:
         """Keep those who have joined, whether the committee or as a subreviewer."""
-        return self.filter(_ACCEPTED)
+        return self.filter(_accepted(Fixed("joined")))
 
     def merged(self) -> Self:
         """Keep those into whom another member was merged."""
@@ -161,7 +162,7 @@ class Member(Place):
                 fields=["conference", "identifier"], name="one_member_an_identifier"
             ),
             models.UniqueConstraint(
-                fields=["conference", "user"], condition=_ACCEPTED, name="one_member_an_account"
+                fields=["conference", "user"], condition=_accepted(), name="one_member_an_account"
             ),
             models.UniqueConstraint(
                 fields=["conference", "email"],
@@ -170,7 +171,7 @@ class Member(Place):
             ),
             models.CheckConstraint(
                 name="joined_members_have_an_account",
-                condition=~_ACCEPTED | models.Q(user__isnull=False),
+                condition=~_accepted() | models.Q(user__isnull=False),
             ),
         ]
 

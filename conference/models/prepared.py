@@ -12,7 +12,15 @@ from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import BigIntegerField, Expression, Model, QuerySet, TextField, UUIDField
+from django.db.models import (
+    BigIntegerField,
+    Expression,
+    Model,
+    QuerySet,
+    TextField,
+    UUIDField,
+    Value,
+)
 from django.db.models.base import ModelState
 from django.db.models.expressions import RawSQL
 from django.db.models.query import FlatValuesListIterable, ModelIterable
@@ -42,6 +50,21 @@ class Blank(Expression):
             return value
         plain = value.pk if isinstance(value, Model) else value
         return self.output_field.get_db_prep_value(plain, connection)
+
+
+class Fixed(Value):
+    """One of our own words or numbers, written into the SQL.
+
+    SQLite plans a query anew at each run if a parameter decides whether a partial index serves.
+    """
+
+    def __init__(self, value: str | int) -> None:
+        if not str(value).isalnum():
+            raise ValueError("Only letters and digits can be written into SQL.")
+        super().__init__(value)
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return repr(self.value), []
 
 
 class Prepared(Generic[Row]):

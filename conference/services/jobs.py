@@ -11,7 +11,7 @@ from django.db.models import F, Min, QuerySet
 from django.utils import timezone
 
 from conference.models import Job, database
-from conference.models.prepared import TEXT, Prepared
+from conference.models.prepared import TEXT, Fixed, Prepared
 
 MOST_ATTEMPTS = 3
 MOST_IN_FLIGHT = 20  # in a lane, so that resending cannot flood the broker during a large mailing
@@ -23,11 +23,13 @@ HEAD_START_SECONDS = 7 * 24 * 3600
 COOL_OFF_SECONDS = 60  # after which asking again for failed work starts it afresh
 State = Job.State
 _UNSTARTED = Prepared(
-    lambda key: Job.objects.filter(key=key, attempts=0).values_list("can_wait", "due_at", "state"),
+    lambda key: Job.objects.filter(key=key, attempts=Fixed(0)).values_list(
+        "can_wait", "due_at", "state"
+    ),
     TEXT,
 )
 _ANY_UNSTARTED = Prepared(
-    lambda key: Job.objects.filter(key=key, attempts=0).values_list("pk"), TEXT
+    lambda key: Job.objects.filter(key=key, attempts=Fixed(0)).values_list("pk"), TEXT
 )
 _in_hand: set[int] = set()
 log = logging.getLogger(__name__)

@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from conference.models import Member, Review, Revision
-from conference.models.prepared import TEXT, UUID, Prepared, insert, together, update
+from conference.models.prepared import TEXT, UUID, Fixed, Prepared, insert, together, update
 
 
 def by_pair(referee, paper):
@@ -27,6 +27,14 @@ def test_a_query_that_would_depend_on_its_first_argument_fails(world):
     prepared = Prepared(lambda member: Review.objects.all() if member.is_chair else None, UUID)
     with pytest.raises(AttributeError):
         prepared.all(world.chair.member)
+
+
+def test_a_fixed_word_is_no_parameter_and_can_hold_no_sql(world):
+    joined = Member.objects.filter(status=Fixed("joined"))
+    assert joined.query.sql_with_params()[1] == ()
+    assert list(joined) == list(Member.objects.filter(status="joined")) != []
+    with pytest.raises(ValueError, match="letters and digits"):
+        Fixed("' OR 1")
 
 
 def test_a_prepared_write_stores_what_the_plain_one_stores(world):
