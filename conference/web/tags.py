@@ -1,5 +1,6 @@
 """Filters and tags that every page uses."""
 
+import re
 import secrets
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -14,7 +15,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from conference import policy
-from conference.models import Conference, Document, Member
+from conference.models import Conference, Document, Member, Track
 from conference.reads import paper_answers
 from conference.rules import deadlines, decision_kinds, nouns
 from conference.web import markup, repeats
@@ -25,7 +26,8 @@ from fairchair.formats.assignments import WHERE_TO_UPLOAD
 
 register = template.Library()
 NOTHING = "–"
-FEWEST_WORDS_TO_KEEP = 5
+SHORTEST_PROSE = 30  # characters
+_PROSE = re.compile(r"[^!-~]")  # which no key or token has: a space, or more than ASCII
 _HIDDEN = '<input type="hidden" name="{}" value="{}" autocomplete="off">'
 register.filter("markdown", markup.markdown)
 register.filter("worded", nouns.worded, is_safe=True)
@@ -35,13 +37,9 @@ register.filter("is_locked", deadlines.is_closed)
 @register.inclusion_tag("parts/typed.html")
 def typed_in(request: HttpRequest) -> dict[str, Any]:
     """Give back the prose of a form that is refused whole, so that its writer can keep it."""
-    is_our_form = getattr(request, "csrf_processing_done", False)
-    texts = (
-        [str(request.POST[name]) for name in request.POST if "password" not in name]
-        if is_our_form
-        else []
-    )
-    return {"texts": [text for text in texts if len(text.split()) >= FEWEST_WORDS_TO_KEEP]}
+    posted = request.POST if getattr(request, "csrf_processing_done", False) else {}
+    texts = (str(posted[name]) for name in posted if "password" not in name)
+    return {"texts": [t for t in texts if len(t) >= SHORTEST_PROSE and _PROSE.search(t)]}
 
 
 @register.filter
@@ -76,6 +74,11 @@ def counted(count: int, words: str) -> str:
 @register.filter
 def on_scale(value: float | None, scale: Scale) -> str:
     return NOTHING if value is None else scale.label_of(value)
+
+
+@register.filter
+def with_own_places(tracks: Iterable[Track]) -> list[Track]:
+    return [track for track in tracks if track.accept is not None]
 
 
 @register.filter

@@ -1,12 +1,13 @@
 """Choose the document on which one referee's next review is expected to matter most."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from fairchair.core.arrays import Floats
-from fairchair.core.planning import Contest, worth_of_each_review
+from fairchair.core.contests import Contest
+from fairchair.core.planning import worth_of_each_review
 from fairchair.core.ranking import Ranking
 
 # What a bid makes of a review's worth. Experts' scores say more, and the willing are mostly expert.
@@ -39,7 +40,7 @@ class Prospects:
     need not be fresh, and referees who ask at once spread out.
     """
 
-    def __init__(self, ranking: Ranking | None, contests: Iterable[Contest] = ()) -> None:
+    def __init__(self, ranking: Ranking | None, contests: Sequence[Contest] = ()) -> None:
         self._index_of = ranking.board.index_of if ranking else {}
         reviews = ranking.board.graph.document_reviews if ranking else np.zeros(0, np.int64)
         worth = worth_of_each_review(ranking, contests) if ranking else np.zeros((0, 1))

@@ -3,7 +3,7 @@
 This is Haenni's γ rule, extended by the value of information.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 
 from fairchair.core.arrays import Floats, Ints, Mask
+from fairchair.core.contests import Contest, Field, fields_of
 from fairchair.core.engine import rank
 from fairchair.core.errors import InputError
 from fairchair.core.flags import Flag
@@ -35,13 +36,6 @@ class PlannedDocument(NamedTuple):
     reviews: int
     accept_chance: float | None
     wrong_accepts_saved: float
-
-
-class Contest(NamedTuple):
-    """Documents that compete for places of their own, as a track's do."""
-
-    documents: Iterable[str]
-    places: int
 
 
 class Prospect(NamedTuple):
@@ -99,10 +93,12 @@ def plan_for(
     max_reviews: int | str = DEFAULT_MAX_REVIEWS,
     settled: Iterable[str] = (),
     promised: Mapping[str, int] | None = None,
+    contests: Sequence[Contest] = (),
 ) -> Plan:
     """Plan from a ranking, beyond the reviews that each document is `promised`.
 
-    The `settled` documents keep their places, and get no review.
+    The `settled` documents keep their places, and get no review. Those of a contest are weighed
+    against its own cut.
     """
     budget = whole("budget", budget, 0)
     max_reviews = whole("max_reviews", max_reviews, 1, HIGHEST_MAX_REVIEWS)
@@ -110,9 +106,9 @@ def plan_for(
     if accept is None:
         raise InputError("A plan needs the number of papers to accept.", option="accept")
 
-    board = ranking.board
+    board, fields = ranking.board, fields_of(ranking, contests)
     awaited = np.array([(promised or {}).get(name, 0) for name in board.documents], np.int64)
-    secured, gains, rates = _worth(ranking, max_reviews, board.mask_of(settled), awaited)
+    secured, gains, rates = _worth(ranking, max_reviews, board.mask_of(settled), awaited, fields)
     queue = _best_first(rates, ranking.options.seed)
     extra = np.bincount(queue[:budget], minlength=len(rates))
 
@@ -124,7 +120,7 @@ def plan_for(
         PlannedDocument(
             row.document,
             int(extra[index]),
-            _reason(ranking, index),
+            _reason(ranking, index, fields),
             row.rank,
             row.reviews,
             row.accept_chance,
@@ -139,7 +135,7 @@ def plan_for(
             f"{counted(max_reviews, 'review')} would still be in doubt."
         )
         warnings.append(Notice("budget_left", message))
-    now = ranking.expected_wrong_accepts or 0.0
+    now = sum(each.wrong_accepts for each in fields)
     by_promised = min(now, float(secured.sum()) / 2)
     done, coming = int(board.graph.document_reviews.sum()), int(awaited.sum())
     outlook = [Prospect(done, now)] * bool(coming) + [
@@ -152,10 +148,11 @@ def plan_for(
     )
 
 
-def worth_of_each_review(ranking: Ranking, contests: Iterable[Contest] = ()) -> Floats:
+def worth_of_each_review(ranking: Ranking, contests: Sequence[Contest] = ()) -> Floats:
     """Return what each document's next review is worth, and the one after that, and so on."""
     nothing = np.zeros(len(ranking.board.documents), np.int64)
-    return _worth(ranking, DEFAULT_MAX_REVIEWS, nothing.astype(bool), nothing, contests).rates
+    fields = fields_of(ranking, contests)
+    return _worth(ranking, DEFAULT_MAX_REVIEWS, nothing.astype(bool), nothing, fields).rates
 
 
 class _Worth(NamedTuple):
@@ -167,17 +164,13 @@ class _Worth(NamedTuple):
 
 
 def _worth(
-    ranking: Ranking,
-    max_reviews: int,
-    settled: Mask,
-    awaited: Ints,
-    contests: Iterable[Contest] = (),
+    ranking: Ranking, max_reviews: int, settled: Mask, awaited: Ints, fields: list[Field]
 ) -> _Worth:
     reviews = ranking.board.graph.document_reviews
     room = np.where(ranking.board.withdrawn | settled, 0, np.maximum(max_reviews - reviews, 0))
     # Looking ahead must not count on reviews that the cap forbids.
     allowed = np.minimum(awaited[:, None] + np.arange(max_reviews + 1), room[:, None])
-    total = np.take_along_axis(_gains(ranking, max_reviews, contests), allowed, axis=1)
+    total = np.take_along_axis(_gains(ranking, max_reviews, fields), allowed, axis=1)
     gains = total - total[:, :1]
     rates = _best_rates(gains)
     rates[(reviews + awaited == 0) & (room > 0), 0] = np.inf  # no rank until the first review
@@ -195,25 +188,14 @@ def _savings(gains: Floats, queue: Ints, budget: int) -> dict[int, float]:
     }
 
 
-def _cuts(ranking: Ranking, contests: Iterable[Contest]) -> Floats:
-    """Return the quality that each document must beat, or NaN where all or none get a place."""
-    board, quality = ranking.board, ranking.calibration.quality
-    cuts = np.empty(len(quality))
-    fields = [(np.ones(len(quality), bool), ranking.options.accept or 0)]
-    fields += ((board.mask_of(each.documents), each.places) for each in contests)
-    for mask, places in fields:
-        rivals = np.sort(quality[mask & ~board.withdrawn])[::-1]
-        cuts[mask] = rivals[places - 1 : places + 1].mean() if 0 < places < len(rivals) else np.nan
-    return cuts
-
-
-def _gains(ranking: Ranking, most: int, contests: Iterable[Contest]) -> Floats:
+def _gains(ranking: Ranking, most: int, fields: list[Field]) -> Floats:
     """Return how far 0 … `most` extra reviews lower each document's chance of being misplaced.
 
     A document h standard deviations from the cut is misplaced with chance Φ(−h). After k reviews
     of variance τ, that chance is expected to be 2·T(h, √(τ/k)/sd), with Owen's T.
     """
-    fit, cuts = ranking.calibration, _cuts(ranking, contests)
+    fit = ranking.calibration
+    cuts = np.select([each.members for each in fields], [each.cut for each in fields])
     gains, has_a_cut = np.zeros((len(cuts), most + 1)), ~np.isnan(cuts)
     if has_a_cut.any():
         sd = fit.quality_sd[has_a_cut, None]
@@ -248,15 +230,16 @@ def _best_first(rates: Floats, seed: int) -> Ints:
     return np.asarray(document[np.lexsort((step, lot, -np.round(rates[document, step], 12)))])
 
 
-def _reason(ranking: Ranking, index: int) -> str:
+def _reason(ranking: Ranking, index: int, fields: list[Field]) -> str:
     reviews = int(ranking.board.graph.document_reviews[index])
     if not reviews:
         return "It has no review yet."
-    found = ranking.columns
+    found, own = ranking.columns, next(each for each in fields if each.members[index])
+    goal = "the" if own is fields[0] else "its track’s"
     reason = (
         f"On {counted(reviews, 'review')} it could rank from {found.best_rank[index]:,} to "
-        f"{found.worst_rank[index]:,}; its chance of belonging in the top "
-        f"{ranking.options.accept:,} is {percent(found.accept_chance[index])}."
+        f"{found.worst_rank[index]:,}; its chance of belonging in {goal} top "
+        f"{own.places:,} is {percent(own.chance[index])}."
     )
     if found.flags[index] & Flag.REFEREES_DISAGREE:
         reason += " Its referees disagree."

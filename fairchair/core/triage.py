@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fairchair.core.arrays import Ints
+from fairchair.core.contests import Field, fields_of
 from fairchair.core.engine import rank
 from fairchair.core.errors import InputError
 from fairchair.core.flags import names_of
@@ -70,45 +71,49 @@ def triage_of(
     risk: float | str = DEFAULT_RISK,
     settled: Iterable[str] = (),
     rejected: Iterable[str] = (),
+    among: Field | None = None,
 ) -> Triage:
-    """Triage a ranking, less its `settled` documents.
+    """Triage a ranking, or only `among` some of its documents, less the `settled` ones.
 
     Those that are `rejected` already, and that it would have taken, use up the risk. Otherwise each
     triage would add to the last.
     """
-    risk, accept = in_range("risk", risk, 0, 1), ranking.options.accept
-    if accept is None:
+    risk = in_range("risk", risk, 0, 1)
+    if ranking.options.accept is None:
         raise InputError("A triage needs the number of papers to accept.", option="accept")
-    board, chance = ranking.board, ranking.columns.accept_chance
-    is_out = board.mask_of(rejected)
-    in_play = board.competing & (is_out | ~board.mask_of(settled))
-    below = np.flatnonzero(in_play & ~ranking.above_cut & ~ranking.tied_at_cut)
-    least = _within(ranking, below, risk * accept)
+    board, field = ranking.board, among or fields_of(ranking)[0]
+    chance, is_out, is_open = field.chance, board.mask_of(rejected), ~board.mask_of(settled)
+    # If tracks take every place, the number to accept has hardly been meant to cover the others.
+    is_judged = field.places > 0 or field.members.all()
+    below = np.flatnonzero(field.below & (is_out | is_open) & is_judged)
+    least = _within(field, below, risk * field.places)
     chosen, lost_before = least[~is_out[least]], float(chance[least[is_out[least]]].sum())
     warnings = [notice for notice in ranking.warnings if notice.code in ABOUT_ANY_RESULT]
-    if unreviewed := int((~board.competing & ~board.withdrawn & ~board.mask_of(settled)).sum()):
+    if unreviewed := int((field.members & ~board.competing & ~board.withdrawn & is_open).sum()):
         message = f"{counted(unreviewed, 'paper')} with no review cannot be judged, and will stay."
         warnings.append(Notice("unreviewed", message))
-    return Triage(risk, accept, _rows(ranking, chosen), lost_before, warnings)
+    if apart := int((~field.members & ~board.withdrawn & is_open).sum()):
+        message = f"This leaves out {counted(apart, 'paper')} of tracks with their own places."
+        warnings.append(Notice("own_places", f"{message} Choose such a track to see its own list."))
+    return Triage(risk, field.places, _rows(field, chosen), lost_before, warnings)
 
 
-def _within(ranking: Ranking, candidates: Ints, allowed: float) -> Ints:
+def _within(field: Field, candidates: Ints, allowed: float) -> Ints:
     """Take the least likely for as long as their chances add up to at most `allowed`.
 
     Documents with the same chance go together or not at all, as nothing speaks for any of them.
     """
-    chance = ranking.columns.accept_chance
+    ranking, chance = field.ranking, field.chance
     order = candidates[np.lexsort((-ranking.columns.rank[candidates], chance[candidates]))]
     sorted_chance = np.round(chance[order], 12)
     last_equal = np.searchsorted(sorted_chance, sorted_chance, side="right") - 1
     return np.asarray(order[np.cumsum(chance[order])[last_equal] <= allowed])
 
 
-def _rows(ranking: Ranking, chosen: Ints) -> list[TriagedDocument]:
+def _rows(field: Field, chosen: Ints) -> list[TriagedDocument]:
+    ranking = field.ranking
     found, reviews = ranking.columns, ranking.board.graph.document_reviews
-    columns = (
-        each[chosen].tolist() for each in (found.accept_chance, found.rank, reviews, found.flags)
-    )
+    columns = (each[chosen].tolist() for each in (field.chance, found.rank, reviews, found.flags))
     return [
         TriagedDocument(
             ranking.board.documents[index], chance, place, count, [*_marks(count, flags)]

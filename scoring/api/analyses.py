@@ -39,7 +39,7 @@ class Plan(AnalysisView):
         """Plan where extra reviews would prevent the most wrong decisions."""
         lookup, asked = self.look_up(), request.query_params
         budget, most = asked.get("budget", ""), asked.get("max_reviews")
-        plan = plans.plan_for(self.viewer, lookup.ranking, budget, most)
+        plan = plans.plan_for(self.viewer, lookup.spec.scope, lookup.ranking, budget, most)
         return Response(plan.to_dict() | {"stale": lookup.stale})
 
 
@@ -51,7 +51,8 @@ class Triage(AnalysisView):
     def get(self, request: Request, slug: str) -> Response:
         """List the undecided documents that can be rejected now. This decides nothing."""
         lookup, risk = self.look_up(), request.query_params.get("risk") or DEFAULT_RISK
-        found = plans.triage_of(lookup.ranking, plans.settled(self.viewer), risk)
+        field = plans.at_the_cut_of(lookup.spec.scope, lookup.ranking)
+        found = plans.triage_of(field, plans.settled(self.viewer), risk)
         return Response(found.to_dict() | {"stale": lookup.stale})
 
 

@@ -10,7 +10,9 @@ from conference.models import Member
 from conference.models.decisions import unsettled
 from conference.reads import progress
 from conference.rules import decision_kinds
+from conference.rules.scope import Scope
 from fairchair.core import decisions, planning, triage
+from fairchair.core.contests import Contest, Field, fields_of
 from fairchair.core.ranking import Ranking
 
 
@@ -33,18 +35,38 @@ def promised(viewer: Member) -> dict[str, int]:
     return dict(due.values_list("document__identifier").annotate(Count("pk")))
 
 
+def contests(scope: Scope) -> list[Contest]:
+    """List the tracks that have their own places, unless the ranking is of one track alone."""
+    tracks = scope.conference.tracks.exclude(accept=None)
+    if scope.tracks:
+        tracks = tracks.filter(pk__in=scope.tracks if len(scope.tracks) > 1 else [])
+    names = scope.documents.order_by().values_list("identifier", flat=True)
+    return [Contest(list(names.filter(track=track)), track.accept or 0) for track in tracks]
+
+
 def plan_for(
-    viewer: Member, ranking: Ranking, budget: int | str, max_reviews: int | str | None = None
+    viewer: Member,
+    scope: Scope,
+    ranking: Ranking,
+    budget: int | str,
+    max_reviews: int | str | None = None,
 ) -> planning.Plan:
     """Plan among the papers that are not decided, beyond the reviews that are awaited."""
     most = max_reviews or planning.DEFAULT_MAX_REVIEWS
-    return planning.plan_for(ranking, budget, most, settled(viewer), promised(viewer))
+    return planning.plan_for(
+        ranking, budget, most, settled(viewer), promised(viewer), contests(scope)
+    )
+
+
+def at_the_cut_of(scope: Scope, ranking: Ranking) -> Field:
+    """Return the papers that compete for a ranking's places, and not for their track's."""
+    return fields_of(ranking, contests(scope))[0]
 
 
 def triage_of(
-    ranking: Ranking, decided: dict[str, str], risk: float | str, spared: Collection[str] = ()
+    field: Field, decided: dict[str, str], risk: float | str, spared: Collection[str] = ()
 ) -> triage.Triage:
     """Triage the papers that are not `decided`. One that is `spared` makes room for no other."""
     rejected = [name for name, decision in decided.items() if decisions.is_rejected(decision)]
-    found = triage.triage_of(ranking, risk, decided, rejected)
+    found = triage.triage_of(field.ranking, risk, decided, rejected, field)
     return replace(found, documents=[row for row in found.documents if row.document not in spared])

@@ -7,14 +7,13 @@ which paper it is.
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
-from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Document, Member, PaperRole, Review, database
+from conference.models import Member, PaperRole, Review, database
 from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
 from conference.reads import affinities
@@ -24,10 +23,10 @@ from conference.services import audit, jobs
 from conference.services.locks import lock, lock_conference
 from fairchair.core.errors import InputError
 from fairchair.core.next_review import Candidate, Prospects, fit_of, share_of
-from fairchair.core.planning import DEFAULT_MAX_REVIEWS, Contest
+from fairchair.core.planning import DEFAULT_MAX_REVIEWS
 from fairchair.core.ranking import Ranking
 from fairchair.core.wording import counted
-from scoring.reads import specs
+from scoring.reads import plans, specs
 from scoring.services import runs
 
 LEADING = (150, 1500)  # how many papers are looked at first, and then, before all are
@@ -85,19 +84,19 @@ def _prospects(actor: Member) -> Prospects:
     run = runs.look_up(spec).run or runs.look_up(spec, FIRST_RANKING_SECONDS).run
     if not run or run.error:
         return Prospects(None)
-    tracks = actor.conference.tracks.exclude(accept=None).values_list("pk", "accept")
-    return runs.derived(run, _AtEachCut(tuple(tracks)))
+    places = actor.conference.tracks.values_list("pk", "accept")
+    return runs.derived(run, _AtEachCut(spec.scope, tuple(places)))
 
 
 @dataclass(frozen=True)
 class _AtEachCut:
     """Weighs the papers of a track that has its own places against that track's cut."""
 
-    places: tuple[tuple[UUID, int | None], ...]
+    scope: Scope
+    places: tuple[object, ...]  # of the tracks, so that a change to them is worked out anew
 
     def __call__(self, ranking: Ranking) -> Prospects:
-        names = Document.objects.order_by().values_list("identifier", flat=True)
-        return Prospects(ranking, [Contest(names.filter(track=k), n or 0) for k, n in self.places])
+        return Prospects(ranking, plans.contests(self.scope))
 
 
 def _shortlist(

@@ -81,7 +81,8 @@ def _extra_reviews(
         raise InputError("The ranking is still being brought up to date. Try again shortly.")
     ranking = lookup.ranking
     if purpose == Purpose.PLAN:
-        plan = plans.plan_for(actor, ranking, "" if budget is None else budget, most)
+        wanted = "" if budget is None else budget
+        plan = plans.plan_for(actor, lookup.spec.scope, ranking, wanted, most)
         due = plans.promised(actor)  # which a proposal counts among the extra ones
         extra = {
             row.document: row.extra_reviews + due.get(row.document, 0) for row in plan.documents

@@ -119,7 +119,7 @@ def plan(screen: Screen) -> HttpResponseBase:
     form = PlanForm({"budget": usual, "max_reviews": planning.DEFAULT_MAX_REVIEWS} | asked.dict())
     if ranking.options.accept is None or not form.is_valid():
         return screen.show("scoring/plan.html", form=form)
-    found = plans.plan_for(screen.viewer, ranking, **form.cleaned_data)
+    found = plans.plan_for(screen.viewer, screen.lookup.spec.scope, ranking, **form.cleaned_data)
     if _wants_csv(screen):
         return csv_download("plan.csv", *results.plan_table(found))
     page = paged(screen.request, found.documents)

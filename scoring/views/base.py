@@ -97,7 +97,8 @@ class Screen:
         }
 
     def show(self, template: str, **context: Any) -> HttpResponse:
-        around = self.context | {"ranking": self.ranking, "default_sort": "rank"}
+        tracks = policy.visible_tracks(self.viewer)
+        around = self.context | {"ranking": self.ranking, "default_sort": "rank", "tracks": tracks}
         return show(self.request, self.viewer, template, **around | context)
 
     def filters(self) -> dict[str, Any]:
@@ -119,7 +120,6 @@ class Screen:
             "is_default": is_usual and options == specs.about(self.lookup.spec.scope, {}).options,
             "sizes": sizes,
             "lists": lists,
-            "tracks": policy.visible_tracks(viewer),
             "decisions": queries.decisions_among(policy.ranked_documents(viewer)),
             "choices": decision_kinds.offered(viewer.conference),
         }

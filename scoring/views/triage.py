@@ -45,9 +45,10 @@ def overview(screen: Screen) -> HttpResponseBase:
     if ranking.options.accept is None or not form.is_valid():
         return screen.show("scoring/triage.html", form=form)
     given, decided, spared = form.cleaned_data, plans.settled(screen.viewer), asked.getlist("keep")
+    field = plans.at_the_cut_of(screen.lookup.spec.scope, ranking)
 
     def at(percent: float) -> Choice:
-        found = plans.triage_of(ranking, decided, percent / 100, {*spared})
+        found = plans.triage_of(field, decided, percent / 100, {*spared})
         rows = [row for row in found.documents if not (row.marks and given["spare_marked"])]
         saved = sum(max(given["onward"] - row.reviews, 0) for row in rows)
         return Choice(percent, replace(found, documents=rows), saved)

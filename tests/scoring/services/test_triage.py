@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from conference.services import tracks
 from tests.support.world import body_of, run_jobs, url
 
 
@@ -61,3 +62,44 @@ def test_a_list_is_refused_once_one_of_its_papers_has_a_newer_review(world):
     world.score("5", world.ada, 10)
     answer = world.chair.post("decide", **wish, rests_on_scores="on", confirm="")
     assert ("reviews have come for 5" in body_of(answer), world.decisions()) == (True, {})
+
+
+@pytest.fixture
+def two_cuts(world):
+    """Six places: papers m1 to m8 have what is left by the track of t1 to t4, which has two."""
+
+    def with_the_track_at(best):
+        scores = {f"m{n}": (8.5 - n / 2, "") for n in range(1, 9)}
+        scores |= {f"t{n}": (best + 1 - n, "Own") for n in range(1, 5)}
+        rows = (
+            f"{name},r{k},{round(score + k / 4)},{track}"
+            for name, (score, track) in scores.items()
+            for k in (-1, 0, 1, 2)
+        )
+        world.upload("\n".join(["paper,referee,score,track", *rows]))
+        for name in "123456":
+            world.decide(name, "withdrawn")
+        world.configure(accept=6, ranking_options={"method": "mean"})
+        tracks.save(world.chair.member, world.document("t1").track, accept=2)
+        return world.chair
+
+    return with_the_track_at
+
+
+@pytest.mark.parametrize("best", [4, 10], ids=["a weak track", "a strong track"])
+def test_a_track_with_its_own_places_is_triaged_apart_and_leaves_the_others_theirs(two_cuts, best):
+    chair = two_cuts(best)
+    assert {*rejectable(chair, risk=1)} == {"m5", "m6", "m7", "m8"}
+    assert {*rejectable(chair, risk=1, track="Own")} == {"t3", "t4"}
+    page = body_of(chair.page("triage"))
+    assert "leaves out 4 papers of tracks with their own places" in page
+    assert "?track=Own" in page
+    for route in ("ranking", "places"):
+        assert "One has places of its own" in body_of(chair.page(route))
+
+
+def test_the_plan_spends_reviews_at_a_tracks_own_cut(two_cuts):
+    plan = two_cuts(4).rest("get", "plan/", {"wait": 5, "budget": 12}).json()
+    reasons = {row["document"]: row["reason"] for row in plan["documents"]}
+    assert reasons.keys() == {"m3", "m4", "m5", "m6", "t2", "t3"}  # two each, and nearest to a cut
+    assert "its track’s top 2" in reasons["t2"]

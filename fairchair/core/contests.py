@@ -1,0 +1,72 @@
+"""Documents that compete for places of their own, as a track's do, inside one ranking."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fairchair.core.arrays import Floats, Mask
+from fairchair.core.chances import chances
+from fairchair.core.ranking import Ranking
+
+
+class Contest(NamedTuple):
+    documents: Collection[str]
+    places: int
+
+
+@dataclass(frozen=True)
+class Field:
+    """The documents of a ranking that share one cut."""
+
+    ranking: Ranking
+    members: Mask
+    places: int
+
+    @cached_property
+    def cut(self) -> float:
+        """The quality that a member must beat, or NaN if all or none get a place."""
+        running = self.members & ~self.ranking.board.withdrawn
+        rivals, places = np.sort(self.ranking.calibration.quality[running])[::-1], self.places
+        return float(rivals[places - 1 : places + 1].mean()) if 0 < places < len(rivals) else np.nan
+
+    @cached_property
+    def chance(self) -> Floats:
+        """Each member's chance of deserving one of the places."""
+        ranking, fit = self.ranking, self.ranking.calibration
+        if self._is_everyone:
+            return ranking.columns.accept_chance
+        rivals, chance = self.members & ranking.board.competing, np.full(len(self.members), np.nan)
+        found = chances(
+            fit.quality[rivals], fit.quality_sd[rivals], self.places, ranking.options.seed
+        )
+        chance[rivals] = found.accept_chance
+        return chance
+
+    @cached_property
+    def below(self) -> Mask:
+        """The members that rank below the cut, and are in no tie at it."""
+        rivals, ranks = self.members & self.ranking.board.competing, self.ranking.columns.rank
+        last_placed = np.sort(ranks[rivals])[: self.places].max(initial=0)
+        return np.asarray(rivals & (ranks > last_placed))
+
+    @property
+    def wrong_accepts(self) -> float:
+        if self._is_everyone:
+            return self.ranking.expected_wrong_accepts or 0.0
+        return float(self.chance[self.below].sum())
+
+    @property
+    def _is_everyone(self) -> bool:
+        return self.places == self.ranking.options.accept and bool(self.members.all())
+
+
+def fields_of(ranking: Ranking, contests: Sequence[Contest] = ()) -> list[Field]:
+    """List the documents in no contest, with the places that are left, and then each contest."""
+    board = ranking.board
+    own = [Field(ranking, board.mask_of(each.documents), each.places) for each in contests]
+    rest = ~board.mask_of(name for each in contests for name in each.documents)
+    taken = sum(min(f.places, int((f.members & ~board.withdrawn).sum())) for f in own)
+    return [Field(ranking, rest, max((ranking.options.accept or 0) - taken, 0)), *own]
