@@ -52,7 +52,7 @@ def _alike(kind: Kind, what: str, written: Mapping[Part, str]) -> Iterator[Hint]
     parts, own = list(written), list(written.values())
     for found, share in likeness.groups(own)[:MOST_OF_A_KIND]:
         two = "They" if len(found) == 2 else f"The first two of these {len(found):,}"
-        evidence = f"{two} share {share:.0%} of the shorter {what}’s runs of three words."
+        evidence = f"{two} have {share:.0%} of the shorter {what} in common."
         passage = likeness.shared_passage(own[found[0]], own[found[1]])
         yield Hint(kind, evidence, [parts[at] for at in found[:MOST_IN_A_GROUP]], passage)
 

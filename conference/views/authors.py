@@ -21,7 +21,7 @@ from conference.forms import colleagues
 from conference.forms.papers import FinalForm, RevisionForm, SubmissionForm
 from conference.forms.reviews import AuthorsAnswerForm
 from conference.forms.submissions import ResponseForm
-from conference.models import Conference, Submission
+from conference.models import Conference, Member, Submission
 from conference.policy import Right
 from conference.reads import authoring
 from conference.rules import parts, phases
@@ -54,14 +54,19 @@ def _show(request: HttpRequest, conference: Conference, name: str, **context: An
     return render_in(request, conference, f"conference/authors/{name}.html", context)
 
 
+def _first_page(viewer: Member) -> str:
+    if policy.can(viewer, Right.FOLLOW_PROGRESS):
+        return "overview"
+    has_an_area = policy.can(viewer, Right.FOLLOW_AN_AREA)
+    return "area" if has_an_area and not policy.own_reviews(viewer).due().exists() else "my-reviews"
+
+
 def entrance(request: HttpRequest, slug: str) -> HttpResponse:
-    """Redirect a chair to the overview and a referee to their reviews. Show others the call."""
+    """Redirect a member to where their work is. Show others the call."""
     if request.user.is_authenticated:
         viewer = policy.memberships(user_of(request)).filter(conference__slug=slug).first()
         if viewer:
-            return redirect(
-                "overview" if policy.can(viewer, Right.FOLLOW_PROGRESS) else "my-reviews", slug
-            )
+            return redirect(_first_page(viewer), slug)
     return call(request, slug)
 
 

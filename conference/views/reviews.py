@@ -21,6 +21,7 @@ from conference.rules import deadlines, limits
 from conference.rules.review_fields import fields_of
 from conference.rules.review_terms import ChangedTermsError
 from conference.rules.revisions import is_approved, received, to_score_again
+from conference.rules.rounds import Quotas
 from conference.rules.staleness import StaleVersionError
 from conference.services import offline, reviews, subreviews
 from conference.services.locks import after_operations
@@ -72,6 +73,9 @@ def my_reviews(request: HttpRequest, viewer: Member) -> HttpResponse:
         "conference/my_reviews.html",
         due=sorted(due, key=lambda pair: (pair[1] is None, pair[1])),
         now=timezone.now(),
+        may_ask_for_more=viewer.conference.next_review
+        and policy.can(viewer, Right.TAKE_A_PAPER)
+        and Quotas(viewer.conference).of(viewer),
         done=[review for review in reviews if review.state != State.ASSIGNED],
         to_score_again=to_score_again(own, viewer.conference).order_by("document__sort_key"),
         to_shepherd=received(viewer.conference)

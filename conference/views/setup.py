@@ -12,7 +12,7 @@ from conference.forms.committee import TrackForm
 from conference.forms.decision_kinds import KindForm, NewKindForm
 from conference.models import Member
 from conference.policy import Right
-from conference.rules.decision_kinds import kinds_of
+from conference.rules.decision_kinds import accept_takes_the_rest, kinds_of
 from conference.services import decision_kinds, tracks
 from conference.views.base import (
     in_turn,
@@ -64,7 +64,15 @@ def decisions(request: HttpRequest, viewer: Member, key: str = "") -> HttpRespon
             return redirect("decision-kinds", conference.slug)
     if chosen is None:
         kinds = kinds_of(conference)
-        return show(request, viewer, "conference/decision_kinds.html", form=form, kinds=kinds)
+        rest = conference.accept and accept_takes_the_rest(conference)
+        return show(
+            request,
+            viewer,
+            "conference/decision_kinds.html",
+            form=form,
+            kinds=kinds,
+            takes_the_rest=rest,
+        )
     placeholders = letters.placeholders(
         conference, letters.for_decision(conference, chosen.decision).kind
     )

@@ -73,7 +73,7 @@ class TriageForm(forms.Form):
         label="Risk, in %", min_value=0, max_value=100, widget=forms.NumberInput({"class": "short"})
     )
     onward = forms.IntegerField(
-        label="Reviews for a paper that goes on",
+        label="Reviews for each remaining paper",
         min_value=1,
         max_value=HIGHEST_MAX_REVIEWS,
         widget=forms.NumberInput({"class": "short"}),

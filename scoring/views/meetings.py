@@ -134,13 +134,22 @@ def _for_a_chair(seat: Seat) -> dict[str, Any]:
         ranking = None
     after = ChancesAfter(frozenset(plans.settled(viewer).items()))
     chances = runs.derived(lookup.found, after) if ranking and seat.places_left is not None else {}
-    mark = [seat.mark, str(lookup.run), paper.decision, chances.get(paper.identifier)]
+    meta = conference_policy.visible_meta_reviews(viewer).filter(document=paper).first()
+    mark = [
+        seat.mark,
+        str(lookup.run),
+        paper.decision,
+        chances.get(paper.identifier),
+        meta and meta.version,
+    ]
     return (
         context
         | standing_of(viewer, paper, ranking)
         | {
             "paper": paper,
             "lookup": lookup,
+            "meta": meta,
+            "is_recommender_in_conflict": meta and meta.recommended_by in seat.leavers[paper.pk],
             "chance_now": chances.get(paper.identifier),
             "mark": staleness.digest(mark),
         }

@@ -90,7 +90,7 @@ def meet(chair, ada, bob, wall, site, papers):
     bob.context.set_offline(True)
     expect(bob.get_by_text("The connection is lost")).to_be_visible()
     press(chair, "Next")
-    expect(ada.get_by_role("heading", name="Item 2 of 2")).to_be_visible()
+    expect(ada.get_by_role("heading", name="item 2 of 2")).to_be_visible()
     bob.context.set_offline(False)
     expect(bob.locator("#sitting").get_by_text("Please come back in")).to_be_visible()
     press(chair, "End")

@@ -45,6 +45,12 @@ def test_what_was_written_comes_back_when_the_right_to_save_it_has_ended(world, 
     assertContains(page, "&lt;b&gt;Two&lt;/b&gt; hours of careful thought.", status_code=status)
 
 
+def test_prose_with_no_spaces_comes_back_too_and_no_key_does(world):
+    sent = {"text": "这篇论文很好。" * 5, "form_key": "k" * 40, "password": WORDS}
+    page = world.ada.browser.post(url("meta-review", "1"), sent)
+    assert page.context["texts"] == [sent["text"]]
+
+
 def test_another_site_cannot_put_its_words_on_an_error_page(world):
     page = Client(enforce_csrf_checks=True).post("/nowhere/", {"text": WORDS})
     assertNotContains(page, "careful thought", status_code=404)

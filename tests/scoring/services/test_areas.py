@@ -11,7 +11,7 @@ from conference.services import bids, discussion, edits, members
 from fairchair.core.errors import InputError
 from scoring.services import proposals
 from tests.conference.services.test_roles import holders
-from tests.support.world import Person, body_of, run_jobs
+from tests.support.world import Person, body_of, run_jobs, url
 
 
 @pytest.fixture
@@ -155,3 +155,14 @@ def test_a_recommendation_by_one_who_is_now_in_conflict_is_not_taken_over(areas)
     wish = {"recommended": True, "q": "1-2", "dry_run": True}
     assert areas.chair.rest("post", "decisions/", wish).json()["unrecommended"] == ["1"]
     assert "their recommendation does not count" in body_of(areas.chair.page("paper", "1"))
+
+
+def test_an_area_chair_with_no_review_to_do_starts_in_their_area_and_is_offered_none(world):
+    world.configure(next_review=True)
+    assert "Next review" in body_of(world.cy.page("my-reviews"))
+    world.chair.rest("post", "edits/", {"kind": "area_chair", "members": [world.cy.email]})
+    for paper, person in (("6", world.cy), ("3", world.ada)):
+        world.give(paper, "area_chair", person)
+    starts = [each.browser.get("/c/conf/").url for each in (world.cy, world.ada)]
+    assert starts == [url("area"), url("my-reviews")]
+    assert "Next review" not in body_of(world.cy.page("my-reviews"))

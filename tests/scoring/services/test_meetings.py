@@ -5,6 +5,7 @@ import pytest
 from django.test import Client
 
 from conference.models import AuditEntry
+from conference.services import discussion
 from fairchair import rank
 from fairchair.core.places import remaining
 from scoring.models import Meeting
@@ -104,6 +105,17 @@ def test_decisions_use_up_places_and_lower_the_others_chances(sitting):
     assert (before["seat"].places_left, after["seat"].places_left) == (2, 1)
     assert after["chance_now"] < before["chance_now"]
     assert sitting.ada.rest("get", "meeting/").json()["places_left"] is None
+
+
+def test_the_chair_sees_the_area_chairs_recommendation_and_the_room_does_not(sitting):
+    paper = sitting.chair.page("live").context["paper"]
+    sitting.give(paper.identifier, "area_chair", sitting.cochair)
+    discussion.write_meta_review(
+        sitting.cochair.member, paper, text="Sound work", recommendation="accept"
+    )
+    page = body_of(sitting.chair.page("live"))
+    assert ("recommends: Accept" in page, "Sound work" in page) == (True, True)
+    assert "Sound work" not in body_of(sitting.chair.page("live", room=""))
 
 
 def test_two_equal_papers_share_the_one_place_that_is_left():
