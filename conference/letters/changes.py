@@ -1,7 +1,7 @@
 """Put changes into words: of a member's duties, and of what an author may do."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from conference import policy
 from conference.models import Conference, Document, Member, PaperRole, Round, Submission
@@ -97,3 +97,8 @@ def cause_of(news: str, holder: Conference | Round | Submission | None) -> str:
     name = f"{news}_extension" if isinstance(holder, Submission) else f"{news}_deadline"
     moment = getattr(holder, name, None)
     return str(moment and moment.timestamp())
+
+
+def moment_in(cause: str) -> datetime | None:
+    """Read back a deadline that `cause_of` has written."""
+    return None if cause == str(None) else datetime.fromtimestamp(float(cause), UTC)

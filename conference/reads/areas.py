@@ -52,7 +52,8 @@ def own_papers(viewer: Member) -> DocumentQuerySet:
 
 def standings(viewer: Member, papers: DocumentQuerySet) -> list[Standing]:
     """Say how some papers that the viewer oversees stand."""
-    listed = papers.defer("abstract").annotate(wanted=rounds.reviews_wanted(viewer.conference))
+    wanted = rounds.reviews_wanted(viewer.conference)
+    listed = papers.defer("abstract").select_related("track").annotate(wanted=wanted)
     found = {paper.pk: Standing(paper, vars(paper)["wanted"]) for paper in listed}
     reviews = policy.overseen_reviews(viewer).filter(document__in=papers.order_by().values("pk"))
     brief = reviews.select_related("referee").only("document", "score", "state", "referee")
@@ -77,10 +78,12 @@ def recommended(viewer: Member) -> dict[str, str]:
     """Return the decision that is recommended for each running paper that the viewer manages.
 
     One in words that stand for no decision of the conference is left out, as is one by someone who
-    is now in conflict.
+    is now in conflict, or one that the paper's area chair has yet to confirm.
     """
     papers = policy.managed_documents(viewer).running().order_by().values("pk")
     metas = _counting(policy.visible_meta_reviews(viewer).filter(document__in=papers))
+    with_an_area_chair = policy.managed_roles(viewer).filter(kind=AREA_CHAIR).values("document")
+    metas = metas.filter(_is_concluded() | ~Q(document__in=with_an_area_chair))
     given = dict(metas.values_list("document__identifier", "recommendation"))
     meant = decision_kinds.recommendations(viewer.conference, given.values())
     keys = decision_kinds.by_key(viewer.conference)
@@ -136,12 +139,15 @@ def unrecommended(viewer: Member) -> DocumentQuerySet:
 
 
 def _concluded(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview, Any]:
-    """Return the papers whose recommendation is their present area chair's, or a chair's."""
+    return _counting(metas).filter(_is_concluded()).values_list("document", flat=True)
+
+
+def _is_concluded() -> Q:
+    """Match the recommendations that are their paper's present area chair's, or a chair's."""
     holding = PaperRole.objects.filter(
         document=OuterRef("document"), member=OuterRef("recommended_by"), kind=AREA_CHAIR
     )
-    concluded = _counting(metas).filter(Exists(holding) | Q(recommended_by__is_chair=True))
-    return concluded.values_list("document", flat=True)
+    return Q(Exists(holding)) | Q(recommended_by__is_chair=True)
 
 
 def _counting(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview]:

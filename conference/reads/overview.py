@@ -200,6 +200,7 @@ class Overview:
         if asking_for_a_revision(self.conference):
             tasks += self._of_papers("list:unrevised", "yet to be revised")
             tasks += self._of_papers("list:revised", "revised, and awaiting your decision")
+            tasks += self._of_papers("list:revised_late", "revised again after your decision")
         running = self._papers.running().count()
         standing = f"{self._decided:,} of {running:,} decided"
         is_reviewed = self._submitted and not self._due

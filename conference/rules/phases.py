@@ -38,13 +38,18 @@ class Window(NamedTuple):
         return self.applies and arrival.is_in_time(self.closes, self.conference)
 
 
+def closing(usual: datetime | None, submission: Submission, phase: str) -> datetime | None:
+    """Return a phase's deadline for one paper, whose extension can only make it later."""
+    extension = submission.extensions.get(phase)
+    return max(usual, extension) if usual and extension else usual
+
+
 def window(submission: Submission, phase: str) -> Window:
     conference, release = submission.conference, submission.release
     usual = getattr(conference, f"{phase}_deadline")
     if phase == RESPONSE and release and release.round:
         usual = release.round.response_deadline or usual
-    extension = submission.extensions.get(phase)
-    closes = max(usual, extension) if usual and extension else usual
+    extension, closes = submission.extensions.get(phase), closing(usual, submission, phase)
     if submission.withdrawn_by_authors:
         return Window(conference, phase, False, None)
     if phase == RESPONSE:

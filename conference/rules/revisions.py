@@ -5,7 +5,7 @@ All follows from the decision and the dates, so it ends with the decision that a
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 
-from conference.models import Approval, Conference, Document, Release, Review, Version
+from conference.models import Approval, AuditEntry, Conference, Document, Release, Review, Version
 from conference.models.documents import DocumentQuerySet
 from conference.models.reviews import ReviewQuerySet
 from conference.rules import decision_kinds
@@ -35,6 +35,19 @@ def is_approved() -> Q:
 def received(conference: Conference) -> DocumentQuerySet:
     """Return the papers whose revision is in, and awaits a decision."""
     return asked(Document.objects.filter(conference=conference), conference).filter(is_in())
+
+
+def after_the_decision(papers: DocumentQuerySet, conference: Conference) -> DocumentQuerySet:
+    """Keep the papers that were revised once more, between their decision and its release.
+
+    Such a revision is taken, as a refusal would tell its authors of the decision.
+    """
+    decided = AuditEntry.objects.filter(action="decision.set", document=OuterRef(OuterRef("pk")))
+    last = Subquery(decided.order_by("-at").values("at")[:1])
+    later = _REVISIONS.filter(submission__document=OuterRef("pk"), at__gt=last)
+    asking = ["", *decision_kinds.asking_for_a_revision(conference)]
+    revised = papers.filter(pk__in=_REVISIONS.values("submission__document"))
+    return revised.exclude(decision__in=asking).filter(is_in(), Exists(later))
 
 
 def to_score_again(reviews: ReviewQuerySet, conference: Conference) -> ReviewQuerySet:

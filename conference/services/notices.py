@@ -160,7 +160,7 @@ def tell_authors(
             )
             mails = []
             for paper in batch.prefetch_related("authors__user", "releases", "versions"):
-                if _binds(holder, paper, news) and changes.for_an_author(paper, news):
+                if _bears_on(paper, holder, news, was) and changes.for_an_author(paper, news):
                     # An address with no account may be a stranger's, so it is the last resort.
                     everyone = mail.to_authors(paper, letter)
                     mails += [m for m in everyone if m.author and m.author.user_id] or everyone
@@ -169,9 +169,19 @@ def tell_authors(
             mail.post(mails)
 
 
-def _binds(holder: Conference | Round | Submission, paper: Submission, news: str) -> bool:
-    """Tell whether a change to this holder bears on a paper. A round has its own response."""
-    if news != phases.RESPONSE or isinstance(holder, Submission):
+def _bears_on(
+    paper: Submission, holder: Conference | Round | Submission, news: str, was: str
+) -> bool:
+    """Tell whether a change to this holder has changed anything for one paper.
+
+    Its round's own response deadline, or its own extension, may be the one that holds.
+    """
+    if isinstance(holder, Submission):
         return True
-    own = paper.release.round if paper.release else None
-    return own == holder if isinstance(holder, Round) else not (own and own.response_deadline)
+    own = paper.release.round if news == phases.RESPONSE and paper.release else None
+    before = changes.moment_in(was)
+    if isinstance(holder, Round):
+        is_bound, before = own == holder, before or paper.conference.response_deadline
+    else:
+        is_bound = not (own and own.response_deadline)
+    return is_bound and phases.closing(before, paper, news) != phases.window(paper, news).closes

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 from conference import policy
 from conference.downloads import assignment
 from conference.forms.committee import PairForm
-from conference.models import Member
+from conference.models import Document, Member
 from conference.policy import Right
 from conference.reads import naming, progress
+from conference.rules import separations
 from conference.services import assignments, discussion, documents
 from conference.views.base import (
     back,
@@ -31,6 +32,14 @@ def _pair(request: HttpRequest) -> tuple[str, str]:
     return form.cleaned_data["document"], form.cleaned_data["referee"]
 
 
+def warn_if_kept_apart(
+    request: HttpRequest, viewer: Member, paper: Document, member: Member
+) -> None:
+    own = policy.visible_separations(viewer).filter(member=member)
+    if separations.barred(own, policy.managed_documents(viewer).filter(pk=paper.pk)):
+        messages.warning(request, f"You keep {member} apart from one of its authors.")
+
+
 @require_POST
 @right_required(Right.FIND_REFEREES)
 def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
@@ -41,6 +50,7 @@ def assign(request: HttpRequest, viewer: Member) -> HttpResponse:
         assignments.assign(viewer, document, referee, seen=request.POST.get("seen"))
         although = ", although it is decided" if document.is_settled else ""
         messages.success(request, f"{referee} is assigned to paper {paper}{although}.")
+        warn_if_kept_apart(request, viewer, document, referee)
     return back(request, viewer)
 
 

@@ -11,6 +11,7 @@ from conference.models import Member, PaperRole
 from conference.policy import Right
 from conference.reads import areas, candidates, naming
 from conference.services import assignments, documents, mail, mailings, roles
+from conference.views.assignments import warn_if_kept_apart
 from conference.views.base import (
     back,
     document_or_404,
@@ -38,6 +39,8 @@ def give(request: HttpRequest, viewer: Member) -> HttpResponse:
         said = f"{role.member if role else 'Nobody'} is the {PaperRole.name_of(kind)}"
         opens = f" {PaperRole.WHAT_IT_OPENS[kind]}" if role else ""
         messages.success(request, f"{said} of paper {paper}.{opens}")
+        if role:
+            warn_if_kept_apart(request, viewer, paper, role.member)
     return back(request, viewer)
 
 

@@ -13,6 +13,7 @@ from conference.models import Member, Need, Release
 from conference.policy import Right
 from conference.reads import authoring, proceedings, queries
 from conference.rules import decision_kinds, parts, phases
+from conference.rules.revisions import after_the_decision
 from conference.services import coauthors, conferences, extensions, mail, releases
 from conference.views.base import (
     first_error,
@@ -96,6 +97,7 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         return redirect(request.get_full_path())
     page = paged(request, news.papers)
     shown = news.releases(page.object_list)
+    late = after_the_decision(policy.managed_documents(viewer), viewer.conference)
     return show(
         request,
         viewer,
@@ -105,6 +107,7 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         search=search,
         page=page,
         shown=shown,
+        revised_late={*late.values_list("identifier", flat=True)}.intersection(news.papers),
         **latest_of(viewer, releases.Releasing.kind),
     )
 

@@ -1,6 +1,5 @@
 """Filters and tags that every page uses."""
 
-import re
 import secrets
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -18,7 +17,7 @@ from conference import policy
 from conference.models import Conference, Document, Member, Track
 from conference.reads import paper_answers
 from conference.rules import deadlines, decision_kinds, nouns
-from conference.web import markup, repeats
+from conference.web import markup, repeats, typed
 from fairchair.core import decisions, wording
 from fairchair.core.scales import Scale
 from fairchair.core.wording import listed
@@ -26,8 +25,6 @@ from fairchair.formats.assignments import WHERE_TO_UPLOAD
 
 register = template.Library()
 NOTHING = "–"
-SHORTEST_PROSE = 30  # characters
-_PROSE = re.compile(r"[^!-~]")  # which no key or token has: a space, or more than ASCII
 _HIDDEN = '<input type="hidden" name="{}" value="{}" autocomplete="off">'
 register.filter("markdown", markup.markdown)
 register.filter("worded", nouns.worded, is_safe=True)
@@ -36,10 +33,7 @@ register.filter("is_locked", deadlines.is_closed)
 
 @register.inclusion_tag("parts/typed.html")
 def typed_in(request: HttpRequest) -> dict[str, Any]:
-    """Give back the prose of a form that is refused whole, so that its writer can keep it."""
-    posted = request.POST if getattr(request, "csrf_processing_done", False) else {}
-    texts = (str(posted[name]) for name in posted if "password" not in name)
-    return {"texts": [t for t in texts if len(t) >= SHORTEST_PROSE and _PROSE.search(t)]}
+    return {"texts": typed.prose_in(request), "is_signed_in": request.user.is_authenticated}
 
 
 @register.filter

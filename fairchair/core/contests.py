@@ -38,7 +38,7 @@ class Field:
         ranking, fit = self.ranking, self.ranking.calibration
         if self._is_everyone:
             return ranking.columns.accept_chance
-        rivals, chance = self.members & ranking.board.competing, np.full(len(self.members), np.nan)
+        rivals, chance = self._rivals, np.full(len(self.members), np.nan)
         found = chances(
             fit.quality[rivals], fit.quality_sd[rivals], self.places, ranking.options.seed
         )
@@ -46,17 +46,35 @@ class Field:
         return chance
 
     @cached_property
+    def last_rank(self) -> int:
+        """The rank, in the whole ranking, of the member that has the last place."""
+        return self._nth_rank(self.places)
+
+    @cached_property
     def below(self) -> Mask:
         """The members that rank below the cut, and are in no tie at it."""
-        rivals, ranks = self.members & self.ranking.board.competing, self.ranking.columns.rank
-        last_placed = np.sort(ranks[rivals])[: self.places].max(initial=0)
-        return np.asarray(rivals & (ranks > last_placed))
+        return np.asarray(self._rivals & (self.ranking.columns.rank > self.last_rank))
+
+    @cached_property
+    def above(self) -> Mask:
+        """The members that have a place, and are in no tie at the cut."""
+        if self._rivals.sum() <= self.places:
+            return self._rivals
+        first_out = self._nth_rank(self.places + 1)
+        return np.asarray(self._rivals & (self.ranking.columns.rank < first_out))
 
     @property
     def wrong_accepts(self) -> float:
         if self._is_everyone:
             return self.ranking.expected_wrong_accepts or 0.0
         return float(self.chance[self.below].sum())
+
+    @cached_property
+    def _rivals(self) -> Mask:
+        return np.asarray(self.members & self.ranking.board.competing)
+
+    def _nth_rank(self, place: int) -> int:
+        return int(np.sort(self.ranking.columns.rank[self._rivals])[:place].max(initial=0))
 
     @property
     def _is_everyone(self) -> bool:
@@ -70,3 +88,16 @@ def fields_of(ranking: Ranking, contests: Sequence[Contest] = ()) -> list[Field]
     rest = ~board.mask_of(name for each in contests for name in each.documents)
     taken = sum(min(f.places, int((f.members & ~board.withdrawn).sum())) for f in own)
     return [Field(ranking, rest, max((ranking.options.accept or 0) - taken, 0)), *own]
+
+
+class Sides:
+    """On which side of its own cut each document stands. One with no cut is on neither."""
+
+    def __init__(self, ranking: Ranking, contests: Sequence[Contest] = ()) -> None:
+        self._fields = fields_of(ranking, contests)[ranking.options.accept is None :]
+        nobody = np.zeros(len(ranking.board.documents), bool)
+        self.above: Mask = np.any([nobody, *(each.above for each in self._fields)], axis=0)
+        self.below: Mask = np.any([nobody, *(each.below for each in self._fields)], axis=0)
+
+    def field_of(self, index: int) -> Field:
+        return next(each for each in self._fields if each.members[index])

@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "conference.web.middleware.tell_of_signing_out",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "conference.web.typed.keep_past_signing_in",
     "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "fairchair.site.urls"

@@ -90,8 +90,8 @@ class AreaChairs(RankingView):
         """Say how far each area chair is, and where recommendations and the ranking differ."""
         policy.require(self.viewer, Right.ANALYSE)
         lookup = self.look_up()
-        compared, ranks = Comparison(self.viewer, lookup.ranking), lookup.ranking.columns.rank
-        generosity = compared.generosity()
+        compared = Comparison(self.viewer, lookup.spec.scope, lookup.ranking)
+        generosity, ranks = compared.generosity(), lookup.ranking.columns.rank
         found = {
             "stale": lookup.stale,
             "area_chairs": [

@@ -8,9 +8,12 @@ from django.db.models import F
 from conference import policy
 from conference.models import Member, PaperRole
 from conference.reads import areas
+from conference.rules.scope import Scope
 from fairchair.core import decisions
+from fairchair.core.contests import Sides
 from fairchair.core.generosity import Generosity, generosity
 from fairchair.core.ranking import Ranking
+from scoring.reads import plans
 
 
 class Difference(NamedTuple):
@@ -23,8 +26,9 @@ class Difference(NamedTuple):
 class Comparison:
     """The recommendations on the papers of a ranking that the viewer manages."""
 
-    def __init__(self, viewer: Member, ranking: Ranking) -> None:
+    def __init__(self, viewer: Member, scope: Scope, ranking: Ranking) -> None:
         self._ranking, at = ranking, ranking.board.index_of
+        self._sides = Sides(ranking, plans.contests(scope))
         roles = policy.managed_roles(viewer).filter(kind=PaperRole.Kind.AREA_CHAIR).order_by()
         own = roles.filter(member=F("document__meta_review__recommended_by"))
         holders = dict(own.values_list("document__identifier", "member"))
@@ -39,26 +43,20 @@ class Comparison:
         return len(self._given)
 
     def differences(self) -> list[Difference]:
-        """List those on the other side of the cut, the furthest from it first."""
-        ranking, cut = self._ranking, self._ranking.options.accept
-        if cut is None:
-            return []
-        above, tied, ranks = (
-            each.tolist() for each in (ranking.above_cut, ranking.tied_at_cut, ranking.columns.rank)
-        )
+        """List those on the other side of their cut, the furthest from it first."""
+        sides, ranks = self._sides, self._ranking.columns.rank
         against = [
             each
             for each in self._given
-            if not tied[each.position]
-            and (decisions.is_rejected if above[each.position] else decisions.is_accepted)(
-                each.recommended
-            )
+            if (sides.above[each.position] and decisions.is_rejected(each.recommended))
+            or (sides.below[each.position] and decisions.is_accepted(each.recommended))
         ]
-        chance = np.nan_to_num(ranking.columns.accept_chance).round(2).tolist()
 
         def sureness(each: Difference) -> tuple[float, int]:
-            own = chance[each.position]
-            return own if above[each.position] else 1 - own, abs(ranks[each.position] - cut)
+            field = sides.field_of(each.position)
+            own = round(float(field.chance[each.position]), 2)
+            gap = abs(int(ranks[each.position]) - field.last_rank)
+            return own if sides.above[each.position] else 1 - own, gap
 
         return sorted(against, key=sureness, reverse=True)
 

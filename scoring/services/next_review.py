@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from conference import policy
@@ -84,8 +84,9 @@ def _prospects(actor: Member) -> Prospects:
     run = runs.look_up(spec).run or runs.look_up(spec, FIRST_RANKING_SECONDS).run
     if not run or run.error:
         return Prospects(None)
-    places = actor.conference.tracks.values_list("pk", "accept")
-    return runs.derived(run, _AtEachCut(spec.scope, tuple(places)))
+    tracks = actor.conference.tracks.exclude(accept=None)
+    marks = tracks.values_list("pk", "accept").annotate(Count("documents"), Sum("documents"))
+    return runs.derived(run, _AtEachCut(spec.scope, tuple(marks.order_by("pk"))))
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class _AtEachCut:
     """Weighs the papers of a track that has its own places against that track's cut."""
 
     scope: Scope
-    places: tuple[object, ...]  # of the tracks, so that a change to them is worked out anew
+    marks: tuple[object, ...]  # of the tracks' places and papers, so that a change is seen
 
     def __call__(self, ranking: Ranking) -> Prospects:
         return Prospects(ranking, plans.contests(self.scope))

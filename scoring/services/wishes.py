@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
@@ -13,6 +13,8 @@ from conference.models import Conference, DecisionKind, Document, Member
 from conference.policy import Right
 from conference.reads import areas, places
 from conference.rules import decision_kinds, staleness
+from conference.rules.scope import Scope
+from fairchair.core.contests import Sides
 from fairchair.core.decisions import (
     ACCEPT,
     REJECT,
@@ -29,6 +31,7 @@ from fairchair.core.ranks import UNRANKED, lot
 from fairchair.core.wording import counted, listed, quoted
 from scoring import policy
 from scoring.models import Run
+from scoring.reads import plans
 from scoring.services.runs import is_current, ranking_of
 
 MOST_IN_A_PAGE = 1000  # papers, that a preview sends back one by one
@@ -37,6 +40,8 @@ TIE_BREAKS = {
     "draw": "Draw lots, and record the draw",
     "leave": "Leave them undecided for now",
 }
+# Gives a paper's rank, and whether a decision on it goes against its cut.
+Standing = Callable[[str, str], tuple[int, bool]]
 
 
 @dataclass(frozen=True)
@@ -186,11 +191,11 @@ def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
         few = len(wish.documents) <= 1000
         stored = stored.filter(identifier__in=wish.documents) if few else stored
         papers = {d.identifier: d for d in stored}
-        ranking = ranking_of(run) if run else None
+        standing = _standing_in(actor.conference, run)
         if wish.recommended:
-            preview = _as_recommended(actor, papers, ranking, wish)
+            preview = _as_recommended(actor, papers, standing, wish)
         else:
-            preview = _for_selection(actor.conference, papers, ranking, wish)
+            preview = _for_selection(actor.conference, papers, standing, wish)
         preview.facts |= facts_of(papers[name] for name in wish.documents)
         preview.reinstated = _reinstated(actor, preview)
         if run and wish.rests_on_scores:
@@ -227,7 +232,7 @@ def _reinstated(actor: Member, preview: Preview) -> dict[int, datetime]:
 
 
 def _for_selection(
-    conference: Conference, stored: dict[str, Document], ranking: Ranking | None, wish: Wish
+    conference: Conference, stored: dict[str, Document], standing: Standing, wish: Wish
 ) -> Preview:
     in_use = {paper.decision_key: paper.decision for paper in stored.values()}  # a file's own words
     every, offered = decision_kinds.by_key(conference), decision_kinds.offered(conference)
@@ -240,7 +245,7 @@ def _for_selection(
         if (revives or stored[name].is_withdrawn) and len(wish.documents) > 1:
             preview.unchanged += 1  # only a decision on that one paper brings it back
         else:
-            preview.add(stored[name], decision, *_standing(ranking, name, decision))
+            preview.add(stored[name], decision, *standing(name, decision))
     return preview
 
 
@@ -253,26 +258,37 @@ def _selected(stored: dict[str, Document], wish: Wish) -> list[str]:
 
 
 def _as_recommended(
-    actor: Member, stored: dict[str, Document], ranking: Ranking | None, wish: Wish
+    actor: Member, stored: dict[str, Document], standing: Standing, wish: Wish
 ) -> Preview:
     preview, recommended, names = Preview(), areas.recommended(actor), _selected(stored, wish)
     for name in names:
         if decision := recommended.get(name):
-            preview.add(stored[name], decision, *_standing(ranking, name, decision))
+            preview.add(stored[name], decision, *standing(name, decision))
         else:
             preview.unrecommended.append(name)
     preview.facts = _facts("recommendation", [(name, recommended.get(name, "")) for name in names])
     return preview
 
 
-def _standing(ranking: Ranking | None, name: str, decision: str) -> tuple[int, bool]:
-    """Return a document's rank, and whether the decision goes against the cut."""
-    if ranking is None or (index := ranking.board.index_of.get(name)) is None:
-        return UNRANKED, False
-    above, tied = ranking.above_cut[index], ranking.tied_at_cut[index]
-    is_outranked = is_accepted(decision) and not (above or tied)
-    against = is_outranked or (is_turned_down(decision) and above)
-    return int(ranking.columns.rank[index]), ranking.options.accept is not None and bool(against)
+def _standing_in(conference: Conference, run: Run | None) -> Standing:
+    if run is None:
+        return lambda name, decision: (UNRANKED, False)
+    ranking = ranking_of(run)
+    sides = Sides(ranking, plans.contests(Scope(conference, tracks=tuple(run.tracks))))
+    has_a_cut, is_unranked = ranking.options.accept is not None, ~ranking.board.competing
+
+    def standing(name: str, decision: str) -> tuple[int, bool]:
+        if (index := ranking.board.index_of.get(name)) is None:
+            return UNRANKED, False
+        is_outranked = sides.below[index] or (has_a_cut and is_unranked[index])
+        against = (
+            is_outranked
+            if is_accepted(decision)
+            else is_turned_down(decision) and sides.above[index]
+        )
+        return int(ranking.columns.rank[index]), bool(against)
+
+    return standing
 
 
 def _places_wished(conference: Conference, wish: Wish) -> list[tuple[DecisionKind, int]]:

@@ -52,7 +52,8 @@ def own(request: HttpRequest, viewer: Member) -> HttpResponse:
 
 @analysis_page
 def overview(screen: Screen) -> HttpResponse:
-    viewer, compared = screen.viewer, Comparison(screen.viewer, screen.ranking)
+    viewer = screen.viewer
+    compared = Comparison(viewer, screen.lookup.spec.scope, screen.ranking)
     generosity, listed = compared.generosity(), areas.areas(viewer)
     members = {area.member.pk: area.member for area in listed}
     page = paged(screen.request, compared.differences(), DIFFERENCES_A_PAGE)

@@ -97,6 +97,16 @@ READY_MADE = {
         columns=("scores", "shepherd", "approved", "recommendation", "decision"),
         is_of_use=_has_revisions,
     ),
+    "revised_late": ReadyMade(
+        "Revised after its decision",
+        lambda search: keys_of(
+            revisions.after_the_decision(
+                policy.managed_documents(search.viewer), search.viewer.conference
+            )
+        ),
+        columns=("shepherd", "approved", "decision"),
+        is_of_use=_has_revisions,
+    ),
     "no_final": ReadyMade(
         "Accepted, with no final version",
         _without_a_final_version,

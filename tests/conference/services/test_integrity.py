@@ -85,6 +85,14 @@ def test_two_who_are_kept_apart_are_offered_none_of_each_others_papers(planted):
     assert proposed(planted)[1] == ["bob", "bob", "ada"]
 
 
+def test_a_chair_who_assigns_one_of_them_by_hand_is_reminded(planted):
+    integrity.keep_apart(planted.chair.member, planted.ada.email, planted.bob.email)
+    for route, more in (("assign", {}), ("give-role", {"role": "lead"})):
+        for who, is_warned in ((planted.ada, True), (planted.cy, False)):
+            answer = planted.chair.post(route, document="9", referee=who.email, **more)
+            assert ("apart from one of its authors" in body_of(answer)) == is_warned
+
+
 def test_two_stay_apart_when_one_is_merged_into_another_entry(planted):
     chair = planted.chair.member
     gone = members.add(chair, email="gone@example.org")

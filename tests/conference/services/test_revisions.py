@@ -42,6 +42,19 @@ def test_the_words_that_went_and_came_are_marked():
     assert [words for words, differs in new if differs] == ["new\n", "too"]
 
 
+def test_a_revision_between_the_last_decision_and_its_release_is_pointed_out(anns):
+    ask_for_a_revision(anns, "accept")
+    revise(anns, title="As asked")
+    anns.decide("1", "accept")
+    assert anns.found("list:revised_late") == []
+    assert revise(anns, title="Another paper").status_code == 200
+    assert anns.found("list:revised_late") == ["1"]
+    assert "revised again after your decision" in body_of(anns.chair.page("overview"))
+    assert "Revised after your decision" in body_of(anns.chair.page("release"))
+    anns.release(documents=["1"])
+    assert anns.found("list:revised_late") == []
+
+
 def test_authors_revise_and_the_same_referees_see_both_versions_and_score_again(mailing, anns):
     assert revise(anns).status_code == 400
     ask_for_a_revision(anns)

@@ -128,6 +128,8 @@ def test_a_new_response_deadline_is_mailed_to_those_of_its_round_alone(calling, 
     for moment in (SOON, LATER):  # a slip, which is mended at once
         calling.chair.rest("patch", own, {"response_deadline": moment})
     assert told() == set()
+    calling.chair.rest("patch", own, {"response_deadline": None})  # and the first round's is equal
+    assert told() == set()
 
 
 def test_a_referee_does_not_learn_which_papers_go_on(world):

@@ -51,6 +51,13 @@ def test_prose_with_no_spaces_comes_back_too_and_no_key_does(world):
     assert page.context["texts"] == [sent["text"]]
 
 
+def test_it_comes_back_too_when_the_session_has_ended(world):
+    browser, address = Client(headers={"Accept": "text/html"}), url("meta-review", "1")
+    page = browser.post(address, {"text": WORDS})
+    assertContains(page, "hours of careful thought", status_code=403)
+    assert page.context["sign_in"] == browser.post(address, {"text": "Yes"}).url
+
+
 def test_another_site_cannot_put_its_words_on_an_error_page(world):
     page = Client(enforce_csrf_checks=True).post("/nowhere/", {"text": WORDS})
     assertNotContains(page, "careful thought", status_code=404)

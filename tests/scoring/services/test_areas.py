@@ -157,6 +157,18 @@ def test_a_recommendation_by_one_who_is_now_in_conflict_is_not_taken_over(areas)
     assert "their recommendation does not count" in body_of(areas.chair.page("paper", "1"))
 
 
+def test_a_predecessors_recommendation_is_taken_over_only_once_it_is_confirmed(areas):
+    def skipped():
+        wish = {"recommended": True, "q": "1", "dry_run": True}
+        return areas.chair.rest("post", "decisions/", wish).json()["unrecommended"]
+
+    recommend(areas, areas.yan, p1="accept")
+    areas.give("1", "area_chair", areas.zoe)
+    assert skipped() == ["1"]
+    recommend(areas, areas.zoe, p1="accept")
+    assert skipped() == []
+
+
 def test_an_area_chair_with_no_review_to_do_starts_in_their_area_and_is_offered_none(world):
     world.configure(next_review=True)
     assert "Next review" in body_of(world.cy.page("my-reviews"))

@@ -65,7 +65,11 @@ def test_a_track_with_its_own_places_has_its_own_cut(asking):
         transaction.set_rollback(True)
     tracks.save(asking.chair.member, asking.document("a").track, accept=2)
     members.update(asking.chair.member, asking.dee.member, quota=3)
-    assert {ask(asking.dee) for _ in range(3)} >= {"b", "c"}
+    with transaction.atomic():
+        assert {ask(asking.dee) for _ in range(3)} >= {"b", "c"}
+        transaction.set_rollback(True)
+    asking.chair.rest("post", "edits/", {"kind": "track", "track": None, "documents": ["c"]})
+    assert {ask(asking.dee) for _ in range(3)}.isdisjoint("bc")
 
 
 def test_conflicts_refusals_decisions_tracks_and_the_quota_are_kept(asking):

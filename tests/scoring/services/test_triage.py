@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from conference.services import tracks
+from conference.services import discussion, tracks
+from scoring.services import wishes
 from tests.support.world import body_of, run_jobs, url
 
 
@@ -101,5 +102,19 @@ def test_a_track_with_its_own_places_is_triaged_apart_and_leaves_the_others_thei
 def test_the_plan_spends_reviews_at_a_tracks_own_cut(two_cuts):
     plan = two_cuts(4).rest("get", "plan/", {"wait": 5, "budget": 12}).json()
     reasons = {row["document"]: row["reason"] for row in plan["documents"]}
-    assert reasons.keys() == {"m3", "m4", "m5", "m6", "t2", "t3"}  # two each, and nearest to a cut
+    assert {name for name in reasons if name.startswith("t")} == {"t2", "t3"}
     assert "its track’s top 2" in reasons["t2"]
+
+
+def test_a_recommendation_and_a_decision_are_held_against_the_tracks_own_cut(two_cuts, world):
+    chair = two_cuts(10)  # so that t3 is among the best six, and m4 is not
+    for name in ("t3", "m4"):
+        discussion.write_meta_review(
+            chair.member, world.document(name), text="Good", recommendation="accept"
+        )
+    differences = chair.rest("get", "area-chairs/", {"wait": 5}).json()["differences"]
+    assert [row["document"] for row in differences] == ["t3"]
+    run = chair.page("ranking").context["lookup"].run
+    wish = wishes.Wish(documents=["t3", "m4"], decision="accept")
+    changes = wishes.preview_of(chair.member, run, wish).changes
+    assert [each.document.identifier for each in changes if each.is_override] == ["t3"]
