@@ -191,6 +191,26 @@ def set_up(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
             connection.execute_wrappers.insert(0, _wait_in_turns)
 
 
+def insert_with_bytes(row: models.Model, name: str) -> None:
+    """Insert a row that has megabytes in this binary field, without stopping the other threads.
+
+    For PostgreSQL, Django would write the bytes out as text, and hold the GIL for as long.
+    """
+    connection, content = connections[DEFAULT_DB_ALIAS], getattr(row, name)
+    if connection.vendor != "postgresql":
+        row.save(force_insert=True)
+        return
+    import psycopg  # which a site on SQLite need not load
+
+    setattr(row, name, b"")
+    row.save(force_insert=True)
+    setattr(row, name, content)
+    table, column = map(connection.ops.quote_name, (row._meta.db_table, name))
+    sql = f"UPDATE {table} SET {column} = %b WHERE id = %s"  # noqa: S608 (a model's own names)
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        cursor.execute(sql, [content, row.pk])
+
+
 def note_growth(*tables: type[models.Model]) -> None:
     """Have PostgreSQL measure these tables now.
 

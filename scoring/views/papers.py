@@ -204,7 +204,7 @@ def _for_chairs(viewer: Member, document: Document) -> dict[str, Any]:
         "previewable": policy.referees_to_preview(viewer, document),
         "choices": decision_kinds.offered(viewer.conference),
         "known_tags": policy.visible_tags(viewer),
-        "log": queries.log(viewer, document=document.identifier)[:ENTRIES_SHOWN]
+        "log": queries.log(viewer).filter(document=document)[:ENTRIES_SHOWN]
         if policy.can(viewer, Right.FOLLOW_PROGRESS)
         else [],
     }

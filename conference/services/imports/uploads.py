@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from conference import policy
-from conference.models import Job, Member, Operation, Upload
+from conference.models import Job, Member, Operation, Upload, database
 from conference.policy import Right
 from conference.rules import limits, staleness
 from conference.rules.paper_fields import questions_of
@@ -57,7 +57,7 @@ def receive(
     upload.companion = contents_of(companion)[0][1] if companion else b""
     upload.choices.setdefault("match_names", not confirmed)  # a guess, which someone must see
     with transaction.atomic():
-        upload.save(force_insert=True)  # which is slow, and so comes before the lock
+        database.insert_with_bytes(upload, "content")  # which is slow, and so comes before the lock
         abandoned = _open(lock(actor, right, about=[])).filter(applied_at=None)
         abandoned.filter(created_at__lt=timezone.now() - UNCONFIRMED_LIFETIME).delete()
         queued = _queue_if_large(upload, at_once=at_once)
