@@ -219,6 +219,8 @@ def differences_between(before, after):
 
 @pytest.mark.long_sweep
 def test_a_conflict_hides_a_paper_from_a_chair_on_every_route(world, places):
+    for name in ("1", "3"):  # so that an open track and the hidden paper's have their own cuts
+        tracks.save(world.chair.member, world.document(name).track, accept=1)
     assert differences(world.cochair, places, lambda: change_paper_3(world)) == {}
 
 
