@@ -1,13 +1,13 @@
 """Give back the prose of a form that is refused whole, so that its writer can keep it."""
 
 import re
-from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render, resolve_url
 
-View = Callable[[HttpRequest], HttpResponse]
+from conference.web.middleware import View
+
 SHORTEST_PROSE = 30  # characters
 _PROSE = re.compile(r"[^!-~]")  # which no key or token has: a space, or more than ASCII
 

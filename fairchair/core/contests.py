@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fairchair.core.arrays import Floats, Mask
-from fairchair.core.chances import chances
+from fairchair.core.places import chances_among
 from fairchair.core.ranking import Ranking
 
 
@@ -35,15 +35,9 @@ class Field:
     @cached_property
     def chance(self) -> Floats:
         """Each member's chance of deserving one of the places."""
-        ranking, fit = self.ranking, self.ranking.calibration
         if self._is_everyone:
-            return ranking.columns.accept_chance
-        rivals, chance = self._rivals, np.full(len(self.members), np.nan)
-        found = chances(
-            fit.quality[rivals], fit.quality_sd[rivals], self.places, ranking.options.seed
-        )
-        chance[rivals] = found.accept_chance
-        return chance
+            return self.ranking.columns.accept_chance
+        return chances_among(self.ranking, self._rivals, self.places)
 
     @cached_property
     def last_rank(self) -> int:
@@ -90,14 +84,16 @@ def fields_of(ranking: Ranking, contests: Sequence[Contest] = ()) -> list[Field]
     return [Field(ranking, rest, max((ranking.options.accept or 0) - taken, 0)), *own]
 
 
+def field_of(fields: Sequence[Field], index: int) -> Field:
+    return next(each for each in fields if each.members[index])
+
+
 class Sides:
     """On which side of its own cut each document stands. One with no cut is on neither."""
 
     def __init__(self, ranking: Ranking, contests: Sequence[Contest] = ()) -> None:
-        self._fields = fields_of(ranking, contests)[ranking.options.accept is None :]
+        rest, *own = fields_of(ranking, contests)
+        self.fields = own if ranking.options.accept is None else [rest, *own]
         nobody = np.zeros(len(ranking.board.documents), bool)
-        self.above: Mask = np.any([nobody, *(each.above for each in self._fields)], axis=0)
-        self.below: Mask = np.any([nobody, *(each.below for each in self._fields)], axis=0)
-
-    def field_of(self, index: int) -> Field:
-        return next(each for each in self._fields if each.members[index])
+        self.above: Mask = np.any([nobody, *(each.above for each in self.fields)], axis=0)
+        self.below: Mask = np.any([nobody, *(each.below for each in self.fields)], axis=0)

@@ -43,10 +43,14 @@ class Remaining(NamedTuple):
 
 def remaining(ranking: Ranking, accepted: Mask, settled: Mask) -> Remaining:
     """Work the chances out again for the places that the decisions so far have left."""
-    places, fit = (ranking.options.accept or 0) - int(accepted.sum()), ranking.calibration
-    rivals, chance = ranking.board.competing & ~settled, np.full(len(settled), np.nan)
-    found = chances(
-        fit.quality[rivals], fit.quality_sd[rivals], max(places, 0), ranking.options.seed
-    )
+    places = (ranking.options.accept or 0) - int(accepted.sum())
+    rivals = ranking.board.competing & ~settled
+    return Remaining(places, chances_among(ranking, rivals, max(places, 0)))
+
+
+def chances_among(ranking: Ranking, rivals: Mask, places: int) -> Floats:
+    """Return each rival's chance of deserving one of these places, and NaN for other documents."""
+    fit, chance = ranking.calibration, np.full(len(rivals), np.nan)
+    found = chances(fit.quality[rivals], fit.quality_sd[rivals], places, ranking.options.seed)
     chance[rivals] = found.accept_chance
-    return Remaining(places, chance)
+    return chance

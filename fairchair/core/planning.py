@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 
 from fairchair.core.arrays import Floats, Ints, Mask
-from fairchair.core.contests import Contest, Field, fields_of
+from fairchair.core.contests import Contest, Field, field_of, fields_of
 from fairchair.core.engine import rank
 from fairchair.core.errors import InputError
 from fairchair.core.flags import Flag
@@ -234,7 +234,7 @@ def _reason(ranking: Ranking, index: int, fields: list[Field]) -> str:
     reviews = int(ranking.board.graph.document_reviews[index])
     if not reviews:
         return "It has no review yet."
-    found, own = ranking.columns, next(each for each in fields if each.members[index])
+    found, own = ranking.columns, field_of(fields, index)
     goal = "the" if own is fields[0] else "its track’s"
     reason = (
         f"On {counted(reviews, 'review')} it could rank from {found.best_rank[index]:,} to "

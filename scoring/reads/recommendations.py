@@ -10,7 +10,7 @@ from conference.models import Member, PaperRole
 from conference.reads import areas
 from conference.rules.scope import Scope
 from fairchair.core import decisions
-from fairchair.core.contests import Sides
+from fairchair.core.contests import Sides, field_of
 from fairchair.core.generosity import Generosity, generosity
 from fairchair.core.ranking import Ranking
 from scoring.reads import plans
@@ -53,7 +53,7 @@ class Comparison:
         ]
 
         def sureness(each: Difference) -> tuple[float, int]:
-            field = sides.field_of(each.position)
+            field = field_of(sides.fields, each.position)
             own = round(float(field.chance[each.position]), 2)
             gap = abs(int(ranks[each.position]) - field.last_rank)
             return own if sides.above[each.position] else 1 - own, gap
