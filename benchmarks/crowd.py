@@ -35,7 +35,7 @@ from benchmarks.running import REFEREES, Bench, missed, ok, report, running, sec
 from tests.support.installation import Client
 
 SMALL, LARGE, NEWCOMERS = 1_000, 10_000, 1_000
-MOVED = 5_000  # papers, as the export of LARGE is more than an import takes
+MOVED = 5_000  # papers, as the export of LARGE is more than an upload takes
 API = f"/api/v1/conferences/c{LARGE}/"
 AUTOSAVE_SECONDS, LOAD_SECONDS = 5, 20
 PULSE_SECONDS, SPREAD_SECONDS, ITEM_SECONDS = 0.6, 10, 12  # a real item takes minutes

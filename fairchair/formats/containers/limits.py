@@ -99,10 +99,11 @@ def unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int = MOST_BY
         return stream.read(min(most, member.file_size + 1))
 
 
-def load_json(content: bytes, name: str) -> Any:
+def load_json(content: bytes, name: str, *, any_size: bool = False) -> Any:
     """Parse JSON of bounded size and depth. Its strings hold no NUL and no lone surrogate."""
     try:
-        check_size(len(content))
+        if not any_size:
+            check_size(len(content))
         return parse_json(decode(content).text)
     except InputError as error:
         raise InputError(error.cause, source=name) from None

@@ -24,17 +24,13 @@ class ExportFile:
     any_size: bool  # for the site's operator
 
     def tables(self) -> dict[str, Any]:
-        if self.file.size > limits.MOST_BYTES and not (self.any_size and self._is_zip()):
-            raise InputError(
-                f"The file is over {_MEGABYTES} MB. The site's operator can import a larger zip "
-                "with `fairchair import-conference`."
-            )
+        self._check_size("The file", self.file.size)
         if self._is_zip():
             with self._opened() as archive:
-                content = _member(archive, _folder(archive) + TABLES_IN_ZIP)
+                content = self._member(archive, _folder(archive) + TABLES_IN_ZIP)
         else:
             content = self._content()
-        data = limits.load_json(content, "")
+        data = limits.load_json(content, "", any_size=self.any_size)
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(_NO_EXPORT)
         if not isinstance(data.get("version"), int) or data["version"] < 1:
@@ -53,10 +49,25 @@ class ExportFile:
             folder = _folder(archive)
             for position, row in enumerate(rows):
                 name = folder + pdf_in_zip(position)
-                pdf = Pdf(row.name, _member(archive, name), row.pages, row.metadata)
+                pdf = Pdf(row.name, self._member(archive, name), row.pages, row.metadata)
                 if pdf.sha256 != row.sha256:
                     raise InputError(f"{name} is not the file that was exported.")
                 yield pdf
+
+    def _member(self, archive: zipfile.ZipFile, name: str) -> bytes:
+        try:
+            member = archive.getinfo(name)
+        except KeyError:
+            raise InputError(f"{name} is missing from the zip.") from None
+        self._check_size(name, member.file_size)
+        return limits.unzip(archive, member, member.file_size + 1)
+
+    def _check_size(self, name: str, size: int) -> None:
+        if size > limits.MOST_BYTES and not self.any_size:
+            raise InputError(
+                f"{name} is over {_MEGABYTES} MB. The site's operator can import a larger export "
+                "with `fairchair import-conference`."
+            )
 
     def _content(self, most: int = -1) -> bytes:
         self.file.seek(0)
@@ -80,13 +91,3 @@ def _folder(archive: zipfile.ZipFile) -> str:
     if len(found) != 1:
         raise InputError(_NO_EXPORT)
     return found[0].removesuffix(TABLES_IN_ZIP)
-
-
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    try:
-        member = archive.getinfo(name)
-    except KeyError:
-        raise InputError(f"{name} is missing from the zip.") from None
-    if member.file_size > limits.MOST_BYTES:
-        raise InputError(f"{name} is over {_MEGABYTES} MB.")
-    return limits.unzip(archive, member, limits.MOST_BYTES + 1)

@@ -253,9 +253,18 @@ def test_a_refusal_names_its_place_and_leaves_no_row_and_no_pdf(world, exported,
     assert (Conference.objects.count(), stored(settings)) == (1, before)
 
 
-def test_only_the_operator_imports_a_zip_over_the_limit(world, exported, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_BYTES", len(exported["conference.json"]))
-    file = SimpleUploadedFile("c.zip", zipped(exported))
+@pytest.mark.parametrize("too_large", ["the zip", "its tables", "the tables alone"])
+def test_only_the_operator_imports_over_the_limit(world, exported, monkeypatch, too_large):
+    content = zipped(exported)
+    if too_large == "its tables":
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, member in exported.items():
+                archive.writestr(name, member)
+        content = packed.getvalue()
+    elif too_large == "the tables alone":
+        content = body_of(world.chair.rest("get", "export/")).encode()
+    monkeypatch.setattr(limits, "MOST_BYTES", len(content) - (too_large != "its tables"))
+    file = SimpleUploadedFile("c", content)
     with pytest.raises(InputError, match="import-conference"):
         transfer.restore(world.chair.user, file, "copy")
     assert transfer.restore(world.chair.user, file, "copy", any_size=True).is_chair
