@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from conference import policy
 from conference.downloads import assignment
 from conference.forms.committee import PairForm
-from conference.models import Document, Member
+from conference.models import Document, Member, PaperRole
 from conference.policy import Right
 from conference.reads import naming, progress
 from conference.rules import separations
@@ -23,6 +23,7 @@ from conference.views.base import (
     show,
 )
 from fairchair.core.errors import InputError
+from fairchair.core.wording import listed
 
 
 def _pair(request: HttpRequest) -> tuple[str, str]:
@@ -70,6 +71,8 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
     with refusal_as_message(request):
         paper, name = _pair(request)
         member = naming.named(viewer, name) if "referee" in request.POST else viewer
+        held = policy.managed_roles(viewer).filter(document__identifier=paper, member=member)
+        ended = [PaperRole.name_of(role.kind) for role in held]
         assignments.declare_conflict(viewer, paper, member)
         if member == viewer:
             messages.success(
@@ -80,6 +83,8 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
             messages.warning(request, "Now name someone to handle it in your place.")
             return redirect("progress", viewer.conference.slug)
         messages.success(request, f"Paper {paper} is now hidden from {member}.")
+        if ended:
+            messages.warning(request, f"They were its {listed(ended)}. Name someone else.")
     return back(request, viewer)
 
 

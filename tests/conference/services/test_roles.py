@@ -150,7 +150,8 @@ def test_a_role_ends_with_a_conflict_or_the_seat(world, zoe, ending):
     chair = world.chair.member
     world.give("3", "area_chair", zoe)
     if ending == "conflict":
-        world.conflict("3", zoe)
+        said = world.chair.post("declare-conflict", document="3", referee=zoe.email)
+        assert "They were its area chair. Name someone else." in body_of(said)
     elif ending == "file":
         upload = world.upload(f"paper,referee\n3,{zoe.email}\n", kind="conflicts")
         assert "ends their being its area chair" in str(upload.summary)
