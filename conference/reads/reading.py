@@ -14,6 +14,7 @@ from conference.models import (
     Document,
     EarlierComment,
     Member,
+    MetaReview,
     Review,
     Submission,
 )
@@ -135,3 +136,11 @@ def _threaded(found: dict[Any, Post]) -> list[Post]:
         if post.comment.parent_id in found:
             found[post.comment.parent_id].replies.append(post)
     return list(found.values())
+
+
+def is_recommender_in_conflict(viewer: Member, meta: MetaReview | None) -> bool:
+    """Tell whether a recommendation is by someone who has since come into conflict."""
+    if meta is None or meta.recommended_by is None:
+        return False
+    conflicts = policy.visible_conflicts(viewer)
+    return conflicts.filter(document=meta.document_id, member=meta.recommended_by).exists()

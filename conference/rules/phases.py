@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
-from conference.models import Conference, DecisionKind, Need, Question, Release, Submission
+from conference.models import Conference, DecisionKind, Need, Question, Release, Round, Submission
 from conference.rules import arrival, deadlines, decision_kinds
 from fairchair.core import decisions
 from fairchair.core.errors import InputError
@@ -44,11 +44,15 @@ def closing(usual: datetime | None, submission: Submission, phase: str) -> datet
     return max(usual, extension) if usual and extension else usual
 
 
+def deadline_holder(submission: Submission, phase: str) -> Conference | Round:
+    """Return whose deadline holds for a paper: that of its released round, or the conference's."""
+    own = submission.release.round if phase == RESPONSE and submission.release else None
+    return own if own and own.response_deadline else submission.conference
+
+
 def window(submission: Submission, phase: str) -> Window:
     conference, release = submission.conference, submission.release
-    usual = getattr(conference, f"{phase}_deadline")
-    if phase == RESPONSE and release and release.round:
-        usual = release.round.response_deadline or usual
+    usual = getattr(deadline_holder(submission, phase), f"{phase}_deadline")
     extension, closes = submission.extensions.get(phase), closing(usual, submission, phase)
     if submission.withdrawn_by_authors:
         return Window(conference, phase, False, None)

@@ -178,10 +178,10 @@ def _bears_on(
     """
     if isinstance(holder, Submission):
         return True
-    own = paper.release.round if news == phases.RESPONSE and paper.release else None
     before = changes.moment_in(was)
-    if isinstance(holder, Round):
-        is_bound, before = own == holder, before or paper.conference.response_deadline
+    if isinstance(holder, Round):  # also one that has just given its deadline up
+        is_bound = bool(paper.release and paper.release.round == holder)
+        before = before or paper.conference.response_deadline
     else:
-        is_bound = not (own and own.response_deadline)
+        is_bound = phases.deadline_holder(paper, news) == holder
     return is_bound and phases.closing(before, paper, news) != phases.window(paper, news).closes

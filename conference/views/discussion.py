@@ -47,8 +47,7 @@ def discussion_of(viewer: Member, document: Document) -> dict[str, Any]:
         "meta": meta,
         "meta_author": writer if writer and policy.may_name(viewer, document, writer) else "",
         "recommended_by": by,
-        "recommender_is_in_conflict": by
-        and policy.visible_conflicts(viewer).filter(document=document, member=by).exists(),
+        "is_recommender_in_conflict": by and reading.is_recommender_in_conflict(viewer, meta),
         "names_meta_writer": policy.can(viewer, Right.ASSIGN, document),
         "writes_meta": policy.may_write_meta_review(viewer, document),
     }

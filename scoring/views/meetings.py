@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from conference import policy as conference_policy
 from conference.models import Member
 from conference.policy import Right
+from conference.reads import reading
 from conference.rules import staleness
 from conference.views.base import (
     first_error,
@@ -149,7 +150,7 @@ def _for_a_chair(seat: Seat) -> dict[str, Any]:
             "paper": paper,
             "lookup": lookup,
             "meta": meta,
-            "is_recommender_in_conflict": meta and meta.recommended_by in seat.leavers[paper.pk],
+            "is_recommender_in_conflict": reading.is_recommender_in_conflict(viewer, meta),
             "chance_now": chances.get(paper.identifier),
             "mark": staleness.digest(mark),
         }

@@ -264,7 +264,8 @@ def change_tracks(s):
     chairs = [s.someone().identifier] if s.maybe() else []
     if track and s.maybe(0.3):
         return partial(tracks.remove, s.chair(), track)
-    return partial(tracks.save, s.chair(), track, name=s.any(WORDS), chairs=chairs)
+    terms = {"name": s.any(WORDS), "accept": s.any([None, 1, 2])}
+    return partial(tracks.save, s.chair(), track, chairs=chairs, **terms)
 
 
 @action(2, idempotent=False)

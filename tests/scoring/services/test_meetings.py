@@ -117,6 +117,14 @@ def test_the_chair_sees_the_area_chairs_recommendation_and_the_room_does_not(sit
     assert ("recommends: Accept" in page, "Sound work" in page) == (True, True)
     assert "Sound work" not in body_of(sitting.chair.page("live", room=""))
 
+    def warnings():
+        pages = sitting.chair.page("live"), sitting.chair.page("paper", paper.identifier)
+        return ["now in conflict" in body_of(page).lower() for page in pages]
+
+    assert warnings() == [False, False]
+    sitting.conflict(paper.identifier, sitting.cochair)
+    assert warnings() == [True, True]
+
 
 def test_two_equal_papers_share_the_one_place_that_is_left():
     ranking = rank(panel(a=[9, 9], b=[5, 5], c=[5, 5], d=[1, 1]), accept=2, **TEN)
