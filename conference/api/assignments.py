@@ -15,7 +15,7 @@ from conference.downloads import assignment
 from conference.models import Review
 from conference.policy import Right
 from conference.reads import naming
-from conference.services import assignments, documents
+from conference.services import assignments, conflicts, documents
 from fairchair.formats.assignments import SYSTEMS
 
 
@@ -84,7 +84,7 @@ class ConflictList(ConferenceView):
         given, member = self.given(), self.viewer
         if "member" in given:
             member = naming.named(self.viewer, given["member"]["identifier"])
-        return self.one(assignments.declare_conflict(self.viewer, given["document"], member), 201)
+        return self.one(conflicts.declare_conflict(self.viewer, given["document"], member), 201)
 
 
 class ConflictDetail(ConferenceView):
@@ -92,7 +92,7 @@ class ConflictDetail(ConferenceView):
 
     def delete(self, request: Request, slug: str, conflict: UUID) -> Response:
         found = get_object_or_404(policy.visible_conflicts(self.viewer), pk=conflict)
-        assignments.lift_conflict(self.viewer, found)
+        conflicts.lift_conflict(self.viewer, found)
         return Response(status=204)
 
 

@@ -9,7 +9,7 @@ from conference import policy
 from conference.api.base import ConferenceView, Strict
 from conference.policy import Right
 from conference.reads import coverage, naming, progress
-from conference.services import assignments
+from conference.services import conflicts
 
 
 class DebtSerializer(serializers.Serializer[Any]):
@@ -68,4 +68,4 @@ class Handlers(ConferenceView):
         given = self.given()
         name = given["handler"]["identifier"]
         handler = naming.on_committee(self.viewer, name) if name else None
-        return self.one(assignments.name_handler(self.viewer, given["identifier"], handler))
+        return self.one(conflicts.name_handler(self.viewer, given["identifier"], handler))

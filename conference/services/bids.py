@@ -8,7 +8,7 @@ from conference import policy
 from conference.models import Bid, Clearance, Document, Member, Upload
 from conference.policy import Right
 from conference.rules import limits
-from conference.services import assignments, audit, checks, imports
+from conference.services import audit, checks, conflicts, imports
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -29,7 +29,7 @@ def place(actor: Member, wishes: Mapping[str, str]) -> None:
         if wish not in WISHES:
             raise InputError("A bid is yes, maybe, no or conflict.", option="bid")
         if wish == CONFLICT:
-            assignments.declare_conflict(actor, name, actor)
+            conflicts.declare_conflict(actor, name, actor)
         elif wish != (
             actor.bids.filter(document=documents[name]).values_list("wish", flat=True).first() or ""
         ):

@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 
 from conference import policy
 from conference.models import Author, Member, Submission, User
-from conference.services import assignments, mail
+from conference.services import conflicts, mail
 from conference.services.locks import lock_conference
 
 LIFETIME = timedelta(days=30)
@@ -77,7 +77,7 @@ def join(user: User, secret: str) -> Submission:
     author.link_serial += 1
     author.save()
     if document := author.submission.document:
-        assignments.bar_authors(conference, documents=[document.pk])
+        conflicts.bar_authors(conference, documents=[document.pk])
     return author.submission
 
 

@@ -15,7 +15,7 @@ from conference.models import (
     User,
 )
 from conference.rules import authorship, identity, registry
-from conference.services import assignments, audit, digests
+from conference.services import assignments, audit, conflicts, digests
 from conference.services.locks import lock_conference
 
 Status = Member.Status
@@ -57,7 +57,7 @@ def join(member: Member, user: User, *, is_barred: bool = False) -> None:
     member.save(update_fields=changed)
     member.links.all().delete()
     if not is_barred:
-        assignments.bar_authors(conference, member=member)
+        conflicts.bar_authors(conference, member=member)
     _log_answer(member, "member.joined", member.is_on_committee, account=user.email)
 
 

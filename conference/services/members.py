@@ -9,7 +9,7 @@ from conference.models import Member, Review
 from conference.policy import Right
 from conference.reads import naming
 from conference.rules import identity
-from conference.services import addresses, assignments, audit, checks, joining, mail
+from conference.services import addresses, assignments, audit, checks, conflicts, joining, mail
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
 
@@ -70,7 +70,7 @@ def enrol(actor: Member, people: Mapping[str, str], *, is_chair: bool) -> list[M
         checks.validate(member, apart_from=["conference", "user"])
         member.save()
         enrolled.append(member)
-    assignments.bar_among(actor.conference, enrolled)
+    conflicts.bar_among(actor.conference, enrolled)
     return enrolled
 
 
@@ -150,7 +150,7 @@ def update(actor: Member, member: Member, *, email: str = "", **fields: Any) -> 
         setattr(member, name, value)
     checks.validate(member)
     member.save()
-    assignments.bar_authors(actor.conference, member=member)
+    conflicts.bar_authors(actor.conference, member=member)
     if member.status == Status.ADDED:
         joining.let_in(member)
     elif has_moved and member.status == Status.INVITED and not member.is_subreviewer:

@@ -17,7 +17,7 @@ from conference.models import Author, Conference, Member, Review, User
 from conference.models.places import Place
 from conference.policy import Right
 from conference.rules import fingerprint, identity
-from conference.services import assignments, audit, conferences, joining, triggers
+from conference.services import audit, conferences, conflicts, joining, triggers
 from conference.services.signals import scores_changed
 from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.errors import InputError
@@ -113,14 +113,14 @@ class Opening(Procedure):
         keys = list(papers.values_list("pk", flat=True))
         _unveil(authors := Author.objects.filter(submission__document__in=keys))
         _tie(authors.filter(has_left=False))
-        assignments.bar_authors(actor.conference, documents=keys)
+        conflicts.bar_authors(actor.conference, documents=keys)
 
     @classmethod
     def tie_up(cls, actor: Member, loose_ends: Sequence[Any]) -> None:
         """Let in those who have an account here, and ask again the subreviewers who were known."""
         _unveil(members := Member.objects.filter(pk__in=loose_ends))
         tied = _tie(members)
-        assignments.bar_among(actor.conference, tied)
+        conflicts.bar_among(actor.conference, tied)
         for member in members.filter(status=Member.Status.ADDED, user__isnull=False):
             member.conference = actor.conference
             joining.let_in(member, is_barred=True)

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from conference.models import Author, Conference, Member, User
 from conference.rules import authorship, identity
-from conference.services import assignments, joining
+from conference.services import conflicts, joining
 from conference.services.locks import lock_conference
 
 
@@ -46,7 +46,7 @@ def bar_from_own_papers(user: User, conferences: list[Conference]) -> None:
     """Put the account's members in conflict with its papers, in conferences that are locked."""
     for conference in conferences:
         for member in conference.members.filter(user=user):
-            assignments.bar_authors(conference, member=member)
+            conflicts.bar_authors(conference, member=member)
 
 
 def _set_aside(claimant: User) -> None:

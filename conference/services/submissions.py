@@ -28,9 +28,9 @@ from conference.rules.paper_fields import Standing, questions_of
 from conference.rules.phases import PdfTerms
 from conference.rules.staleness import StaleVersionError
 from conference.services import (
-    assignments,
     audit,
     checks,
+    conflicts,
     digests,
     documents,
     files,
@@ -364,7 +364,7 @@ def _hand_in(user: User, submission: Submission, version: Version, **fields: Any
         submission.document = document
         submission.save(update_fields=["document"])
     audit.record_for_authors(document, f"submission.{version.kind}", version=version.number)
-    assignments.bar_authors(conference, documents=[document.pk])
+    conflicts.bar_authors(conference, documents=[document.pk])
     mail.acknowledge(user, submission, Mail.Kind.RECEIPT)
 
 
@@ -375,6 +375,6 @@ def _declare(submission: Submission, before: set[Member]) -> None:
     """
     now = set(submission.conflicts.all())
     if submission.document:
-        assignments.follow_authors(
+        conflicts.follow_authors(
             submission.conference, submission.document, now - before, before - now
         )

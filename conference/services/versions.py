@@ -6,7 +6,7 @@ from typing import Any
 from conference.models import Document, PaperFile, Submission, User, Version
 from conference.rules import arrival, identity
 from conference.rules.paper_fields import questions_of
-from conference.services import assignments, checks, paper_answers
+from conference.services import checks, conflicts, paper_answers
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 from fairchair.formats.people import Person, read_people
@@ -115,7 +115,7 @@ def after_chairs_edit(
     if changes or answers is not None:
         add(submission, Version.Kind.BY_CHAIR, changes, answers=answers)
         document.save(update_fields=["file"])
-        assignments.bar_authors(document.conference, documents=[document.pk])
+        conflicts.bar_authors(document.conference, documents=[document.pk])
 
 
 def take_the_file_away(document: Document) -> None:

@@ -12,7 +12,7 @@ from conference.models import Document, Member, PaperRole
 from conference.policy import Right
 from conference.reads import naming, progress
 from conference.rules import separations
-from conference.services import assignments, discussion, documents
+from conference.services import assignments, conflicts, discussion, documents
 from conference.views.base import (
     back,
     member_required,
@@ -73,7 +73,7 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
         member = naming.named(viewer, name) if "referee" in request.POST else viewer
         held = policy.managed_roles(viewer).filter(document__identifier=paper, member=member)
         ended = [PaperRole.name_of(role.kind) for role in held]
-        assignments.declare_conflict(viewer, paper, member)
+        conflicts.declare_conflict(viewer, paper, member)
         if member == viewer:
             messages.success(
                 request, f"Your conflict is recorded. Paper {paper} is hidden from you."
@@ -93,7 +93,7 @@ def declare_conflict(request: HttpRequest, viewer: Member) -> HttpResponse:
 def lift_conflict(request: HttpRequest, viewer: Member, conflict: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_conflicts(viewer), pk=conflict)
     with refusal_as_message(request):
-        assignments.lift_conflict(viewer, found)
+        conflicts.lift_conflict(viewer, found)
         messages.success(
             request, f"The conflict of {found.member} with paper {found.document} is lifted."
         )
@@ -106,7 +106,7 @@ def name_handler(request: HttpRequest, viewer: Member) -> HttpResponse:
     with refusal_as_message(request):
         paper, name = _pair(request)
         handler = naming.on_committee(viewer, name) if name else None
-        assignments.name_handler(viewer, paper, handler)
+        conflicts.name_handler(viewer, paper, handler)
         messages.success(request, f"{handler or 'Nobody'} now handles paper {paper}.")
     return back(request, viewer)
 

@@ -9,7 +9,7 @@ from conference.models import Bid, Member
 from conference.policy import Right
 from conference.reads import naming, suggestions
 from conference.reads.bidding import closest_publications, lacking_bids, likely_first
-from conference.services import assignments, bids, documents
+from conference.services import bids, conflicts, documents
 from conference.views.base import (
     in_turn,
     member_required,
@@ -93,7 +93,7 @@ def suggested_conflicts(request: HttpRequest, viewer: Member) -> HttpResponse:
             document = documents.named(viewer, form.cleaned_data["document"])
             member = naming.named(viewer, form.cleaned_data["referee"])
             if "confirm" in request.POST:
-                assignments.declare_conflict(viewer, document.identifier, member)
+                conflicts.declare_conflict(viewer, document.identifier, member)
             else:
                 bids.clear(viewer, document, member)
         return redirect(request.get_full_path())

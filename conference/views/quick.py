@@ -14,7 +14,7 @@ from conference.models import Member, Review
 from conference.reads import queue
 from conference.rules import deadlines
 from conference.rules.staleness import StaleVersionError
-from conference.services import assignments, reviews
+from conference.services import conflicts, reviews
 from conference.views.base import member_required, posted, show
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
@@ -59,7 +59,7 @@ def quick(request: HttpRequest, viewer: Member) -> HttpResponse:
 def _act(request: HttpRequest, viewer: Member, review: Review, form: QuickForm) -> bool:
     """Do what the button says. Return False if the form has to be shown again."""
     if "conflict" in request.POST:
-        assignments.declare_conflict(viewer, review.document.identifier, viewer)
+        conflicts.declare_conflict(viewer, review.document.identifier, viewer)
         return True
     if not form.is_valid():
         return False

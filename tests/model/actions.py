@@ -40,6 +40,7 @@ from conference.services import (
     bulk_papers,
     coauthors,
     conferences,
+    conflicts,
     decision_kinds,
     discussion,
     documents,
@@ -436,19 +437,19 @@ def unassign(s):
 def declare_conflict(s):
     member = s.member()
     actor = member if member.has_accepted and s.maybe() else s.chair()
-    return partial(assignments.declare_conflict, actor, s.paper().identifier, member)
+    return partial(conflicts.declare_conflict, actor, s.paper().identifier, member)
 
 
 @action(2)
 def lift_conflict(s):
-    return partial(assignments.lift_conflict, s.chair(), s.any(Conflict.objects.all()))
+    return partial(conflicts.lift_conflict, s.chair(), s.any(Conflict.objects.all()))
 
 
 @action(2)
 def name_a_handler(s):
     chair = s.chair()
     paper, handler = s.any(policy.in_need_of_a_handler(chair)), s.any([None, s.someone()])
-    return partial(assignments.name_handler, chair, paper.identifier, handler)
+    return partial(conflicts.name_handler, chair, paper.identifier, handler)
 
 
 @action(2)

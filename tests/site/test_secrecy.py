@@ -22,6 +22,7 @@ from conference.rules.scope import Scope
 from conference.services import (
     assignments,
     bids,
+    conflicts,
     discussion,
     documents,
     edits,
@@ -137,7 +138,7 @@ def change_paper_3(world):
     )
     world.upload("paper,referee\n3,secret-assignee\n", kind="assignments")
     world.upload("paper,referee\n3,secret-rival\n", kind="conflicts")
-    assignments.declare_conflict(chair, "3", world.cy.member)
+    conflicts.declare_conflict(chair, "3", world.cy.member)
     revised = world.ann.rest(
         "patch", "submissions/3/", {"file": pdf_file("Secret"), **secret_answers()}
     )
@@ -449,7 +450,7 @@ def review_and_decide_paper_3(world):
     world.score("3", world.bob, 10, text="Secret", confidential="Secret")
     world.assign("3", world.ada)
     reviews.leave_out(chair, world.review("3", world.cy), "Secret reason")
-    assignments.declare_conflict(chair, "3", world.cy.member)
+    conflicts.declare_conflict(chair, "3", world.cy.member)
     discussion.comment(world.bob.member, paper, "Secret comment")
     discussion.write_meta_review(chair, paper, text="Secret summary")
     documents.update(chair, paper, track="Theory")

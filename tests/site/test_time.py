@@ -14,6 +14,7 @@ from conference.services import (
     access,
     assignments,
     bids,
+    conflicts,
     discussion,
     documents,
     invitations,
@@ -61,10 +62,10 @@ def tracks_chair(world, person):
 
 
 def handler(world, person):
-    assignments.name_handler(world.chair.member, "3", person.member)
+    conflicts.name_handler(world.chair.member, "3", person.member)
     manage_paper_3(world, person)
     yield
-    assignments.name_handler(world.chair.member, "3", None)
+    conflicts.name_handler(world.chair.member, "3", None)
 
 
 def meta_reviewer(world, person):
@@ -95,7 +96,7 @@ def assigned(world, person):
 def removed_and_back(world, person):
     members.update(world.chair.member, person.member, is_chair=True)
     tracks.save(world.chair.member, world.document("3").track, chairs=[person.email])
-    assignments.name_handler(world.chair.member, "3", person.member)
+    conflicts.name_handler(world.chair.member, "3", person.member)
     discussion.assign_meta_review(world.chair.member, world.document("3"), person.email)
     manage_paper_3(world, person)
     world.give("3", "area_chair", person)
@@ -115,10 +116,10 @@ def opened_to_referees(world, person):
 
 
 def until_a_conflict(world, person):
-    assignments.lift_conflict(world.chair.member, person.member.conflicts.get())
+    conflicts.lift_conflict(world.chair.member, person.member.conflicts.get())
     world.score("3", person, 4, text="Own review")
     discussion.assign_meta_review(world.chair.member, world.document("3"), person.email)
-    assignments.name_handler(world.chair.member, "3", person.member)
+    conflicts.name_handler(world.chair.member, "3", person.member)
     manage_paper_3(world, person)
     world.give("3", "shepherd", person)
     yield

@@ -22,6 +22,7 @@ from conference.services import (
     accounts,
     assignments,
     conferences,
+    conflicts,
     documents,
     imports,
     jobs,
@@ -218,7 +219,7 @@ class World:
         )
 
     def conflict(self, name, person):
-        return assignments.declare_conflict(person.member, name, person.member)
+        return conflicts.declare_conflict(person.member, name, person.member)
 
     def configure(self, **settings):
         conferences.update(self.chair.member, reinterpret=True, **settings)

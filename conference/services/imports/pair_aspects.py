@@ -11,14 +11,12 @@ from conference import policy
 from conference.models import (
     Bid,
     Conflict,
-    Document,
     Member,
-    MetaReview,
     PaperRole,
     Review,
     database,
 )
-from conference.services import assignments, audit
+from conference.services import assignments, audit, conflicts
 from conference.services.imports.creation import keys_of
 from conference.services.imports.ledger import Aspect, Key
 
@@ -84,32 +82,16 @@ def _set_conflicts(actor: Member, values: dict[Key, Any]) -> int:
     stored = {(d, m): pk for d, m, pk in rows.values_list("document", "member", "pk")}
     lifted = {pair: pk for pair, pk in stored.items() if pairs.get(pair) == ""}
     for own in [pair for pair in lifted if pair[1] == actor.pk]:  # the other chairs are told
-        assignments.lift_conflict(actor, Conflict(pk=lifted.pop(own)))
-    Member.objects.filter(conflicts__in=[*lifted.values()]).end_tenure()
-    Conflict.objects.filter(pk__in=lifted.values()).delete()
+        conflicts.lift_conflict(actor, Conflict(pk=lifted.pop(own)))
+    conflicts.lift(actor.conference, lifted.values())
     new = [pair for pair, value in pairs.items() if value and pair not in stored]
-    database.insert_objects([Conflict(document_id=d, member_id=m, from_file=True) for d, m in new])
+    made = [Conflict(document_id=d, member_id=m, from_file=True) for d, m in new]
+    database.insert_objects(made)
     names = _names(pairs)
     for action, some in (("conflict.lifted", lifted), ("conflict.declared", new)):
         audit.record_each(actor, action, [(d, {"member": names[m]}) for d, m in some])
-    _end_what_they_forbid(set(new))
-    if changed := {document for document, _ in (*lifted, *new)}:
-        assignments.after_conflicts_changed(actor.conference, changed)
+    conflicts.enforce(actor.conference, made)
     return 0
-
-
-def _end_what_they_forbid(barred: set[tuple[Any, Any]]) -> None:
-    """End roles and assignments, also on a paper that the file has just hidden from the actor."""
-    papers = {paper for paper, _ in barred}
-    for paper in Document.objects.filter(pk__in=papers).exclude(handler=None).only("handler"):
-        if (paper.pk, paper.handler_id) in barred:
-            Document.objects.filter(pk=paper.pk).update(handler=None)
-    for meta in MetaReview.objects.filter(document__in=papers).exclude(author=None):
-        if (meta.document_id, meta.author_id) in barred:
-            MetaReview.objects.filter(pk=meta.pk).update(author=None)
-    held = PaperRole.objects.filter(document__in=papers).values_list("document", "member", "pk")
-    PaperRole.objects.filter(pk__in=[key for *pair, key in held if tuple(pair) in barred]).delete()
-    assignments.release_the_impossible(Review.objects.filter(document__in=papers))
 
 
 def roles(actor: Member) -> dict[Key, str]:
@@ -143,8 +125,8 @@ def _set_assignments(actor: Member, values: dict[Key, Any]) -> int:
     stored = {(d, r): pk for d, r, pk in reviews.values_list("document", "referee", "pk")}
     documents = policy.managed_documents(actor).filter(pk__in=papers)
     running = set(documents.running().values_list("pk", flat=True))
-    conflicts = policy.visible_conflicts(actor).filter(document__in=papers)
-    barred = set(conflicts.values_list("document", "member"))
+    known = policy.visible_conflicts(actor).filter(document__in=papers)
+    barred = set(known.values_list("document", "member"))
     out = set(Member.objects.filter(pk__in=names).out().values_list("pk", flat=True))
     ended = [pair for pair, value in wanted.items() if not value and pair in stored]
     begun = [

@@ -8,7 +8,7 @@ from conference import policy
 from conference.models import Member, Review, Upload
 from conference.policy import Right
 from conference.reads import naming
-from conference.services import assignments, checks, digests
+from conference.services import checks, conflicts, digests
 from conference.services.audit import Change
 from conference.services.imports import creation, ledger, lists, pair_aspects
 from conference.services.imports.importer import Effect, Importer, Summary
@@ -215,7 +215,7 @@ def _settle(actor: Member, items: Items) -> None:
     papers = actor.conference.documents.filter(identifier__in=names)
     if keys := list(papers.values_list("pk", flat=True)):
         digests.refresh_some(actor.conference, keys)
-        assignments.bar_authors(actor.conference, documents=keys)
+        conflicts.bar_authors(actor.conference, documents=keys)
 
 
 class _Unfit:

@@ -11,7 +11,7 @@ from conference import policy
 from conference.models import Member, Upload
 from conference.policy import Right
 from conference.rules import staleness
-from conference.services import assignments, audit, checks
+from conference.services import audit, checks, conflicts
 from conference.services.imports import creation
 from conference.services.imports.importer import Importer
 from conference.services.imports.kinds import IMPORTERS
@@ -63,7 +63,7 @@ class Importing(Procedure):
         summary, record = self._importer.account | self._effect.summary, self._importer.apply(actor)
         record["listed_subreviewers"] = sorted(map(str, before - set(subreviewers.all())))
         if record["listed_subreviewers"] and self.items:  # who could otherwise see their papers
-            assignments.bar_authors(actor.conference)
+            conflicts.bar_authors(actor.conference)
         counts = {name: summary[name] for name in ("reviews", "entries") if name in summary}
         audit.record_privately(
             actor, "import.applied", file=upload.name, kind=upload.kind, **counts
@@ -79,7 +79,7 @@ class Importing(Procedure):
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:
         if outcome["kind"] != Upload.Kind.PAPERS:  # whose steps have done so
-            assignments.bar_authors(actor.conference)  # who may be among the new members
+            conflicts.bar_authors(actor.conference)  # who may be among the new members
         this = Upload.objects.filter(pk=outcome["upload"])
         if barred := outcome["barred"]:
             this.update(undo=this.values_list("undo", flat=True).get() | {"barred": barred})

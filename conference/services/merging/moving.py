@@ -20,7 +20,7 @@ from conference.models import (
     Separation,
 )
 from conference.rules import registry
-from conference.services import assignments, audit, digests, second_entries, triggers
+from conference.services import assignments, audit, conflicts, digests, second_entries, triggers
 from conference.services.merging import standing
 from conference.services.merging.preview import ANSWERED, OTHER, Choices, Preview, key_of, twins
 from fairchair.formats import publications
@@ -70,8 +70,9 @@ def merge(
     standing.combine(kept, other, choices, known_as)
     if actor not in (kept, other):  # or else an entry may hold a draft that is not theirs
         Member.objects.filter(merged_into=kept).update(user=kept.user)
-    assignments.end_what_conflicts_forbid(kept)
-    assignments.bar_authors(kept.conference, member=kept)
+    assignments.release_the_impossible(Review.objects.filter(referee=kept))
+    conflicts.end_what_they_forbid(kept.conflicts.values("document"))
+    conflicts.bar_authors(kept.conference, member=kept)
     digests.refresh_reviewed_by(kept, kept.conference)
     triggers.match_texts(kept.conference_id)
     return kept

@@ -17,6 +17,7 @@ from conference.services import (
     accounts,
     assignments,
     conferences,
+    conflicts,
     discussion,
     documents,
     edits,
@@ -135,7 +136,7 @@ def _invent(user: User, author: User) -> None:
             else:
                 scores.append([str(number), referee.email, *_review(rng, referee, quality)])
         if number % 4 == 0:
-            assignments.declare_conflict(chair, str(number), committee[COMMITTEE[by_load[-1]]])
+            conflicts.declare_conflict(chair, str(number), committee[COMMITTEE[by_load[-1]]])
     _import(chair, scores)
     authors.play_every_phase(author, chair, naming.named(chair, SIGNED_IN.email), own)
     opening = "The scores are close to the cut. Is anyone prepared to **champion** this one?"

@@ -15,6 +15,7 @@ from conference.services import (
     accounts,
     assignments,
     coauthors,
+    conflicts,
     discussion,
     documents,
     invitations,
@@ -100,7 +101,7 @@ def test_a_chairs_link_for_a_co_author_ends(paper, monkeypatch, end):
 
 def _handle(world, handler):
     world.conflict("7", world.chair)
-    assignments.name_handler(world.chair.member, "7", handler and handler.member)
+    conflicts.name_handler(world.chair.member, "7", handler and handler.member)
 
 
 def _chair_the_track(world, *chairs):
@@ -113,7 +114,7 @@ def _be_in_conflict(world, has_the_paper):
     if not has_the_paper:
         world.conflict("7", world.cy)
     elif conflict := world.cy.member.conflicts.first():
-        assignments.lift_conflict(world.chair.member, conflict)
+        conflicts.lift_conflict(world.chair.member, conflict)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +178,7 @@ def test_the_task_of_a_meta_review_ends_and_does_not_come_back(world, end):
         members.remove(chair, world.ada.member)
         members.add(chair, email=world.ada.email)
     else:
-        assignments.lift_conflict(chair, world.conflict("3", world.ada))
+        conflicts.lift_conflict(chair, world.conflict("3", world.ada))
     assert world.ada.rest("get", "documents/3/").status_code == 404
     assert MetaReview.objects.get().author is None
 

@@ -4,7 +4,7 @@ import re
 from conference import policy
 from conference.policy import Right
 from conference.policy.rights import GRANTS
-from conference.services import assignments, tracks
+from conference.services import conflicts, tracks
 from tests.support.paths import ROOT
 
 ON_A_PAPER = {"assign", "edit_document", "moderate_reviews", "decide", "tell_authors", "tag"}
@@ -29,7 +29,7 @@ def test_each_role_has_the_rights_that_the_docs_give_it(world):
     world.upload("paper,referee,score,track\n1,r,8,Theory\n")
     tracks.save(world.chair.member, world.document("1").track, chairs=[world.ada.email])
     world.conflict("4", world.chair)
-    assignments.name_handler(world.chair.member, "4", world.cy.member)
+    conflicts.name_handler(world.chair.member, "4", world.cy.member)
     when_opened = {"bid", "review_freely", "take_a_paper", "follow_an_area"}
     assert rights(world.chair) == set(GRANTS) - when_opened == set(Right) - when_opened
     assert rights(world.ada) == ON_A_PAPER | IN_A_TRACK

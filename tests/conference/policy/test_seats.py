@@ -8,7 +8,7 @@ from conference.rules import identity
 from conference.services import (
     access,
     accounts,
-    assignments,
+    conflicts,
     documents,
     invitations,
     members,
@@ -57,8 +57,8 @@ def test_a_removed_members_place_is_theirs_alone(world):
 
 
 def test_a_lifted_conflict_cannot_be_hidden_from_the_other_chairs(world):
-    assignments.lift_conflict(world.chair.member, world.conflict("1", world.chair))
-    assignments.declare_conflict(world.chair.member, "1", world.cochair.member)
+    conflicts.lift_conflict(world.chair.member, world.conflict("1", world.chair))
+    conflicts.declare_conflict(world.chair.member, "1", world.cochair.member)
     entries = world.cochair.rest("get", "log/", {"document": "1"}).json()["results"]
     assert [entry["action"] for entry in entries] == ["conflict.declared", "conflict.lifted_own"]
 
@@ -72,8 +72,8 @@ def test_only_a_chair_touches_a_chairs_conflict(world, track_chair):
 
 def test_a_handler_stays_in_sight_after_the_conflict_ends(world):
     conflict = world.conflict("1", world.chair)
-    assignments.name_handler(world.chair.member, "1", world.cy.member)
-    assignments.lift_conflict(world.chair.member, conflict)
+    conflicts.name_handler(world.chair.member, "1", world.cy.member)
+    conflicts.lift_conflict(world.chair.member, conflict)
     assert world.chair.rest("get", "handlers/").json()["results"][0]["referee"] == world.cy.email
 
 

@@ -12,6 +12,7 @@ from conference.models import AuditEntry, Bid, Conflict, Member, PaperFile, Revi
 from conference.services import (
     assignments,
     bids,
+    conflicts,
     documents,
     erasure,
     imports,
@@ -161,7 +162,7 @@ def test_a_bid_is_that_of_the_latest_import_that_stands(world, order):
 def test_an_undo_leaves_what_people_have_said_or_begun_since(world):
     barred = world.upload("paper,referee\n6,cy@example.org", kind="conflicts")
     asked = world.upload("paper,referee\n6,bob@example.org", kind="assignments")
-    assignments.declare_conflict(world.chair.member, "6", world.cy.member)
+    conflicts.declare_conflict(world.chair.member, "6", world.cy.member)
     reviews.save_draft(world.bob.member, world.review("6", world.bob), {"text": "Begun"})
     assert (undo(barred), undo(asked)) == (1, 1)
     assert (Conflict.objects.count(), world.review("6", world.bob).draft["text"]) == (1, "Begun")

@@ -1,4 +1,5 @@
 import time
+from functools import partial
 
 import pytest
 from allauth.socialaccount.models import SocialAccount
@@ -10,6 +11,7 @@ from conference.reads import naming
 from conference.rules import identity, registry
 from conference.services import (
     access,
+    conflicts,
     discussion,
     imports,
     invitations,
@@ -20,6 +22,7 @@ from conference.services import (
     tracks,
 )
 from fairchair.core.errors import InputError
+from scoring.reads.invariants import breaches
 from tests.support import rows
 from tests.support.accounts import (
     PASSWORD,
@@ -271,12 +274,20 @@ def test_a_chair_cannot_strike_a_hidden_review_by_a_merge(world, into):
     assert counted("3") == [1, 5, 7]
 
 
-def test_a_later_conflict_reaches_a_second_entry(world):
+@pytest.mark.parametrize("way", ["by hand", "from a file"])
+def test_a_later_conflict_reaches_a_second_entry_until_it_ends(world, way):
+    chair = world.chair.member
     world.conflict("3", world.cochair)
     world.upload("paper,referee,score\n2,R1,6\n3,R1,1\n")
     merge(world.cochair, world.bob.member, "R1")
-    world.conflict("3", world.bob)
-    assert counted("3") == [5]
+    if way == "by hand":
+        end = partial(conflicts.lift_conflict, chair, world.conflict("3", world.bob))
+    else:
+        upload = world.upload(f"paper,referee\n3,{world.bob.email}\n", kind="conflicts")
+        end = partial(imports.undo, chair, upload)
+    assert (counted("3"), breaches(world.conference)) == ([5], [])
+    end()
+    assert (counted("3"), breaches(world.conference)) == ([1, 5, 7], [])
 
 
 def test_a_second_entry_that_was_someone_else_brings_them_no_names(world):

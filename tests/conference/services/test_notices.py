@@ -8,6 +8,7 @@ from django.core import mail
 from conference.models import Job
 from conference.services import (
     assignments,
+    conflicts,
     discussion,
     documents,
     extensions,
@@ -51,7 +52,7 @@ def reopen(w):
 
 def handle(w, handler):
     w.conflict("3", w.cochair)
-    assignments.name_handler(w.chair.member, "3", handler)
+    conflicts.name_handler(w.chair.member, "3", handler)
 
 
 def summarise(w, name, paper="3"):

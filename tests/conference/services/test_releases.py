@@ -8,7 +8,7 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conference.models import Job, Mail, Release
-from conference.services import assignments, discussion, operations, questions, reviews
+from conference.services import conflicts, discussion, operations, questions, reviews
 from conference.services.locks import lock
 from tests.support.world import body_of, run_jobs
 
@@ -110,7 +110,7 @@ def test_a_chair_in_conflict_leaves_the_release_to_the_handler(reviewed):
     reviewed.conflict("7", reviewed.chair)
     assert reviewed.release()["documents"] == []
     assert reviewed.cy.rest("post", "releases/", {}).status_code == 403
-    assignments.name_handler(reviewed.chair.member, "7", reviewed.cy.member)
+    conflicts.name_handler(reviewed.chair.member, "7", reviewed.cy.member)
     assert reviewed.cy.rest("post", "releases/", {}).json()["documents"] == ["7"]
 
 

@@ -9,7 +9,14 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from conference.models import ApiToken, Attempt, Comment, Document, Mail, Revision, User
-from conference.services import assignments, attempts, discussion, invitations, mailings, tokens
+from conference.services import (
+    attempts,
+    conflicts,
+    discussion,
+    invitations,
+    mailings,
+    tokens,
+)
 from tests.support.accounts import PASSWORD, is_signed_in
 from tests.support.paths import ROOT
 from tests.support.world import csv_file, pdf_file, url
@@ -136,7 +143,7 @@ def test_a_form_that_was_refused_can_be_sent_again(world):
     world.chair.post("assign", **form)
     Client().post("/tokens/", form)
     assert not Attempt.objects.exists()
-    assignments.lift_conflict(world.chair.member, world.bob.member.conflicts.get())
+    conflicts.lift_conflict(world.chair.member, world.bob.member.conflicts.get())
     world.chair.post("assign", **form)
     assert world.review("2", world.bob).state == "assigned"
 
