@@ -116,6 +116,7 @@ from conference.policy.reviews import (
     choosable_documents,
     comment_audiences,
     earlier_comments,
+    is_concluded,
     managed_reviews,
     may_name,
     may_name_referee,

@@ -3,7 +3,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.crypto import salted_hmac
@@ -245,6 +245,14 @@ def may_recommend(viewer: Member, document: Document) -> bool:
         or _is_asked_to_summarise(viewer, document)
         or not document.roles.filter(kind=Kind.AREA_CHAIR).exists()
     )
+
+
+def is_concluded() -> Q:
+    """Match the meta-reviews whose recommendation is by someone who still oversees the paper."""
+    paper, by = OuterRef("document"), OuterRef("recommended_by")
+    of_its_area = PaperRole.objects.filter(document=paper, member=by, kind=Kind.AREA_CHAIR)
+    managed = Document.objects.filter(Q(handler=by) | Q(track__chairs=by), pk=paper)
+    return Q(recommended_by__is_chair=True) | Q(Exists(of_its_area)) | Q(Exists(managed))
 
 
 def _is_asked_to_summarise(viewer: Member, document: Document) -> bool:

@@ -83,7 +83,7 @@ def recommended(viewer: Member) -> dict[str, str]:
     papers = policy.managed_documents(viewer).running().order_by().values("pk")
     metas = _counting(policy.visible_meta_reviews(viewer).filter(document__in=papers))
     with_an_area_chair = policy.managed_roles(viewer).filter(kind=AREA_CHAIR).values("document")
-    metas = metas.filter(_is_concluded() | ~Q(document__in=with_an_area_chair))
+    metas = metas.filter(policy.is_concluded() | ~Q(document__in=with_an_area_chair))
     given = dict(metas.values_list("document__identifier", "recommendation"))
     meant = decision_kinds.recommendations(viewer.conference, given.values())
     keys = decision_kinds.by_key(viewer.conference)
@@ -139,15 +139,7 @@ def unrecommended(viewer: Member) -> DocumentQuerySet:
 
 
 def _concluded(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview, Any]:
-    return _counting(metas).filter(_is_concluded()).values_list("document", flat=True)
-
-
-def _is_concluded() -> Q:
-    """Match the recommendations that are their paper's present area chair's, or a chair's."""
-    holding = PaperRole.objects.filter(
-        document=OuterRef("document"), member=OuterRef("recommended_by"), kind=AREA_CHAIR
-    )
-    return Q(Exists(holding)) | Q(recommended_by__is_chair=True)
+    return _counting(metas).filter(policy.is_concluded()).values_list("document", flat=True)
 
 
 def _counting(metas: QuerySet[MetaReview]) -> QuerySet[MetaReview]:

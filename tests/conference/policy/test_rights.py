@@ -13,6 +13,7 @@ OF_AN_AREA = {"find_referees", "follow_an_area"}
 IN_A_TRACK = {"follow_progress", "analyse", "decide_in_bulk", "see_ranking", "share_lists"}
 # Beside the policy, only the code that gives and shows the role may read it.
 READ_THE_ROLE = {
+    "conference/services/arrivals.py",
     "conference/services/merging/preview.py",
     "conference/services/merging/standing.py",
     "conference/migrations/0004_places_tied_to_accounts.py",
@@ -55,14 +56,22 @@ def test_templates_ask_only_for_rights_that_exist_and_never_for_a_role():
     assert re.findall(r"is_chair|led_tracks", text) == []
 
 
+def asks_for_the_role(node):
+    match node:
+        case ast.Attribute(attr="is_chair" | "is_sitting_chair" | "led_tracks", ctx=ast.Load()):
+            return True
+        case ast.Compare(left=ast.Attribute(attr="role"), comparators=[ast.Constant("chair")]):
+            return True
+        case ast.Call(func=ast.Name("Q") | ast.Attribute(attr="filter" | "exclude")):
+            return any("is_chair" in (each.arg or "") for each in node.keywords)
+    return False
+
+
 def test_no_code_outside_the_policy_asks_whether_a_member_is_a_chair():
     asking = {
         path.relative_to(ROOT).as_posix()
         for package in ("conference", "scoring", "fairchair")
         for path in (ROOT / package).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.Attribute)
-        and isinstance(node.ctx, ast.Load)
-        and node.attr in ("is_chair", "led_tracks")
+        if any(map(asks_for_the_role, ast.walk(ast.parse(path.read_text()))))
     }
     assert {path for path in asking if not path.startswith("conference/policy/")} == READ_THE_ROLE

@@ -4,7 +4,16 @@ import pytest
 from django.core import mail
 
 from conference.models import PaperRole
-from conference.services import discussion, documents, edits, members, merging, reviews
+from conference.services import (
+    conflicts,
+    discussion,
+    documents,
+    edits,
+    members,
+    merging,
+    reviews,
+    tracks,
+)
 from tests.support.world import Person, body_of, pdf_file, run_jobs
 
 
@@ -254,3 +263,24 @@ def test_a_form_that_promised_no_name_sends_none(reviewed):
     older = body_of(world.bob.page("paper", "7"))
     world.give("7", "shepherd", world.bob)
     assert [send(older), send(body_of(world.bob.page("paper", "7")))] == [0, 1]
+
+
+@pytest.mark.parametrize("post", ["chair", "track's chair", "handler"])
+def test_a_recommendation_counts_while_its_maker_is_a_chair_of_the_paper(world, zoe, post):
+    def appoint(is_given):
+        if post == "chair":
+            members.update(chair, maker.member, is_chair=is_given)
+        elif post == "handler":
+            conflicts.name_handler(chair, "2", maker.member if is_given else None)
+        else:
+            tracks.save(chair, world.document("2").track, chairs=[maker.email] * is_given)
+
+    chair, maker = world.chair.member, world.bob
+    documents.update(chair, world.document("2"), track="Theory")
+    world.conflict("2", world.cochair)
+    world.give("2", "area_chair", zoe)
+    appoint(is_given=True)
+    maker.rest("put", "documents/2/meta-review/", {"text": "", "recommendation": "accept"})
+    assert world.found("list:unrecommended") == []
+    appoint(is_given=False)
+    assert world.found("list:unrecommended") == ["2"]
