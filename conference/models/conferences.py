@@ -75,7 +75,7 @@ class Conference(models.Model):
     slug = models.SlugField(unique=True)
     created_at = models.DateTimeField(default=timezone.now)
 
-    name = setting(models.CharField(max_length=200), public=True)
+    name = setting(models.CharField(max_length=200), public=True, yearly=True)
     accept = setting(
         models.PositiveIntegerField(
             "papers to accept",
@@ -139,6 +139,7 @@ class Conference(models.Model):
             default=False,
         ),
         Section.BIDDING,
+        yearly=True,
     )
 
     no_mutual_reviews = setting(
@@ -343,6 +344,7 @@ class Conference(models.Model):
             default=False,
         ),
         Section.ACCESS,
+        yearly=True,
     )
 
     call = setting(
@@ -358,6 +360,7 @@ class Conference(models.Model):
             default=False,
         ),
         Section.CALL,
+        yearly=True,
     )
 
     submissions_open = setting(
@@ -366,6 +369,7 @@ class Conference(models.Model):
         ),
         Section.SUBMISSIONS,
         public=True,
+        yearly=True,
     )
     submission_deadline = setting(
         models.DateTimeField(null=True, blank=True), Section.SUBMISSIONS, public=True
@@ -466,6 +470,7 @@ class Conference(models.Model):
             help_text="For citations.", null=True, blank=True, validators=between(1000, 9999)
         ),
         Section.FINAL_VERSIONS,
+        yearly=True,
     )
 
     list_published = setting(
@@ -476,6 +481,7 @@ class Conference(models.Model):
         ),
         Section.PUBLIC_LIST,
         public=True,
+        yearly=True,
     )
     listed_fields = setting(
         models.JSONField(

@@ -52,6 +52,7 @@ class Setting:
     section: Section
     public: bool  # the call for papers tells it
     reranks: bool  # the ranking changes with it
+    yearly: bool  # next year's conference starts without it, as without any date
     narrow: bool  # it shares a line with a narrow neighbour
     rows: int  # of a box for text
     as_buttons: bool  # its choices stand side by side, and not in a menu
@@ -68,13 +69,14 @@ def setting(
     *,
     public: bool = False,
     reranks: bool = False,
+    yearly: bool = False,
     narrow: bool = False,
     rows: int = 4,
     as_buttons: bool = False,
     offered: Callable[[], Mapping[str, str]] | None = None,
 ) -> F:
     """Return the field, marked as a setting. A page shows a section's settings in their order."""
-    declared = Setting(field, section, public, reranks, narrow, rows, as_buttons, offered)
+    declared = Setting(field, section, public, reranks, yearly, narrow, rows, as_buttons, offered)
     vars(field)["setting"] = declared
     return field
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from conference import policy
 from conference.models import Author, Bid, Document, Member, database
+from conference.models.reviews import BUILT_IN
 from conference.policy import Right
 from conference.rules import authorship
 from fairchair.core import texts
@@ -117,8 +118,9 @@ def _of_reviews(viewer: Member) -> Iterator[Hint]:
         .counted()
         .order_by("document__sort_key", "referee__identifier")
     )
+    prose = [name for name, asked in BUILT_IN.items() if not asked.scale]
     rows = reviews.values_list(
-        "document__identifier", "referee__identifier", "imported", "text", "confidential", "texts"
+        "document__identifier", "referee__identifier", "imported", *prose, "texts"
     )
     written = {
         Part(paper, referee): text

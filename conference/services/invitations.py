@@ -62,7 +62,7 @@ class Inviting(Procedure):
         return 2 + 8 * self._share_known
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
-        """Each step looks at its people itself."""
+        # Each step looks at its people itself.
         return True
 
     @classmethod

@@ -153,7 +153,7 @@ class Sending(Procedure):
         return 1.5 if self.found.letter.kind == Kind.AUTHORS else 0.3 + 0.02 * len(item)
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
-        """What referees and authors do is no matter, as each mail is checked when it goes."""
+        # What referees and authors do is no matter, as each mail is checked when it goes.
         return all(change.is_a_referees or change.is_an_authors for change in changes)
 
     def begin(self, actor: Member) -> None:

@@ -111,9 +111,6 @@ POINTS = {
         {"uses_submissions": False, "uses_assignment": False, "uses_responses": False},
     ),
 }
-# What is true of one year only, beside every date.
-_OF_ONE_YEAR = {"name", "year", "call_published", "list_published"}
-_OF_ONE_YEAR |= {"submissions_open", "bidding_open", "ranking_open"}
 _OF_THE_SCALES = ("scale_data", "expertise_scale_data", "scale_stated", "expertise_scale_stated")
 
 
@@ -136,7 +133,7 @@ def _as_a_copy(user: User, earlier: Member, settings: dict[str, Any]) -> Member:
     """Make a conference with the settings, forms, decisions and letters of one that they chair."""
     policy.require(earlier, Right.CONFIGURE)
     source = earlier.conference
-    kept = {name: v for name, v in _undated(source).items() if name not in _OF_ONE_YEAR}
+    kept = _lasting(source)
     kept |= {
         name: getattr(source, name)
         for name in _OF_THE_SCALES
@@ -152,8 +149,8 @@ def _as_a_copy(user: User, earlier: Member, settings: dict[str, Any]) -> Member:
         user,
         kept | settings,
         [_values_of(question) for question in fields],
-        [_undated(kind) | {"key": kind.key} for kind in kinds],
-        [_undated(track) for track in policy.visible_tracks(earlier)],
+        [_lasting(kind) | {"key": kind.key} for kind in kinds],
+        [_lasting(track) for track in policy.visible_tracks(earlier)],
     )
     for letter in templates.values("kind", "subject", "body"):
         chair.conference.mail_templates.create(**letter)
@@ -161,8 +158,8 @@ def _as_a_copy(user: User, earlier: Member, settings: dict[str, Any]) -> Member:
     return chair
 
 
-def _undated(row: models.Model) -> dict[str, Any]:
-    declared = (each.field for each in settings_of(type(row)))
+def _lasting(row: models.Model) -> dict[str, Any]:
+    declared = (each.field for each in settings_of(type(row)) if not each.yearly)
     return {
         f.name: getattr(row, f.name) for f in declared if not isinstance(f, models.DateTimeField)
     }

@@ -39,7 +39,7 @@ class Unediting(Procedure):
         return self._aspect.milliseconds + 0.2
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
-        """Each step looks at its values itself."""
+        # Each step looks at its values itself.
         return all(change.paper for change in changes)
 
     @classmethod

@@ -185,8 +185,8 @@ class Pairs(Importer):
             now = aspect.read(actor, items) if rows else {}
             return ledger.take_back(actor, aspect, now, rows, key_now)
 
-        conflicts = _rows(items, CONFLICTS)
-        own = [row for row in conflicts if merged.get(row[1], row[1]) == actor.identifier]
+        of_conflicts = _rows(items, CONFLICTS)
+        own = [row for row in of_conflicts if merged.get(row[1], row[1]) == actor.identifier]
         kept = take_back(CONFLICTS, own, set())  # first, as that opens their papers again
         hidden = policy.hidden_identifiers(actor)
         for aspect in reversed(ASPECTS):

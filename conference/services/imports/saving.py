@@ -113,7 +113,7 @@ class Undoing(Procedure):
         return _importer_of(self.outcome).milliseconds(item) * UNDOING_IS_SLOWER
 
     def holds(self, actor: Member, changes: Sequence[audit.Change]) -> bool:
-        """It rests only on the records of imports, as each step looks at its papers itself."""
+        # It rests only on the records of imports, as each step looks at its papers itself.
         return all(change.paper for change in changes)
 
     def begin(self, actor: Member) -> None:

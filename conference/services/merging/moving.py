@@ -131,14 +131,19 @@ def _second_review(ours: Review, theirs: Review, choice: str | None) -> Review |
     return second
 
 
+def unique_with(link: "models.ForeignKey[Any, Any]") -> list[Sequence[str]]:
+    """List the sets of columns that no two rows share, and that this link is among."""
+    options = link.model._meta
+    unique = [*options.unique_together, *(c.fields for c in options.total_unique_constraints)]
+    return [each for each in [*unique, *[(link.name,)] * link.unique] if link.name in each]
+
+
 def _repoint(link: "models.ForeignKey[Any, Any]", kept: Member, other: Member) -> None:
     """Point a column at the kept member, dropping the rows that they have already."""
-    rows, options = link.model._default_manager, link.model._meta
-    unique = [*options.unique_together, *(c.fields for c in options.total_unique_constraints)]
-    for columns in [*unique, *[(link.name,)] * link.unique]:
-        if link.name in columns:
-            same: dict[str, Any] = {name: OuterRef(name) for name in columns} | {link.name: kept}
-            rows.filter(Exists(rows.filter(**same)), **{link.name: other}).delete()
+    rows = link.model._default_manager
+    for columns in unique_with(link):
+        same: dict[str, Any] = {name: OuterRef(name) for name in columns} | {link.name: kept}
+        rows.filter(Exists(rows.filter(**same)), **{link.name: other}).delete()
     rows.filter(**{link.name: other}).update(**{link.name: kept.pk})
 
 

@@ -1,7 +1,9 @@
 from django.apps import apps
 from django.db.migrations.loader import MigrationLoader
 
+from conference.models import Member
 from conference.rules import registry
+from conference.services.merging.moving import unique_with
 from fairchair.site.backup.tables import models_after
 from fairchair.site.transfer.tables import exported_tables
 from tests.site.routes import routes
@@ -44,3 +46,13 @@ def test_a_model_that_links_to_a_person_says_what_they_download_and_what_erases_
     for each in registry.registered():
         assert each.erase, each.model
         assert each.personal or not links_to_a_person(each.model), each.model
+
+
+def test_a_merge_drops_no_row_that_nobody_has_thought_about():
+    """Of two rows that only their member tells apart, a merge keeps one."""
+    settled_first = {"Review", "Bid"}
+    say_the_same = {"Conflict", "Clearance", "Separation", "Submission_conflicts"}
+    say_the_same |= {"Track_chairs", "Track_referees"}
+    one_is_enough = {"Affinities", "Briefing", "PublishedLeniency", "ProposedPair", "Vote"}
+    clashing = {link.model.__name__ for link in registry.links_to(Member) if unique_with(link)}
+    assert clashing == settled_first | say_the_same | one_is_enough, "see merging/moving.py"
