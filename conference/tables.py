@@ -214,7 +214,7 @@ register(
         route_parameters=["review"],
     ),
     Registration(
-        models.Revision,
+        models.SentReview,
         export=Export("revisions", policy.visible_revisions, settle=arrivals.revision),
         erase=UNDER_THE_ALIAS,
         personal=Personal("earlier_reviews", Member, personal.revisions),

@@ -65,6 +65,7 @@ NAMES = {
     "conference.downloads": {
         name: f"conference.downloads.responses.{name}" for name in ("attachment", "csv_download")
     },
+    "conference.models": {"Revision": "conference.models.SentReview"},
     "scoring.models": {"Round": "scoring.models.DecisionBatch"},
     "scoring.reads.specs": {"Question": "scoring.reads.specs.RunSpec"},
     "scoring.services.decisions": {

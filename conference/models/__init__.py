@@ -13,7 +13,7 @@ from conference.models.mail import Briefing, Mail, MailTemplate
 from conference.models.operations import Operation, Step, StepFile
 from conference.models.publications import Affinities, Embedding, Publication
 from conference.models.questions import Question
-from conference.models.reviews import Review, Revision
+from conference.models.reviews import Review, SentReview
 from conference.models.roles import Approval, PaperRole
 from conference.models.rounds import Round
 from conference.models.submissions import (

@@ -7,7 +7,7 @@ from django.utils.functional import cached_property
 
 from conference.models.base import Opaque
 from conference.models.conferences import Conference
-from conference.models.places import Place
+from conference.models.participants import Participant
 from conference.models.prepared import UUID, Fixed, Prepared
 from conference.models.settings import Section, between, setting
 
@@ -67,7 +67,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.filter(models.Q(status="invited") | models.Q(subreviewing="invited"))
 
 
-class Member(Place):
+class Member(Participant):
     """A person's place in one conference. A referee who came from a file needs no account."""
 
     class Status(models.TextChoices):

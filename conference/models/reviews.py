@@ -174,7 +174,7 @@ STORES = ("criteria", "texts")
 Review.ANSWERS = (*BUILT_IN, *STORES)
 
 
-class Revision(Opaque):
+class SentReview(Opaque):
     """A review as it stood at one submission."""
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="revisions")
@@ -182,6 +182,7 @@ class Revision(Opaque):
     answers = models.JSONField(default=dict)
 
     class Meta:
+        db_table = "conference_revision"  # as released
         ordering = ["-at"]
 
     def __str__(self) -> str:

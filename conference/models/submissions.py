@@ -19,7 +19,7 @@ from conference.models.decisions import (
     Decided,
 )
 from conference.models.documents import Document
-from conference.models.places import Place
+from conference.models.participants import Participant
 from conference.models.questions import Question
 from conference.models.rounds import Round
 from fairchair.formats.people import Person
@@ -123,7 +123,7 @@ class Submission(Opaque):
         )
 
 
-class Author(Place):
+class Author(Participant):
     """A place on a paper's latest author list."""
 
     submission = models.ForeignKey(

@@ -18,7 +18,7 @@ from conference.models import (
     MetaReview,
     PaperRole,
     Review,
-    Revision,
+    SentReview,
     database,
 )
 from conference.models.documents import DocumentQuerySet
@@ -165,10 +165,10 @@ def visible_reviews(viewer: Member) -> ReviewQuerySet:
     return Review.objects.filter(is_open(viewer)).submitted()
 
 
-def visible_revisions(viewer: Member) -> QuerySet[Revision]:
+def visible_revisions(viewer: Member) -> QuerySet[SentReview]:
     if viewer.is_sitting_chair:
-        return Revision.objects.filter(is_managed(viewer, "review__document"))
-    return Revision.objects.filter(
+        return SentReview.objects.filter(is_managed(viewer, "review__document"))
+    return SentReview.objects.filter(
         Q(review__in=own_reviews(viewer)) | is_managed(viewer, "review__document")
     )
 

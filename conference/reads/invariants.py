@@ -20,8 +20,8 @@ from conference.models import (
     PaperRole,
     Release,
     Review,
-    Revision,
     SearchText,
+    SentReview,
     Version,
 )
 from conference.rules import authorship, fingerprint
@@ -102,7 +102,7 @@ def authors_are_in_conflict(conference: Conference) -> Iterator[Breach]:
 
 def reviews_match_their_history(conference: Conference) -> Iterator[Breach]:
     written = Review.objects.filter(document__conference=conference, imported=False)
-    latest = Revision.objects.filter(review=OuterRef("pk")).values("answers")[:1]
+    latest = SentReview.objects.filter(review=OuterRef("pk")).values("answers")[:1]
     reviews: QuerySet[Any] = written.submitted().annotate(latest=Subquery(latest))
     for review in reviews.iterator(2000):
         if review.latest is None or review.answers != Review().answers | review.latest:

@@ -98,7 +98,7 @@ def _usual(viewer: Member) -> Sequence[str]:
     return [name for name in ("track", *usual) if name not in in_use or in_use[name].exists()]
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     """Where a paper stands in the list that it was opened from."""
 
     before: str | None
@@ -107,17 +107,17 @@ class Place(NamedTuple):
     length: int
 
 
-def place_in(names: Sequence[Any], name: Any, *, is_in: bool) -> Place:
+def position_in(names: Sequence[Any], name: Any, *, is_in: bool) -> Position:
     """Find a paper's neighbours. One that has just left the list still leads on from its place."""
     padded = [None, *names, None]
     at = padded.index(name)
-    return Place(padded[at - 1], padded[at + 1], at if is_in else None, len(names) - (not is_in))
+    return Position(padded[at - 1], padded[at + 1], at if is_in else None, len(names) - (not is_in))
 
 
-def place_of(papers: PaperList, document: Document) -> Place:
+def position_of(papers: PaperList, document: Document) -> Position:
     search = papers.search
     is_in = search.among(search.listed).filter(pk=document.pk).exists()
-    found = place_in(list(papers.ordered(None if is_in else document)), document.pk, is_in=is_in)
+    found = position_in(list(papers.ordered(None if is_in else document)), document.pk, is_in=is_in)
     near = search.listed.filter(pk__in=[key for key in found[:2] if key])
     names: dict[Any, str] = dict(near.values_list("pk", "identifier"))
     return found._replace(before=names.get(found.before), after=names.get(found.after))

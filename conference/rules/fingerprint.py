@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from conference.models import Document, Review, Revision
+from conference.models import Document, Review, SentReview
 from conference.models.prepared import NUMBER, Prepared
 from conference.models.reviews import ReviewQuerySet
 from fairchair.core import reviews as core
@@ -86,7 +86,7 @@ def earlier_entries(documents: QuerySet[Document], moment: datetime) -> list[Ent
     columns = ("document", "referee__identifier", "score", "expertise", "criteria")
     imported = reviews.submitted().filter(imported=True, submitted_at__lte=moment)
     then = {(d, r): rest for d, r, *rest in imported.values_list(*columns)}
-    revisions = Revision.objects.filter(review__in=reviews, at__lte=moment).order_by("at")
+    revisions = SentReview.objects.filter(review__in=reviews, at__lte=moment).order_by("at")
     for document, referee, answers in revisions.values_list(
         "review__document", "review__referee__identifier", "answers"
     ):

@@ -15,7 +15,7 @@ from conference.models import (
     Question,
     Release,
     Review,
-    Revision,
+    SentReview,
     Version,
 )
 from conference.models.reviews import BUILT_IN
@@ -59,7 +59,7 @@ def review(row: Review, chair: Member) -> Review:
     return row
 
 
-def revision(row: Revision, chair: Member) -> Revision:
+def revision(row: SentReview, chair: Member) -> SentReview:
     row.answers = Review().answers | row.answers  # an older release may have asked for less
     _check_answers(row.answers)
     return row

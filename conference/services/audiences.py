@@ -7,7 +7,7 @@ from operator import or_
 from django.db.models import Q, QuerySet
 
 from conference import policy
-from conference.models import Audience, AuditEntry, Member, PaperAnswer, Question, Revision
+from conference.models import Audience, AuditEntry, Member, PaperAnswer, Question, SentReview
 from conference.rules.review_fields import ReviewField
 from fairchair.core.errors import InputError
 
@@ -116,5 +116,5 @@ def _may_be_answered(actor: Member, field: ReviewField, periods: list[Period]) -
     return (
         reviews.filter(draft__isnull=False).exists()  # what it holds is not for a chair to learn
         or reviews.filter(now, _during("submitted_at", periods)).exists()
-        or Revision.objects.filter(once, _during("at", periods), review__in=reviews).exists()
+        or SentReview.objects.filter(once, _during("at", periods), review__in=reviews).exists()
     )

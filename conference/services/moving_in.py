@@ -14,7 +14,7 @@ from django.db.models import EmailField, QuerySet, Value
 from django.db.models.functions import Replace
 
 from conference.models import Author, Conference, Member, Review, User
-from conference.models.places import Place
+from conference.models.participants import Participant
 from conference.policy import Right
 from conference.rules import fingerprint, identity
 from conference.services import audit, conferences, conflicts, joining, triggers
@@ -47,7 +47,7 @@ def abandon(key: int) -> bool:
     return bool(unopened().filter(pk=key).update(slug=f"{_UNOPENED}{key}{_UNOPENED}"))
 
 
-def veiled(place: Place) -> Place:
+def veiled(place: Participant) -> Participant:
     """Return a copy of an unsaved place that no account or address leads to."""
     place = copy(place)
     for name in _addresses_of(type(place)):
@@ -56,7 +56,7 @@ def veiled(place: Place) -> Place:
     return place
 
 
-def _addresses_of(model: type[Place]) -> list[str]:
+def _addresses_of(model: type[Participant]) -> list[str]:
     return [field.name for field in model._meta.concrete_fields if isinstance(field, EmailField)]
 
 

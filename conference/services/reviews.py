@@ -9,7 +9,7 @@ from django.http import Http404
 from django.utils import dateformat, timezone
 
 from conference import policy
-from conference.models import Conference, Document, Member, Review, Revision, prepared
+from conference.models import Conference, Document, Member, Review, SentReview, prepared
 from conference.models.reviews import BUILT_IN, UNASKED
 from conference.policy import Right
 from conference.rules import deadlines, limits, review_terms, revisions, staleness
@@ -211,7 +211,7 @@ def _conclude(
     after = {name: answers[name] for name in before}
     with prepared.together():
         prepared.update(review, *answers, *_STANDING, "declined_because")
-        prepared.insert(Revision(review=review, answers=review.answers))
+        prepared.insert(SentReview(review=review, answers=review.answers))
         audit.record(actor, f"review.{state}", review.document, before=before, after=after)
     digests.refresh(actor.conference, review.document, is_fresh=True)
     return review

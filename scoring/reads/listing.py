@@ -12,7 +12,7 @@ from conference.models import Member
 from conference.models.decisions import known_as
 from conference.policy import Right
 from conference.reads import tagging
-from conference.reads.paper_list import Place, place_in
+from conference.reads.paper_list import Position, position_in
 from conference.reads.search import Search
 from conference.rules.folding import folded
 from fairchair.core.agenda import Agenda, agenda
@@ -113,9 +113,9 @@ def select(
     return chosen[np.argsort(-key if filters.sort.startswith("-") else key, kind="stable")]
 
 
-def place_of(
+def position_of(
     viewer: Member, ranking: Ranking, filters: Filters, name: str, search: Search
-) -> Place:
+) -> Position:
     """Find a paper's neighbours in a list, among those whose page the viewer may open."""
     board, chosen = ranking.board, select(viewer, ranking, filters, search)
     at = board.index_of[name]
@@ -125,7 +125,7 @@ def place_of(
     if not policy.can(viewer, Right.ANALYSE):
         readable = policy.visible_documents(viewer).values_list("identifier", flat=True)
         chosen = chosen[board.mask_of(readable)[chosen]]
-    return place_in([board.documents[each] for each in chosen.tolist()], name, is_in=is_in)
+    return position_in([board.documents[each] for each in chosen.tolist()], name, is_in=is_in)
 
 
 def _best_first(viewer: Member, ranking: Ranking, sort: str) -> Floats:

@@ -99,7 +99,7 @@ def meeting(screen: Screen) -> HttpResponse:
         return redirect(f"{screen.request.path}?{urlencode(asked.dict() | {'paper': agenda[0]})}")
 
     paper = document_or_404(viewer, name)
-    before, after, number, _ = listing.place_of(viewer, ranking, filters, name, screen.search)
+    before, after, number, _ = listing.position_of(viewer, ranking, filters, name, screen.search)
     conflicts = policy.visible_conflicts(viewer).select_related("member")
     return screen.show(
         "scoring/meeting.html",

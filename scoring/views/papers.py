@@ -102,11 +102,11 @@ def _in_its_list(
     """Return where a paper stands in the list that it was opened from, and the way back."""
     route, query = request.GET.get("from"), request.GET.copy()
     if route == "papers":
-        place = paper_list.place_of(paper_list_of(request, viewer), document)
+        place = paper_list.position_of(paper_list_of(request, viewer), document)
     elif route in ("ranking", "desk") and ranking and not policy.placing_scope(viewer, document):
         filters = listing.Filters.of(query)
         search = Search(viewer, filters.q, ranking=ranking)
-        place = listing.place_of(viewer, ranking, filters, document.identifier, search)
+        place = listing.position_of(viewer, ranking, filters, document.identifier, search)
     else:
         return {}
     del query["from"]

@@ -13,7 +13,7 @@ Changes = dict[Key, tuple[Any, Any]]  # each value before and after, even if the
 
 
 @dataclass(frozen=True)
-class Aspect:
+class ListAspect:
     """One kind of value that a list can set, such as a pair's bid."""
 
     name: str
@@ -32,7 +32,7 @@ def rows_of(changes: Changes) -> list[list[Any]]:
 
 def take_back(
     actor: Member,
-    aspect: Aspect,
+    aspect: ListAspect,
     now: Mapping[Key, Any],
     rows: Iterable[list[Any]],
     key_now: Callable[[Key], Key | None],

@@ -18,7 +18,7 @@ from conference.models import (
 )
 from conference.services import assignments, audit, conflicts
 from conference.services.imports.creation import keys_of
-from conference.services.imports.ledger import Aspect, Key
+from conference.services.imports.ledger import Key, ListAspect
 
 State = Review.State
 
@@ -145,7 +145,9 @@ def _set_assignments(actor: Member, values: dict[Key, Any]) -> int:
     return len(wanted) - len(ended) - len(begun)
 
 
-WISHES = Aspect("wishes", partial(_bids, "wish"), partial(_set_bids, "wish"))
-AFFINITIES = Aspect("affinities", partial(_bids, "affinity"), partial(_set_bids, "affinity"), None)
-ASSIGNMENTS = Aspect("assignments", _assignments, _set_assignments)
-CONFLICTS = Aspect("conflicts", _conflicts, _set_conflicts)
+WISHES = ListAspect("wishes", partial(_bids, "wish"), partial(_set_bids, "wish"))
+AFFINITIES = ListAspect(
+    "affinities", partial(_bids, "affinity"), partial(_set_bids, "affinity"), None
+)
+ASSIGNMENTS = ListAspect("assignments", _assignments, _set_assignments)
+CONFLICTS = ListAspect("conflicts", _conflicts, _set_conflicts)

@@ -12,7 +12,7 @@ from conference.services import checks, conflicts, digests
 from conference.services.audit import Change
 from conference.services.imports import creation, ledger, lists, pair_aspects
 from conference.services.imports.importer import Effect, Importer, Summary
-from conference.services.imports.ledger import Aspect, Changes, Heirs, Key
+from conference.services.imports.ledger import Changes, Heirs, Key, ListAspect
 from conference.services.imports.matching import Matches
 from conference.services.imports.pair_aspects import (
     AFFINITIES,
@@ -55,7 +55,7 @@ class Pairs(Importer):
         papers, people = (entry.document for entry in entries), (entry.referee for entry in entries)
         self.matches = matches = Matches(actor, self.choices, papers, people, self.listing.names)
         self.now = {aspect: aspect.read(actor) for aspect in ASPECTS}
-        self.changes: dict[Aspect, Changes] = {aspect: {} for aspect in ASPECTS}
+        self.changes: dict[ListAspect, Changes] = {aspect: {} for aspect in ASPECTS}
         self.pairs: dict[Key, None] = {}
         self.ended_roles, roles = 0, pair_aspects.roles(actor)
         unfit = _Unfit(actor) if self.upload.kind == Upload.Kind.ASSIGNMENTS else None
@@ -100,7 +100,7 @@ class Pairs(Importer):
     def _assigned(self, pair: Key) -> str:
         return str(self.now[ASSIGNMENTS].get(pair) or State.ASSIGNED.value)
 
-    def _stated(self, pair: Key, entry: Bid) -> dict[Aspect, Any]:
+    def _stated(self, pair: Key, entry: Bid) -> dict[ListAspect, Any]:
         if entry.bid != CONFLICT:
             given = {WISHES: entry.bid or None, AFFINITIES: entry.affinity}
             return {aspect: value for aspect, value in given.items() if value is not None}
@@ -109,7 +109,7 @@ class Pairs(Importer):
             stated[ASSIGNMENTS] = _AFTER_A_CONFLICT[state]
         return stated
 
-    def _note(self, pair: Key, stated: dict[Aspect, Any], tally: lists.Tally) -> None:
+    def _note(self, pair: Key, stated: dict[ListAspect, Any], tally: lists.Tally) -> None:
         was = {aspect: self.now[aspect].get(pair, aspect.blank) for aspect in stated}
         tally.count(
             is_new=all(was[a] == a.blank for a in stated if a in _NOUNS), differs=was != stated
@@ -178,7 +178,7 @@ class Pairs(Importer):
     def undo_some(cls, actor: Member, upload: UUID, items: Items) -> int:
         merged = naming.merged_names(actor)
 
-        def take_back(aspect: Aspect, rows: list[list[Any]], hidden: set[str]) -> int:
+        def take_back(aspect: ListAspect, rows: list[list[Any]], hidden: set[str]) -> int:
             def key_now(key: Key) -> Key | None:
                 return None if key[0] in hidden else (key[0], merged.get(key[1], key[1]))
 
@@ -205,7 +205,7 @@ class Pairs(Importer):
         return creation.conflicts_of_the_listed(actor, record)
 
 
-def _rows(items: Items, aspect: Aspect) -> list[list[Any]]:
+def _rows(items: Items, aspect: ListAspect) -> list[list[Any]]:
     return [row for item in items.values() for row in item.get(aspect.name, ())]
 
 

@@ -13,7 +13,7 @@ from conference.rules import authorship, staleness
 from conference.rules.paper_fields import PREFIX, questions_of
 from conference.services import documents, versions
 from conference.services.imports import ledger, own_fields
-from conference.services.imports.ledger import Aspect, Heirs, Key
+from conference.services.imports.ledger import Heirs, Key, ListAspect
 from conference.services.imports.new_papers import NewPapers, people_of
 from conference.services.steps import Items
 from fairchair.core.errors import InputError
@@ -48,7 +48,7 @@ def _restore_details(actor: Member, values: dict[Key, Any]) -> int:
     return sum(_restore(actor, *each) for each in by_paper(values).items())
 
 
-DETAILS = Aspect("papers", _details, _restore_details)
+DETAILS = ListAspect("papers", _details, _restore_details)
 
 
 def checked(

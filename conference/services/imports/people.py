@@ -13,7 +13,7 @@ from conference.rules import authorship
 from conference.services import audit, checks, invitations, mail, members
 from conference.services.imports import creation, ledger, lists
 from conference.services.imports.importer import Effect, Importer, Summary
-from conference.services.imports.ledger import Aspect, Changes, Key
+from conference.services.imports.ledger import Changes, Key, ListAspect
 from conference.services.imports.matching import Matches
 from conference.services.steps import Items
 from fairchair.core.errors import InputError
@@ -74,7 +74,7 @@ def _set_details(actor: Member, values: dict[Key, Any]) -> int:
     return kept
 
 
-DETAILS = Aspect("people", _details, _set_details)
+DETAILS = ListAspect("people", _details, _set_details)
 
 
 class People(Importer):

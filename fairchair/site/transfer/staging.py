@@ -10,7 +10,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from conference.models import Conference, Document, PaperFile, Submission, database
-from conference.models.places import Place
+from conference.models.participants import Participant
 from conference.services import digests, files, locks, moving_in, operations, search_texts, steps
 from fairchair.site import memory
 from fairchair.site.transfer.tables import exported_tables
@@ -55,7 +55,7 @@ class Writer:
 
 
 def _insert(model: Model, rows: Sequence[Any]) -> None:
-    if issubclass(model, Place):
+    if issubclass(model, Participant):
         rows = [moving_in.veiled(row) for row in rows]
     if rows[0].pk:
         database.insert_objects(rows)

@@ -2,7 +2,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from conference.models import Member, Review, Revision
+from conference.models import Member, Review, SentReview
 from conference.models.prepared import TEXT, UUID, Fixed, Prepared, insert, together, update
 
 
@@ -42,7 +42,7 @@ def test_a_prepared_write_stores_what_the_plain_one_stores(world):
         return type(row).objects.filter(pk=row.pk).values().get() | {"id": None}
 
     review, at = world.review("1", world.ada), timezone.now()
-    plain, quick = (Revision(review=review, answers={"text": "'ü%s"}, at=at) for _ in range(2))
+    plain, quick = (SentReview(review=review, answers={"text": "'ü%s"}, at=at) for _ in range(2))
     plain.save()
     insert(quick)
     assert stored(quick) == stored(plain)
@@ -63,7 +63,7 @@ def test_writes_that_go_together_all_arrive_or_none_does(world):
         review.text = text
         with transaction.atomic(), together():
             update(review, "text")
-            insert(Revision(review=review, answers={"text": text}))
+            insert(SentReview(review=review, answers={"text": text}))
             if fault:
                 raise fault
 

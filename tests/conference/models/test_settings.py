@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.validators import MaxValueValidator
 from django.db import models
 
-from conference.models import Conference, Review, Revision
+from conference.models import Conference, Review, SentReview
 from conference.models.settings import Section, settings_of
 from tests.support.world import body_of
 
@@ -19,7 +19,7 @@ ON_PAGES = [each for each in settings_of(Conference) if each.section != Section.
 def world(world):
     """Without stated expertise, whose audience could not widen."""
     Review.objects.update(expertise=None)
-    Revision.objects.all().delete()
+    SentReview.objects.all().delete()
     return world
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains
 
-from conference.models import AuditEntry, Conference, Review, Revision
+from conference.models import AuditEntry, Conference, Review, SentReview
 from conference.services import presets, questions, reviews
 from fairchair.core.errors import InputError
 
@@ -16,7 +16,7 @@ FILE = "paper,referee,score,Clarity\n1,dee,5,4\n2,dee,6,3\n"
 @pytest.fixture
 def blank(world):
     """The conference before anyone has answered."""
-    Revision.objects.all().delete()
+    SentReview.objects.all().delete()
     Review.objects.update(**Review().answers, state="assigned", submitted_at=None)
     return world
 
@@ -129,7 +129,7 @@ def test_what_an_older_release_widened_cannot_be_widened_again(world):
     world.configure(expertise_audience="committee")
     AuditEntry.objects.create(
         conference=world.conference,
-        at=Revision.objects.first().at + timedelta(microseconds=1),
+        at=SentReview.objects.first().at + timedelta(microseconds=1),
         action="conference.changed",
         details={"setting": "expertise_audience", "before": "committee", "after": "authors"},
     )

@@ -6,7 +6,7 @@ from allauth.socialaccount.models import SocialAccount
 from pytest_django.asserts import assertContains, assertNotContains
 
 from conference import policy
-from conference.models import EditedValue, Member, PaperRole, Review, Revision, Separation, User
+from conference.models import EditedValue, Member, PaperRole, Review, SentReview, Separation, User
 from conference.reads import naming
 from conference.rules import identity, registry
 from conference.services import (
@@ -85,7 +85,7 @@ def test_clashes_are_shown_and_never_guessed_and_no_review_is_lost(mailing):
         bid(world, getattr(world, person), paper, wish)
     world.conflict("2", world.bob)
     world.conflict("6", world.bob)
-    ada, written = world.ada.member, Revision.objects.count()
+    ada, written = world.ada.member, SentReview.objects.count()
 
     preview = merge(world.chair, ada, world.bob.email, dry_run=True).json()
     choices = dict.fromkeys(["account", "quota", "review:1", "review:4", "bid:5"], "other")
@@ -100,7 +100,7 @@ def test_clashes_are_shown_and_never_guessed_and_no_review_is_lost(mailing):
     assert scores_of(ada) == {"1": 8, "3": 7, "4": 5, "5": 3}
     second = Review.objects.filter(referee__merged_into=ada).exclude(left_out_because="")
     assert dict(second.values_list("document__identifier", "score")) == {"1": 9, "4": 3}
-    assert Revision.objects.count() == written
+    assert SentReview.objects.count() == written
     assert dict(ada.bids.values_list("document__identifier", "wish")) == {"2": "maybe", "5": "no"}
     assert (ada.quota, ada.is_chair, len(ada.led_tracks)) == (7, True, 1)
     assert policy.hidden_identifiers(ada) == {"2", "6"}

@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from conference.models import ApiToken, Attempt, Comment, Document, Mail, Revision, User
+from conference.models import ApiToken, Attempt, Comment, Document, Mail, SentReview, User
 from conference.services import (
     attempts,
     conflicts,
@@ -121,11 +121,11 @@ def test_a_save_whose_reply_was_lost_is_no_change_from_elsewhere(world):
 
 def test_the_same_offline_form_again_is_the_same(world):
     forms = world.ada.rest("get", "offline-forms/").text.replace("Words-ada-1", "Better words")
-    before = Revision.objects.count()
+    before = SentReview.objects.count()
     for _ in range(2):
         answer = world.ada.rest("post", "offline-forms/", {"file": csv_file(forms, "f.txt")})
         assert answer.json() == {"submitted": ["1"], "drafts": []}
-    assert Revision.objects.count() == before + 1
+    assert SentReview.objects.count() == before + 1
 
 
 def test_a_session_that_has_ended_gets_no_stored_page(world):

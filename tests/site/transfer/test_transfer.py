@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from conference import policy
 from conference.models import Attempt, Author, Conference, Job, Member, PaperFile, Review, Step
-from conference.models.places import Place
+from conference.models.participants import Participant
 from conference.rules import registry
 from conference.rules.registry import Export
 from conference.services import (
@@ -336,7 +336,7 @@ def row_counts():
 
 def test_nobody_reaches_a_conference_that_has_not_opened(world, killed):
     assert killed.documents.count() == 7
-    assert {*Place.__subclasses__()} == {Author, Member}, "Opening must give each its person"
+    assert {*Participant.__subclasses__()} == {Author, Member}, "Opening must give each its person"
     for person in (world.chair, world.ada, world.ann):
         people.prove(person.user, person.email)
         assert killed not in policy.known_conferences(person.user)

@@ -6,8 +6,8 @@ from django.db import models
 from conference.models.base import Opaque
 
 
-class Place(Opaque):
-    """A person's place on a committee or an author list.
+class Participant(Opaque):
+    """A person on a committee or an author list.
 
     The person is the account `user`. While there is none, it is whoever comes to prove `email`;
     see conference.services.people. Rights follow the account alone, never the text of an address.
