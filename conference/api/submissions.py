@@ -113,7 +113,9 @@ class BulkPapers(ConferenceView):
 class ReleaseSerializer(Strict):
     kind = serializers.ChoiceField(Release.Kind.choices, default=Release.Kind.DECISIONS.value)
     documents = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="Default: all that are ready."
+        child=serializers.CharField(),
+        required=False,
+        help_text="Default: all that are ready, but for those whose revision awaits a decision.",
     )
     decision = serializers.CharField(default="", help_text="Only documents with this one.")
     q = serializers.CharField(default="", help_text="Only those that this search finds.")
@@ -132,6 +134,9 @@ class ReleaseOutcomeSerializer(serializers.Serializer[Any]):
     mails = serializers.IntegerField()
     seen = serializers.CharField()
     preview = ReleasePreviewSerializer(many=True, required=False)
+    warnings = serializers.ListField(
+        child=serializers.CharField(), help_text="Of deadlines that have passed already."
+    )
 
 
 class Releases(ConferenceView):
@@ -170,6 +175,7 @@ class Releases(ConferenceView):
             "without_authors": news.without_authors,
             "mails": news.addressees if mail.can_send() else 0,
             "seen": news.seen,
+            "warnings": news.warnings,
         }
         return Response(ReleaseOutcomeSerializer(outcome | preview).data, 200 if preview else 201)
 

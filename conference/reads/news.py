@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, NamedTuple, cast
 
 from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from conference import policy
-from conference.models import Author, Mail, Member, Release, Submission, Version
+from conference.models import Author, Mail, Member, Release, Round, Submission, Version
 from conference.models.documents import DocumentQuerySet
 from conference.reads import results
-from conference.rules import identity
+from conference.rules import arrival, decision_kinds, identity, phases, revisions
 from fairchair.core.errors import InputError
 from fairchair.core.wording import quoted
 
@@ -76,11 +77,47 @@ def ready(viewer: Member, documents: DocumentQuerySet, kind: str) -> DocumentQue
 
 def untold(viewer: Member) -> DocumentQuerySet:
     """Return the documents whose authors see another decision than the one that stands."""
-    releases = policy.managed_releases(viewer).filter(submission__document=OuterRef("pk"))
-    told = Coalesce(Subquery(releases.order_by("-at").values("decision")[:1]), Value(""))
     authors = Author.objects.filter(submission__document=OuterRef("pk"))
     due = ready(viewer, policy.managed_documents(viewer), Kind.DECISIONS)
-    return due.filter(Exists(authors)).exclude(decision=told)
+    return due.filter(Exists(authors)).exclude(decision=_told_decision(viewer))
+
+
+def _told_decision(viewer: Member) -> Coalesce:
+    releases = policy.managed_releases(viewer).filter(submission__document=OuterRef("pk"))
+    return Coalesce(Subquery(releases.order_by("-at").values("decision")[:1]), Value(""))
+
+
+def revised(viewer: Member) -> DocumentQuerySet:
+    """Return the documents whose revision is in, and whose decision is the one that asked for it.
+
+    A release would ask for another, so it takes one only if it is named.
+    """
+    asked = revisions.asked(policy.managed_documents(viewer), viewer.conference)
+    return asked.filter(revisions.is_in(), decision=_told_decision(viewer)).order_by()
+
+
+class Closed(NamedTuple):
+    phase: str
+    deadline: datetime
+    round: Round | None = None
+
+
+def closed_phases(viewer: Member, kind: str, due: Collection[News]) -> list[Closed]:
+    """List what this news would ask of authors, although its deadline has passed."""
+    conference, decided = viewer.conference, {each.decision for each in due}
+    asked: list[tuple[str, Round | None]] = []
+    if kind == Kind.REVIEWS:
+        keys, rounds = {each.document for each in due}, conference.rounds.in_bulk()
+        of_all = policy.managed_documents(viewer).order_by().values_list("pk", "round")
+        present = {rounds.get(own) for key, own in of_all if key in keys}
+        holders = {own if own and own.response_deadline else None for own in present}
+        asked += [(phases.RESPONSE, own) for own in sorted(holders, key=str)]
+    if decided.intersection(decision_kinds.asking_for_a_revision(conference)):
+        asked.append((phases.REVISION, None))
+    if any(phases.asks_final_version(conference, decision) for decision in decided):
+        asked.append((phases.FINAL, None))
+    found = (Closed(p, getattr(own or conference, f"{p}_deadline"), own) for p, own in asked)
+    return [each for each in found if not arrival.is_in_time(each.deadline, conference)]
 
 
 def _told(viewer: Member, kind: str, keys: QuerySet[Any, Any], bases: dict[int, str]) -> set[int]:

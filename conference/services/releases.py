@@ -27,7 +27,7 @@ from conference.policy import Right
 from conference.reads import news
 from conference.reads.news import News, Survey
 from conference.reads.search import Search
-from conference.rules import staleness
+from conference.rules import deadlines, phases, staleness
 from conference.services import audit, mail, operations
 from conference.services.operations import MANY_PAPERS
 from conference.services.steps import Items, Outcome, Procedure
@@ -62,6 +62,18 @@ class Preview:
     @property
     def addressees(self) -> int:
         return sum(each.addressees for each in self.found.news.values())
+
+    @property
+    def warnings(self) -> list[str]:
+        """A sentence for each thing that authors would be asked for after its deadline."""
+        return [
+            f"The deadline for the {phases.NAMES[phase].lower()}{f' in {own}' if own else ''} "
+            f"passed on {deadlines.written(deadline, self.actor.conference)}. Move it first, or "
+            "these authors are asked for what they cannot send without an extension."
+            for phase, deadline, own in news.closed_phases(
+                self.actor, self.kind, self.found.news.values()
+            )
+        ]
 
     def releases(self, papers: Iterable[str] | None = None) -> list[Release]:
         """Build the releases of these papers, or of all."""
@@ -124,6 +136,8 @@ def found_by(
     actor, found = search.viewer, {*search.names()}
     documents = search.among(policy.managed_documents(actor))
     ready = news.ready(actor, documents.filter(known_as(decision)) if decision else documents, kind)
+    if names is None:
+        ready = ready.exclude(pk__in=news.revised(actor))
     found.intersection_update(ready.values_list("identifier", flat=True))
     return sorted(found if names is None else found.intersection(names))
 
@@ -132,7 +146,9 @@ def _survey(actor: Member, kind: str, names: Sequence[str] | None, decision: str
     documents = policy.managed_documents(actor)
     if decision:
         documents = documents.filter(known_as(decision))
-    if names is not None and len(names) <= FEW_NAMES:
+    if names is None:
+        documents = documents.exclude(pk__in=news.revised(actor))
+    elif len(names) <= FEW_NAMES:
         return news.survey(actor, kind, documents.filter(identifier__in=names))
     found = news.survey(actor, kind, documents)
     if names is not None:
@@ -171,6 +187,9 @@ class Releasing(Procedure):
             return True
         before = self.preview.found.news
         now = _survey(actor, self.preview.kind, sorted(names), self._decision).news
+        if self._names is None:
+            for name in news.revised(actor).values_list("identifier", flat=True):
+                now.pop(name, None)
         if self._was_seen:
             return all(_fact(before.get(name)) == _fact(now.get(name)) for name in names)
         return now.keys() == names & before.keys()

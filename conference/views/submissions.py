@@ -12,6 +12,7 @@ from conference.letters.authors import kind_for
 from conference.models import Member, Need, Release
 from conference.policy import Right
 from conference.reads import authoring, proceedings, queries
+from conference.reads.news import revised as revised_documents
 from conference.rules import decision_kinds, parts, phases
 from conference.rules.revisions import after_the_decision
 from conference.services import coauthors, conferences, extensions, mail, releases
@@ -97,6 +98,7 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         return redirect(request.get_full_path())
     page = paged(request, news.papers)
     shown = news.releases(page.object_list)
+    revised = revised_documents(viewer).order_by("sort_key").values_list("identifier", flat=True)
     late = after_the_decision(policy.managed_documents(viewer), viewer.conference)
     return show(
         request,
@@ -107,6 +109,8 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         search=search,
         page=page,
         shown=shown,
+        asked_again=[name for name in revised if name in news.found.news],
+        left_out=[name for name in revised if name not in news.found],
         revised_late={*late.values_list("identifier", flat=True)}.intersection(news.papers),
         **latest_of(viewer, releases.Releasing.kind),
     )

@@ -1,8 +1,11 @@
 """Decisions that ask for a revision, and comments for chairs or for authors."""
 
+from datetime import timedelta
+
 import pytest
 from django.core import mail
 from django.test import Client
+from django.utils import timezone
 
 from conference.reads.revisions import _marked
 from scoring.reads.invariants import breaches
@@ -152,6 +155,54 @@ def test_the_tasks_of_a_revision_end_with_the_decision_and_each_request_needs_it
     assert [*map(tasks, (anns.ada, anns.bob, anns.cy))] == [0, 0, 0]
     assert anns.bob.rest("put", "documents/1/review/", {"score": 1}).status_code == 400
     assert not any("Correction" in sent.subject for sent in mail.outbox)
+
+
+@pytest.mark.parametrize("choice", [{}, {"q": "1-2"}], ids=["all", "a search"])
+def test_a_release_of_others_leaves_a_revision_that_has_come_in(anns, choice):
+    anns.chair.rest("patch", "documents/2/", {"authors": f"Ben <{anns.ben.email}>"})
+    ask_for_a_revision(anns)
+    revise(anns)
+    anns.ada.rest("put", "documents/1/review/", {"score": 2})
+    anns.chair.rest("put", "documents/1/meta-review/", {"text": "It is proved now"})
+    anns.decide("2", "reject")
+    assert "been revised, and waits for your" in body_of(anns.chair.page("release", **choice))
+    assert anns.chair.rest("post", "releases/", choice).json()["documents"] == ["2"]
+    assert anns.found("list:revised") == ["1"]
+
+    assert "Asked to revise again" in body_of(anns.chair.page("release", papers="1"))
+    anns.add_decision("conditions", "accept", asks_revision=True)
+    anns.decide("1", "conditions")
+    assert anns.chair.rest("post", "releases/", choice).json()["documents"] == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("phase", "decision", "warned"),
+    [
+        ("response", "", True),
+        ("revision", "revise", True),
+        ("final", "accept", True),
+        ("response", "accept", False),
+        ("revision", "accept", False),
+        ("final", "revise", False),
+        ("final", "reject", False),
+    ],
+)
+def test_a_release_warns_of_a_deadline_that_it_would_set_in_the_past(anns, phase, decision, warned):
+    def warnings():
+        said = anns.chair.rest("post", "releases/", {"kind": kind, "dry_run": True}).json()
+        assert all(
+            each in body_of(anns.chair.page("release", kind=kind)) for each in said["warnings"]
+        )
+        return [f"deadline for the {phase}" in each for each in said["warnings"]]
+
+    kind = "decisions" if decision else "reviews"
+    anns.add_decision("revise", "accept", asks_revision=True)
+    if decision:
+        anns.decide("1", decision)
+    anns.configure(**{f"{phase}_deadline": timezone.now() - timedelta(hours=1)})
+    assert warnings() == [True] * warned
+    anns.configure(**{f"{phase}_deadline": timezone.now() + timedelta(hours=1)})
+    assert warnings() == []
 
 
 def test_a_final_pdf_never_reaches_referees_by_way_of_a_revision(anns):

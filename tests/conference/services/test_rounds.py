@@ -108,6 +108,19 @@ def test_each_round_has_its_own_response_and_authors_learn_nothing_of_a_move(cal
     assert "First answer" in body_of(calling.ada.page("paper", "1"))
 
 
+def test_a_release_is_held_against_its_own_rounds_response_deadline(calling):
+    def warnings():
+        asked = {"kind": "reviews", "dry_run": True}
+        return calling.chair.rest("post", "releases/", asked).json()["warnings"]
+
+    calling.configure(response_deadline=PAST)
+    calling.chair.rest("patch", "documents/1/", {"authors": f"Ann <{calling.ann.email}>"})
+    own = f"rounds/{add_round(calling)['id']}/"
+    assert len(warnings()) == 1
+    calling.chair.rest("patch", own, {"response_deadline": SOON})
+    assert warnings() == []
+
+
 def test_a_new_response_deadline_is_mailed_to_those_of_its_round_alone(calling, mailing):
     def told():
         mail.outbox.clear()
