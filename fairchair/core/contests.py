@@ -7,14 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairchair.core.arrays import Floats, Mask
+from fairchair.core.arrays import Floats, Ints, Mask
 from fairchair.core.places import chances_among
-from fairchair.core.ranking import Ranking
+from fairchair.core.ranking import BANDS, Ranking, bands_of
+from fairchair.core.ranks import UNRANKED
 
 
 class Contest(NamedTuple):
     documents: Collection[str]
     places: int
+
+
+class Remaining(NamedTuple):
+    places: int  # negative if too many are accepted
+    chance: Floats  # of each member that is still open, to deserve one of them; NaN for others
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,24 @@ class Field:
         if self._is_everyone:
             return self.ranking.columns.accept_chance
         return chances_among(self.ranking, self._rivals, self.places)
+
+    def after(self, accepted: Mask, settled: Mask) -> Remaining:
+        """Work the chances out again for the places that the decisions so far have left."""
+        places = self.places - int((accepted & self.members).sum())
+        return Remaining(
+            places, chances_among(self.ranking, self._rivals & ~settled, max(places, 0))
+        )
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each member's rank among the members. The other documents are unranked."""
+        rank = self.ranking.columns.rank
+        ahead = np.searchsorted(np.sort(rank[self._rivals]), rank)
+        return np.where(self._rivals, ahead + 1, UNRANKED)
+
+    @cached_property
+    def bands(self) -> Ints:
+        return bands_of(self.chance, self.above, self.below)
 
     @cached_property
     def last_rank(self) -> int:
@@ -97,3 +121,28 @@ class Sides:
         nobody = np.zeros(len(ranking.board.documents), bool)
         self.above: Mask = np.any([nobody, *(each.above for each in self.fields)], axis=0)
         self.below: Mask = np.any([nobody, *(each.below for each in self.fields)], axis=0)
+
+
+class OwnCut(NamedTuple):
+    """How one document stands in its own field."""
+
+    rank: int
+    places: int
+    chance: float
+    band: str
+
+
+def own_cuts(ranking: Ranking, contests: Sequence[Contest]) -> dict[str, OwnCut]:
+    """Say how each document stands that has a rank, and a cut in its field."""
+    return {
+        name: OwnCut(rank, own.places, chance, BANDS[band])
+        for own in Sides(ranking, contests).fields
+        for name, rank, chance, band in zip(
+            ranking.board.documents,
+            own.ranks.tolist(),
+            own.chance.tolist(),
+            own.bands.tolist(),
+            strict=True,
+        )
+        if rank != UNRANKED
+    }

@@ -36,18 +36,6 @@ def share_out(ranks: Ints, places: Sequence[int]) -> tuple[Ints, list[Tie]]:
     return np.where(is_tied | (ranks == UNRANKED), NO_KIND, first), ties
 
 
-class Remaining(NamedTuple):
-    places: int  # negative if too many are accepted
-    chance: Floats  # of each document that is still open, to deserve one of them; NaN for others
-
-
-def remaining(ranking: Ranking, accepted: Mask, settled: Mask) -> Remaining:
-    """Work the chances out again for the places that the decisions so far have left."""
-    places = (ranking.options.accept or 0) - int(accepted.sum())
-    rivals = ranking.board.competing & ~settled
-    return Remaining(places, chances_among(ranking, rivals, max(places, 0)))
-
-
 def chances_among(ranking: Ranking, rivals: Mask, places: int) -> Floats:
     """Return each rival's chance of deserving one of these places, and NaN for other documents."""
     fit, chance = ranking.calibration, np.full(len(rivals), np.nan)

@@ -23,6 +23,12 @@ FEWEST_SHARED_FOR_A_LABEL = 4
 _Z_FOR_A_LABEL = 2.58  # at 90%, one fair referee in ten could be called harsh or kind
 
 
+def bands_of(chance: Floats, above: Mask, below: Mask) -> Ints:
+    """Return each document's index into BANDS, or -1 where it has no chance."""
+    cases = [np.isnan(chance), above & (chance >= SAFE), below & (chance <= 1 - SAFE)]
+    return np.select(cases, [-1, 0, 2], 1).astype(np.int64)
+
+
 class Notice(NamedTuple):
     code: str
     message: str
@@ -135,10 +141,8 @@ class Ranking:
     @cached_property
     def bands(self) -> Ints:
         """Each document's index into BANDS, or -1 without a rank or a cut."""
-        chance = self.columns.accept_chance
         below = ~self.above_cut & ~self.tied_at_cut
-        cases = [np.isnan(chance), self.above_cut & (chance >= SAFE), below & (chance <= 1 - SAFE)]
-        return np.select(cases, [-1, 0, 2], 1).astype(np.int64)
+        return bands_of(self.columns.accept_chance, self.above_cut, below)
 
     @property
     def expected_wrong_accepts(self) -> float | None:

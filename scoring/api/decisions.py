@@ -49,6 +49,10 @@ class WishSerializer(DecisionSerializer):
         help_text="For `decision`: what each one's meta-review recommends.",
     )
     reject_rest = serializers.BooleanField(default=False)
+    spares_tracks = serializers.BooleanField(
+        default=False,
+        help_text="With `top` or `fill`: leave out the tracks with their own number to accept.",
+    )
     tie = serializers.ChoiceField(list(wishes.TIE_BREAKS), required=False)
     tie_winners = serializers.ListField(child=serializers.CharField(), required=False)
     tie_choices = serializers.DictField(

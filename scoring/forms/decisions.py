@@ -53,6 +53,7 @@ class WishForm(forms.Form):
     # A long selection as one field, since a request may have only so many.
     packed = forms.JSONField(required=False)
     rests_on_scores = forms.BooleanField(required=False)
+    spares_tracks = forms.BooleanField(required=False)
     reject_rest = checkbox("Reject the other ranked papers")
     tie = forms.ChoiceField(
         label="How should the tie be settled?",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
+import numpy as np
 from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
@@ -13,7 +14,8 @@ from conference import policy as conference_policy
 from conference.models import Document, Member
 from conference.policy import Right
 from conference.rules import staleness
-from fairchair.core import decisions, places
+from fairchair.core import decisions
+from fairchair.core.contests import Contest, Sides
 from fairchair.core.ranking import Ranking
 from scoring import policy
 from scoring.models import Meeting, Vote
@@ -132,16 +134,24 @@ def tally_of(votes: QuerySet[Vote]) -> dict[str, int]:
     return {choice: counts[choice] for choice in Vote.Choice.values}
 
 
+class Outlook(NamedTuple):
+    chance: float
+    places_left: int  # in its track, or else outside the tracks that have their own
+
+
 @dataclass(frozen=True)
 class ChancesAfter:
-    """Works out each open paper's chance of one of the places that these decisions leave."""
+    """Works out each open paper's chance of one of the places that these decisions leave it."""
 
     decided: frozenset[tuple[str, str]]
+    contests: tuple[Contest, ...]
 
-    def __call__(self, ranking: Ranking) -> dict[str, float]:
-        board = ranking.board
+    def __call__(self, ranking: Ranking) -> dict[str, Outlook]:
+        board, found = ranking.board, {}
         accepted = board.mask_of(name for name, own in self.decided if decisions.is_accepted(own))
         settled = board.mask_of(name for name, _ in self.decided)
-        chance = places.remaining(ranking, accepted, settled).chance.tolist()
-        still_open = (board.competing & ~settled).nonzero()[0].tolist()
-        return {board.documents[index]: chance[index] for index in still_open}
+        for field in Sides(ranking, self.contests).fields:
+            places, chance = field.after(accepted, settled)
+            for index in np.flatnonzero(~np.isnan(chance)).tolist():
+                found[board.documents[index]] = Outlook(float(chance[index]), max(places, 0))
+        return found

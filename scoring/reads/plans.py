@@ -1,7 +1,7 @@
 """The plan for extra reviews and the triage, as pages and REST both show them."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from django.db.models import Count, Q
 
@@ -12,7 +12,7 @@ from conference.reads import progress
 from conference.rules import decision_kinds
 from conference.rules.scope import Scope
 from fairchair.core import decisions, planning, triage
-from fairchair.core.contests import Contest, Field, fields_of
+from fairchair.core.contests import Contest, Field, OwnCut, fields_of, own_cuts
 from fairchair.core.ranking import Ranking
 
 
@@ -35,13 +35,23 @@ def promised(viewer: Member) -> dict[str, int]:
     return dict(due.values_list("document__identifier").annotate(Count("pk")))
 
 
-def contests(scope: Scope) -> list[Contest]:
+def contests(scope: Scope) -> tuple[Contest, ...]:
     """List the tracks that have their own places, unless the ranking is of one track alone."""
     tracks = scope.conference.tracks.exclude(accept=None)
     if scope.tracks:
         tracks = tracks.filter(pk__in=scope.tracks if len(scope.tracks) > 1 else [])
     names = scope.documents.order_by().values_list("identifier", flat=True)
-    return [Contest(list(names.filter(track=track)), track.accept or 0) for track in tracks]
+    return tuple(Contest(frozenset(names.filter(track=t)), t.accept or 0) for t in tracks)
+
+
+@dataclass(frozen=True)
+class OwnCuts:
+    """Holds a ranking against these contests' cuts. Equal ones share what a run has derived."""
+
+    contests: tuple[Contest, ...]
+
+    def __call__(self, ranking: Ranking) -> dict[str, OwnCut]:
+        return own_cuts(ranking, self.contests)
 
 
 def plan_for(

@@ -14,7 +14,7 @@ from conference.policy import Right
 from conference.reads import areas, places
 from conference.rules import decision_kinds, staleness
 from conference.rules.scope import Scope
-from fairchair.core.contests import Sides
+from fairchair.core.contests import Contest, Sides, fields_of
 from fairchair.core.decisions import (
     ACCEPT,
     REJECT,
@@ -26,7 +26,6 @@ from fairchair.core.decisions import (
 )
 from fairchair.core.errors import InputError
 from fairchair.core.places import NO_KIND, share_out
-from fairchair.core.ranking import Ranking
 from fairchair.core.ranks import UNRANKED, lot
 from fairchair.core.wording import counted, listed, quoted
 from scoring import policy
@@ -56,6 +55,7 @@ class Wish:
     top: int | None = None
     fill: Mapping[str, int] = field(default_factory=dict)
     reject_rest: bool = False
+    spares_tracks: bool = False  # by rank, it leaves out the tracks that have their own places
     tie: str = ""  # one of TIE_BREAKS
     tie_winners: Sequence[str] = ()
     tie_choices: Mapping[str, str] = field(default_factory=dict)  # to `fill`: by document
@@ -111,6 +111,7 @@ class Preview:
     unchanged: int = 0
     confirmed: list[Change] = field(default_factory=list)  # of the unchanged, those it would make
     top: int | None = None  # how many places are accepted by rank
+    spares_tracks: bool = False
     ties: list[Tie] = field(default_factory=list)
     winners: list[str] = field(default_factory=list)
     unrecommended: list[str] = field(default_factory=list)  # which it leaves out
@@ -171,6 +172,8 @@ def accepted_after(actor: Member, run: Run | None, preview: Preview) -> int:
     accepted = conference_policy.managed_documents(actor).accepted()
     if run and run.tracks:
         accepted = accepted.filter(track__in=run.tracks)
+    if preview.spares_tracks:
+        accepted = accepted.filter(track__accept=None)
     after = dict(accepted.values_list("pk", "decision"))
     after |= {change.document.pk: change.after for change in preview.changes}
     return sum(map(is_accepted, after.values()))
@@ -203,7 +206,7 @@ def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
         return preview
     if run is None or not policy.may_open(actor, run) or not is_current(actor, run):
         raise InputError("The scores have changed since this ranking was made. Look at it again.")
-    preview = _by_rank(actor.conference, {d.identifier: d for d in stored}, ranking_of(run), wish)
+    preview = _by_rank(actor.conference, {d.identifier: d for d in stored}, run, wish)
     preview.facts = facts_of(stored)
     return preview
 
@@ -270,11 +273,15 @@ def _as_recommended(
     return preview
 
 
+def contests_in(conference: Conference, run: Run) -> tuple[Contest, ...]:
+    return plans.contests(Scope(conference, tracks=tuple(run.tracks)))
+
+
 def _standing_in(conference: Conference, run: Run | None) -> Standing:
     if run is None:
         return lambda name, decision: (UNRANKED, False)
     ranking = ranking_of(run)
-    sides = Sides(ranking, plans.contests(Scope(conference, tracks=tuple(run.tracks))))
+    sides = Sides(ranking, contests_in(conference, run))
     has_a_cut, is_unranked = ranking.options.accept is not None, ~ranking.board.competing
 
     def standing(name: str, decision: str) -> tuple[int, bool]:
@@ -301,14 +308,14 @@ def _places_wished(conference: Conference, wish: Wish) -> list[tuple[DecisionKin
     return [(kind, wished[key]) for key, kind in kinds.items() if key in wished]
 
 
-def _by_rank(
-    conference: Conference, stored: dict[str, Document], ranking: Ranking, wish: Wish
-) -> Preview:
+def _by_rank(conference: Conference, stored: dict[str, Document], run: Run, wish: Wish) -> Preview:
+    ranking, spared = ranking_of(run), contests_in(conference, run) if wish.spares_tracks else ()
     wished, rank = _places_wished(conference, wish), ranking.columns.rank
     kinds, names = [*(kind for kind, _ in wished), NO_PLACE], ranking.board.documents
-    found, ties = share_out(rank, [places for _, places in wished])
+    found, ties = share_out(fields_of(ranking, spared)[0].ranks, [places for _, places in wished])
     preview = Preview(
         top=sum(places for kind, places in wished if is_accepted(kind.decision)),
+        spares_tracks=bool(spared),
         ties=[
             Tie([stored[names[each]] for each in tie.documents], [kinds[k] for k in tie.kinds])
             for tie in ties

@@ -14,7 +14,7 @@ from conference.views.base import paged, right_required, search_of, show
 from scoring.reads import specs
 from scoring.reads.areas import placed
 from scoring.reads.recommendations import Comparison
-from scoring.views.base import Screen, analysis_page
+from scoring.views.base import Screen, analysis_page, own_cuts
 
 DIFFERENCES_A_PAGE = 25
 LACKS: dict[str, tuple[str, Callable[[areas.Standing], Any]]] = {
@@ -36,6 +36,8 @@ def own(request: HttpRequest, viewer: Member) -> HttpResponse:
     papers = placed(viewer, search, ranking)
     lists = {name: [p for p in papers if lacks(p.standing)] for name, (_, lacks) in LACKS.items()}
     only = request.GET.get("only", "")
+    page = paged(request, lists.get(only, papers), 30)
+    cuts = own_cuts(viewer, screen.lookup, [p.standing.document for p in page if p.row])
     return show(
         request,
         viewer,
@@ -45,7 +47,8 @@ def own(request: HttpRequest, viewer: Member) -> HttpResponse:
         search=search,
         only=only,
         lists=[(name, label, len(lists[name])) for name, (label, _) in LACKS.items()],
-        page=paged(request, lists.get(only, papers), 30),
+        page=page,
+        rows=[(*each, cuts.get(each.standing.document.identifier)) for each in page],
         owing=[each.standing.document for each in lists["reviews"]],
     )
 

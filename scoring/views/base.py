@@ -1,5 +1,6 @@
 """What every page of a ranking shares: waiting for a run, and keeping itself up to date."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import wraps
@@ -15,7 +16,7 @@ from django.utils.functional import cached_property
 from django.views.decorators.http import require_safe
 
 from conference import policy
-from conference.models import Member
+from conference.models import Document, Member
 from conference.policy import Right
 from conference.reads import queries
 from conference.reads.search import Search
@@ -23,11 +24,12 @@ from conference.rules import decision_kinds
 from conference.views.base import View, member_required, paged, right_required, show, walk_from
 from fairchair.core.agenda import Agenda
 from fairchair.core.arrays import Ints
+from fairchair.core.contests import OwnCut
 from fairchair.core.errors import InputError
 from fairchair.core.lists import SHORTLISTS, sizes_of
 from fairchair.core.ranking import Ranking
 from scoring.forms.rankings import OptionsForm
-from scoring.reads import cuts, listing, specs
+from scoring.reads import cuts, listing, plans, specs
 from scoring.services import runs
 
 OLDEST_SHOWN_UNASKED = timedelta(minutes=15)
@@ -36,6 +38,18 @@ OLDEST_SHOWN_UNASKED = timedelta(minutes=15)
 def _shows_a_run(request: HttpRequest) -> bool:
     """Tell whether this is the poll of a page that has a ranking on it."""
     return not request.headers.get("X-Seen", "None").startswith("None")
+
+
+def own_cuts(viewer: Member, lookup: runs.Lookup, papers: Iterable[Document]) -> dict[str, OwnCut]:
+    """Say how papers stand at their own cuts, where tracks have places of their own.
+
+    A referee is shown only the one cut, as the others would tell which papers each track has.
+    """
+    names = [paper.identifier for paper in papers if policy.oversees(viewer, paper)]
+    if not (names and (contests := plans.contests(lookup.spec.scope))):
+        return {}
+    found = runs.derived(lookup.found, plans.OwnCuts(contests))
+    return {name: found[name] for name in names if name in found}
 
 
 @dataclass(frozen=True)

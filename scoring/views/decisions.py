@@ -131,6 +131,10 @@ def _show_preview(
         viewer,
         "scoring/decide.html",
         told=told,
+        overruns_tracks=wish.is_by_rank
+        and not wish.spares_tracks
+        and run
+        and wishes.contests_in(viewer.conference, run),
         form=form,
         run=run,
         wish=wish,

@@ -14,7 +14,7 @@ from conference.rules import decision_kinds
 from conference.rules.query_language import parts_of
 from conference.views.base import PAGE_SIZE, document_or_404, walk_from
 from fairchair.core.explanation import explain
-from scoring.reads import listing
+from scoring.reads import listing, plans
 from scoring.views.base import Screen, analysis_page
 from scoring.views.papers import standing_of
 
@@ -40,6 +40,7 @@ def desk(screen: Screen) -> HttpResponse:
         **context,
         sections=sections,
         agenda=screen.agenda,
+        rest=plans.at_the_cut_of(screen.lookup.spec.scope, ranking),
         has_places=not decision_kinds.has_a_plain_accept(screen.viewer.conference),
         discuss=context["filters"].discuss or screen.viewer.conference.discuss,
         last_above=None if context["filters"].sort else next(crossing, None),
@@ -103,7 +104,7 @@ def meeting(screen: Screen) -> HttpResponse:
     conflicts = policy.visible_conflicts(viewer).select_related("member")
     return screen.show(
         "scoring/meeting.html",
-        **context | standing_of(viewer, paper, ranking),
+        **context | standing_of(viewer, paper, screen.lookup),
         paper=paper,
         buttons=buttons(viewer.conference),
         number=number,

@@ -133,7 +133,9 @@ def _for_a_chair(seat: Seat) -> dict[str, Any]:
     ranking = lookup.ranking if lookup.run and not lookup.run.error else None
     if ranking and paper.identifier not in ranking.board.index_of:
         ranking = None
-    after = ChancesAfter(frozenset(plans.settled(viewer).items()))
+    after = ChancesAfter(
+        frozenset(plans.settled(viewer).items()), plans.contests(lookup.spec.scope)
+    )
     chances = runs.derived(lookup.found, after) if ranking and seat.places_left is not None else {}
     meta = conference_policy.visible_meta_reviews(viewer).filter(document=paper).first()
     mark = [
@@ -145,13 +147,13 @@ def _for_a_chair(seat: Seat) -> dict[str, Any]:
     ]
     return (
         context
-        | standing_of(viewer, paper, ranking)
+        | standing_of(viewer, paper, lookup if ranking else None)
         | {
             "paper": paper,
             "lookup": lookup,
             "meta": meta,
             "is_recommender_in_conflict": reading.is_recommender_in_conflict(viewer, meta),
-            "chance_now": chances.get(paper.identifier),
+            "outlook": chances.get(paper.identifier),
             "mark": staleness.digest(mark),
         }
     )

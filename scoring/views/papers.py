@@ -39,7 +39,7 @@ from fairchair.core.ranking import RankedReferee, Ranking
 from scoring.charts import paper as charts
 from scoring.reads import history, listing, specs
 from scoring.services import runs
-from scoring.views.base import Screen
+from scoring.views.base import Screen, own_cuts
 
 MOST_SUGGESTIONS = 500
 ENTRIES_SHOWN = 20  # of the log
@@ -68,7 +68,9 @@ def paper(request: HttpRequest, viewer: Member, document: str) -> HttpResponse:
             context = screen.context
             if screen.lookup.run and document in screen.ranking.board.index_of:
                 ranking = screen.ranking
-    context |= standing_of(viewer, found, ranking) | discussion_of(viewer, found)
+    context |= standing_of(viewer, found, screen.lookup if ranking else None) | discussion_of(
+        viewer, found
+    )
     if context["manages"]:
         context |= _for_chairs(viewer, found)
     if policy.oversees(viewer, found):
@@ -115,7 +117,8 @@ def _in_its_list(
     return {"place": place, "its_list": reverse(route, args=[viewer.conference.slug], query=query)}
 
 
-def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> dict[str, Any]:
+def standing_of(viewer: Member, document: Document, lookup: runs.Lookup | None) -> dict[str, Any]:
+    """Return the context of a paper's reviews and, given a run that has it, of its place."""
     readable = [Line(*each) for each in reading.of_a_paper(viewer, document)]
     # A handler or an area chair sees one place in a ranking whose referees are not theirs to know.
     sees_leniency = policy.can(viewer, Right.ANALYSE) and not policy.placing_scope(viewer, document)
@@ -125,12 +128,14 @@ def standing_of(viewer: Member, document: Document, ranking: Ranking | None) -> 
         "can_here": policy.Rights(viewer, document),
         "sees_leniency": sees_leniency,
     }
-    if ranking is None:
+    if lookup is None:
         return context
+    ranking = lookup.ranking
     context["lines"] = _as_counted(readable, ranking, document, sees_leniency)
     position = ranking.board.index_of[document.identifier]
     row = ranking.document_rows(np.array([position]))[0]
-    context |= {"ranking": ranking, "row": row}
+    own_cut = own_cuts(viewer, lookup, [document]).get(document.identifier)
+    context |= {"ranking": ranking, "row": row, "own_cut": own_cut}
     if sees_leniency:
         context["explanation"] = explain(ranking, [position])[0]
     if readable and row.reviews:

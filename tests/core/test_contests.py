@@ -28,3 +28,9 @@ def test_a_contest_takes_its_places_from_the_rest(accept, above, below):
     ranking = rank(panel(**SCORES), accept=accept, method="mean", **TEN)
     sides = Sides(ranking, [Contest("ef", 1)])
     assert (named(ranking, sides.above), named(ranking, sides.below)) == (above, below)
+
+
+def test_a_field_ranks_its_members_among_themselves_with_their_ties():
+    ranking = rank(panel(**SCORES), accept=3, method="mean", **TEN)
+    rest, own = Sides(ranking, [Contest("ae", 1)]).fields
+    assert (rest.ranks.tolist(), own.ranks.tolist()) == ([0, 1, 1, 3, 0, 4], [1, 0, 0, 0, 2, 0])

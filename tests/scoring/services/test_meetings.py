@@ -7,7 +7,7 @@ from django.test import Client
 from conference.models import AuditEntry
 from conference.services import discussion
 from fairchair import rank
-from fairchair.core.places import remaining
+from fairchair.core.contests import fields_of
 from scoring.models import Meeting
 from scoring.web import pulse
 from tests.core.helpers import TEN, panel
@@ -103,7 +103,7 @@ def test_decisions_use_up_places_and_lower_the_others_chances(sitting):
     sitting.decide("5", "accept")
     after = sitting.chair.page("live").context
     assert (before["seat"].places_left, after["seat"].places_left) == (2, 1)
-    assert after["chance_now"] < before["chance_now"]
+    assert after["outlook"].chance < before["outlook"].chance
     assert sitting.ada.rest("get", "meeting/").json()["places_left"] is None
 
 
@@ -128,7 +128,7 @@ def test_the_chair_sees_the_area_chairs_recommendation_and_the_room_does_not(sit
 
 def test_two_equal_papers_share_the_one_place_that_is_left():
     ranking = rank(panel(a=[9, 9], b=[5, 5], c=[5, 5], d=[1, 1]), accept=2, **TEN)
-    left = remaining(ranking, np.array([1, 0, 0, 0], bool), np.array([1, 0, 0, 1], bool))
+    left = fields_of(ranking)[0].after(np.array([1, 0, 0, 0], bool), np.array([1, 0, 0, 1], bool))
     assert left.places == 1
     assert left.chance[1:3] == pytest.approx([0.5, 0.5], abs=0.01)
 

@@ -118,3 +118,40 @@ def test_a_recommendation_and_a_decision_are_held_against_the_tracks_own_cut(two
     wish = wishes.Wish(documents=["t3", "m4"], decision="accept")
     changes = wishes.preview_of(chair.member, run, wish).changes
     assert [each.document.identifier for each in changes if each.is_override] == ["t3"]
+
+
+@pytest.mark.parametrize("best", [4, 10], ids=["a weak track", "a strong track"])
+def test_the_desk_fills_only_the_places_that_the_tracks_leave(two_cuts, world, best):
+    chair = two_cuts(best)
+    chair.rest("post", "decisions/?wait=5&track=Own", {"top": 2})
+    chair.ranking()
+    desk = chair.page("desk")
+    assert 'value="4">Accept the top 4 outside' in body_of(desk)
+    wish = {"run": desk.context["lookup"].run.pk, "top": 4, "reject_rest": "on"}
+    assert "although some have places of their own" in body_of(chair.post("decide", **wish))
+    assert "would be accepted, for" not in body_of(chair.post("decide", **wish, spares_tracks="on"))
+    chair.post("decide", **wish, spares_tracks="on", confirm="")
+    assert {*world.found("dec:accept")} == {"m1", "m2", "m3", "m4", "t1", "t2"}
+    assert {*world.found("dec:none")} == {"t3", "t4"}
+
+
+def test_one_papers_chance_is_at_its_own_cut_wherever_it_is_shown(two_cuts, world):
+    chair = two_cuts(4)  # so that t1 ranks last but three, and m6 within the best six
+    for name in ("t1", "m6"):
+        world.give(name, "area_chair", world.ada)
+    world.conflict("m8", world.ada)  # so that her ranking is her own, and stored small
+    world.ada.page("area")
+    chair.ranking()
+    for person in (chair, world.ada):
+        own, other = (person.page("paper", name).context["own_cut"] for name in ("t1", "m6"))
+        assert (own.rank, own.places, own.chance > 0.9) == (1, 2, True)
+        assert (other.rank, other.places, other.chance < 0.5) == (6, 4, True)
+    assert "its track’s top 2, where it is 1st" in body_of(world.ada.page("area"))
+    world.configure(ranking_open=True)
+    world.assign("t1", world.bob)
+    assert world.bob.page("paper", "t1").context["own_cut"] is None
+
+    world.decide("t2", "accept")
+    chair.rest("post", "meeting/", {"documents": ["t1"]})
+    assert "has 1 left of its own 2" in body_of(shown := chair.page("live"))
+    assert shown.context["outlook"].chance > 0.9
