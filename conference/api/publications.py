@@ -71,6 +71,7 @@ class CoverageSerializer(serializers.Serializer[Any]):
     referees = serializers.IntegerField()
     published = serializers.IntegerField(help_text="Those of them who have publications.")
     publications = serializers.IntegerField()
+    failure = serializers.CharField(help_text="Why the last comparison failed, if it did.")
 
 
 class Affinity(ConferenceView):
@@ -78,7 +79,8 @@ class Affinity(ConferenceView):
 
     def get(self, request: Request, slug: str) -> Response:
         """Count the referees who have publications."""
-        return self.one(stored.counts(self.viewer))
+        failure = self.viewer.conference.affinity_failure
+        return self.one(stored.counts(self.viewer) | {"failure": failure})
 
     @extend_schema(request=None, responses={202: OperationSerializer})
     def post(self, request: Request, slug: str) -> Response:

@@ -497,6 +497,8 @@ class Conference(models.Model):
     fingerprint = models.BigIntegerField(default=0, editable=False)
     # Of the steps that an operation has still to save; see conference.services.steps.
     series = models.UUIDField(null=True, blank=True, editable=False)
+    # Why the affinities could not be worked out the last time; see conference.services.affinities.
+    affinity_failure = models.TextField(blank=True, editable=False)
 
     class Meta:
         ordering = ["-created_at"]

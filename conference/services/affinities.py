@@ -65,12 +65,30 @@ def keep_up(conference_id: int) -> None:
     try:
         if _advance(conference):
             triggers.go_on_matching(conference_id)
-    except InputError as error:  # which a chair reads on asking for it
+    except InputError as error:
         log.warning("The affinities of %s stay as they were. %s", conference.slug, error)
 
 
 def _advance(conference: Conference) -> Progress | None:
-    """Do the work, or a part of it. Return how far it is, unless it is done."""
+    """Do the work, or a part of it, and keep for its chairs why it failed, if it did."""
+    try:
+        progress = _compare(conference)
+    except InputError as error:
+        _note_failure(conference, str(error))
+        raise
+    _note_failure(conference, "")
+    return progress
+
+
+def _note_failure(conference: Conference, cause: str) -> None:
+    if cause != conference.affinity_failure:
+        with transaction.atomic():
+            lock_conference(conference.pk, about=[])
+            Conference.objects.filter(pk=conference.pk).update(affinity_failure=cause)
+
+
+def _compare(conference: Conference) -> Progress | None:
+    """Compare the texts, or embed some of them. Return how far it is, unless it is done."""
     of_members = Publication.objects.filter(member__conference=conference).order_by(
         "member_id", "pk"
     )

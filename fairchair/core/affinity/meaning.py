@@ -34,6 +34,7 @@ class Model:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
+        named = "Its folder" if folder else f"The folder in {FOLDER_VARIABLE}"
         folder = folder or os.environ.get(FOLDER_VARIABLE)
         weights, vocabulary = (Path(folder, name) if folder else _fetched(name) for name in FILES)
         options = onnxruntime.SessionOptions()
@@ -45,7 +46,7 @@ class Model:
                 str(weights), options, providers=["CPUExecutionProvider"]
             )
         except Exception:  # noqa: BLE001 (neither library has a type of its own for its errors)
-            cause = f"The model cannot be read. Its folder needs {' and '.join(FILES)}."
+            cause = f"The model cannot be read. {named} needs {' and '.join(FILES)}."
             raise InputError(cause, option="model") from None
         tokenizer.padding, tokenizer.truncation = None, Truncation(MOST_TOKENS)
         self._tokenizer = tokenizer.compile()

@@ -135,6 +135,20 @@ def test_without_the_extra_or_the_model_the_page_says_what_to_do(matched, tmp_pa
     assert offered(matched.bob) == [("7", "Looms")]
 
 
+def test_a_failure_in_the_background_is_shown_until_it_is_over(matched, tmp_path, monkeypatch):
+    def failure():
+        run_jobs()
+        cause = matched.chair.rest("get", "affinity/").json()["failure"]
+        assert ("are not up to date" in body_of(matched.chair.page("affinity"))) == bool(cause)
+        return cause
+
+    monkeypatch.setenv("FAIRCHAIR_MODEL", str(tmp_path))
+    matched.configure(affinity_method="meaning")
+    assert "FAIRCHAIR_MODEL" in failure()
+    matched.configure(affinity_method="words")
+    assert failure() == ""
+
+
 @pytest.mark.parametrize("by_file", [False, True])
 def test_a_new_conflict_leaves_the_paper_another_best_referee(matched, by_file):
     publish(matched.cy, "Moss and stones and rivers and many other things")
