@@ -14,6 +14,7 @@ from conference.models.documents import DocumentQuerySet
 from conference.policy import Right
 from conference.reads import progress
 from conference.rules import deadlines, decision_kinds, rounds
+from fairchair.core.wording import counted
 
 AREA_CHAIR = PaperRole.Kind.AREA_CHAIR
 
@@ -89,6 +90,25 @@ def recommended(viewer: Member) -> dict[str, str]:
     keys = decision_kinds.by_key(viewer.conference)
     known = {keys[key] for key in decision_kinds.recommendable(viewer.conference)}
     return {name: meant[text] for name, text in given.items() if meant[text] in known}
+
+
+class Held(NamedTuple):
+    """The papers for which a member has one role."""
+
+    kind: str
+    papers: list[str]
+
+    def __str__(self) -> str:
+        return f"the {PaperRole.name_of(self.kind)} of {counted(len(self.papers), 'paper')}"
+
+
+def roles_of(viewer: Member, member: Member) -> list[Held]:
+    """List a member's roles on the papers that the viewer manages."""
+    held = defaultdict(list)
+    roles = policy.managed_roles(viewer).filter(member=member)
+    for kind, paper in roles.values_list("kind", "document__identifier"):
+        held[kind].append(paper)
+    return [Held(*each) for each in sorted(held.items())]
 
 
 class Area(NamedTuple):

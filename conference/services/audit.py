@@ -8,7 +8,7 @@ from django.utils import timezone
 from conference.models import AuditEntry, Conference, Document, Member, database, prepared
 from conference.services import triggers
 
-THE_AUTHORS = "The authors"
+THE_AUTHORS, THE_SITE = "The authors", "fairchair"
 _OF_NO_BEARING = (
     "member.described_self",
     "member.link_made",
@@ -66,6 +66,13 @@ def record_each_for_authors(
 ) -> None:
     """Log as `record_for_authors` does, for many documents."""
     _each(conference, action, entries, actor_name=THE_AUTHORS)
+
+
+def record_each_consequence(
+    conference: Conference, action: str, entries: Iterable[tuple[Any, Mapping[str, Any]]]
+) -> None:
+    """Log what follows by itself, for many documents. Its cause has an entry of its own."""
+    _each(conference, action, entries, actor_name=THE_SITE)
 
 
 def _each(

@@ -20,7 +20,7 @@ from conference.models import (
 )
 from conference.policy import Right
 from conference.rules import authorship
-from conference.services import assignments, audit, checks, digests, triggers
+from conference.services import assignments, audit, checks, digests, roles, triggers
 from conference.services.locks import lock
 from conference.services.signals import standing_changed
 from fairchair.core.errors import InputError
@@ -81,11 +81,13 @@ def enforce(conference: Conference, new: Collection[Conflict]) -> None:
         if cause := pairs.get((paper, member)):
             origin = {name: getattr(cause, name) for name in _ORIGIN}
             Conflict.objects.get_or_create(document_id=paper, member_id=entry, defaults=origin)
-    end_what_they_forbid(papers)
+    end_what_they_forbid(conference, papers)
     _after_a_change(conference, papers)
 
 
-def end_what_they_forbid(documents: Collection[int] | QuerySet[Any, Any]) -> None:
+def end_what_they_forbid(
+    conference: Conference, documents: Collection[int] | QuerySet[Any, Any]
+) -> None:
     """End the open assignments and roles that these documents' conflicts rule out."""
 
     def barred(member: str, document: str = "document") -> Q:
@@ -94,7 +96,7 @@ def end_what_they_forbid(documents: Collection[int] | QuerySet[Any, Any]) -> Non
 
     assignments.release_the_impossible(Review.objects.filter(barred("referee")))
     Document.objects.filter(barred("handler", "pk")).update(handler=None)
-    PaperRole.objects.filter(barred("member")).delete()
+    roles.end(conference, PaperRole.objects.filter(barred("member")))
     MetaReview.objects.filter(barred("author")).update(author=None)
 
 

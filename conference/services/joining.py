@@ -15,7 +15,7 @@ from conference.models import (
     User,
 )
 from conference.rules import authorship, identity, registry
-from conference.services import assignments, audit, conflicts, digests
+from conference.services import assignments, audit, conflicts, digests, roles
 from conference.services.locks import lock_conference
 
 Status = Member.Status
@@ -139,7 +139,7 @@ def strip_roles(member: Member) -> None:
     """End every role of a member, so that none waits for their return."""
     Track.chairs.through.objects.filter(member=member).delete()
     member.handled.clear()
-    member.paper_roles.all().delete()
+    roles.end(member.conference, member.paper_roles.all())
     member.is_area_chair = False
     member.save(update_fields=["is_area_chair"])
     MetaReview.objects.filter(author=member).update(author=None)

@@ -9,7 +9,16 @@ from conference.models import Member, Review
 from conference.policy import Right
 from conference.reads import naming
 from conference.rules import identity
-from conference.services import addresses, assignments, audit, checks, conflicts, joining, mail
+from conference.services import (
+    addresses,
+    assignments,
+    audit,
+    checks,
+    conflicts,
+    joining,
+    mail,
+    roles,
+)
 from conference.services.locks import lock
 from fairchair.core.errors import InputError
 
@@ -183,7 +192,7 @@ def uninvite(member: Member) -> bool:
     """Take an invitation back, unless they have been asked to chair since. For other services."""
     if not member.is_chair:
         member.links.all().delete()
-        member.paper_roles.all().delete()
+        roles.end(member.conference, member.paper_roles.all())
         member.status = Status.LISTED
         member.save(update_fields=["status"])
     return not member.is_chair

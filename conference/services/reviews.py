@@ -9,13 +9,13 @@ from django.http import Http404
 from django.utils import dateformat, timezone
 
 from conference import policy
-from conference.models import Conference, Document, Member, Review, SentReview, prepared
+from conference.models import Conference, Document, Member, PaperRole, Review, SentReview, prepared
 from conference.models.reviews import BUILT_IN, UNASKED
 from conference.policy import Right
 from conference.rules import deadlines, limits, review_terms, revisions, staleness
 from conference.rules.review_fields import ReviewField, fields_of
 from conference.rules.staleness import StaleVersionError
-from conference.services import assignments, audit, checks, digests
+from conference.services import assignments, audit, checks, digests, roles
 from conference.services.answers import check_complete, merged
 from conference.services.locks import as_of_now, lock, lock_conference
 from fairchair.core.errors import InputError
@@ -101,6 +101,8 @@ def decline(actor: Member, review: Review, reason: str = "") -> None:
     review.save()
     assignments.hand_back(review)
     audit.record(actor, "review.declined", review.document, reason=reason)
+    leading = actor.paper_roles.filter(document=review.document, kind=PaperRole.Kind.LEAD)
+    roles.end(actor.conference, leading)
 
 
 @transaction.atomic

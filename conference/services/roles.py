@@ -6,9 +6,10 @@ from uuid import uuid4
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 
 from conference import policy
-from conference.models import Approval, Document, Member, PaperRole, database
+from conference.models import Approval, Conference, Document, Member, PaperRole, database
 from conference.policy import Right
 from conference.reads import naming
 from conference.rules import staleness
@@ -70,6 +71,14 @@ def write(actor: Member, kind: str, wanted: Mapping[int, Any]) -> None:
     for action, pairs in (("role.ended", ended), ("role.given", given)):
         audit.record_each(actor, action, [(d, {"role": kind, "member": m}) for d, m in pairs])
     standing_changed.send(Document, conference=actor.conference, documents=wanted.keys())
+
+
+def end(conference: Conference, held: QuerySet[PaperRole]) -> None:
+    """End roles that their members can no longer hold, and log it. For other services."""
+    if ended := list(held.order_by().values_list("document", "kind", "member__identifier")):
+        held.delete()
+        entries = [(paper, {"role": kind, "member": name}) for paper, kind, name in ended]
+        audit.record_each_consequence(conference, "role.ended", entries)
 
 
 @transaction.atomic

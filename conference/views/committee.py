@@ -10,7 +10,7 @@ from conference import policy
 from conference.forms.committee import InvitationForm, MemberForm
 from conference.models import Member
 from conference.policy import Right
-from conference.reads import naming, queries
+from conference.reads import areas, naming, queries
 from conference.rules.rounds import Quotas
 from conference.services import access, invitations, mail, members
 from conference.services.invitations import Invited
@@ -26,6 +26,7 @@ from conference.views.base import (
     user_of,
 )
 from conference.views.operations import follow
+from fairchair.core.wording import listed
 
 
 @right_required(Right.MANAGE_COMMITTEE)
@@ -77,6 +78,7 @@ def member_page(request: HttpRequest, viewer: Member, member: UUID) -> HttpRespo
         "conference/member.html",
         member=found,
         form=form,
+        roles=areas.roles_of(viewer, found),
         aliases=naming.other_names(viewer, found),
         link=policy.invitation_links(viewer, found).first(),
         page=paged(request, reviews.order_by("document__sort_key")),
@@ -107,8 +109,11 @@ def revoke_link(request: HttpRequest, viewer: Member, member: UUID) -> HttpRespo
 def remove(request: HttpRequest, viewer: Member, member: UUID) -> HttpResponse:
     found = get_object_or_404(policy.visible_members(viewer), pk=member)
     with refusal_as_message(request):
+        ended = [str(held) for held in areas.roles_of(viewer, found)]
         members.remove(viewer, found)
         messages.success(request, f"{found} no longer has access. Their submitted reviews stay.")
+        if ended:
+            messages.warning(request, f"They were {listed(ended)}. Name others.")
         if found == viewer:
             return redirect("home")
     return redirect("committee", viewer.conference.slug)

@@ -55,10 +55,11 @@ class Held(Aspect):
         conflicts = Conflict.objects.filter(document__in=papers).values_list("document", "member")
         barred = [key for key, member in conflicts.order_by() if given[key] == str(member)]
         gone = [key for key, value in given.items() if value not in self._members]
+        who = "The one before is" if is_an_undo else "They are"
         return (
             dict.fromkeys(() if is_an_undo else out, "It is out of the running")
-            | dict.fromkeys(barred, "They are in conflict with it")
-            | dict.fromkeys(gone, "They have left the committee")
+            | dict.fromkeys(barred, f"{who} in conflict with it")
+            | dict.fromkeys(gone, f"{who} no longer on the committee")
         )
 
     def notes(self, changes: Values) -> list[str]:

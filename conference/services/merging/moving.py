@@ -71,7 +71,7 @@ def merge(
     if actor not in (kept, other):  # or else an entry may hold a draft that is not theirs
         Member.objects.filter(merged_into=kept).update(user=kept.user)
     assignments.release_the_impossible(Review.objects.filter(referee=kept))
-    conflicts.end_what_they_forbid(kept.conflicts.values("document"))
+    conflicts.end_what_they_forbid(kept.conference, kept.conflicts.values("document"))
     conflicts.bar_authors(kept.conference, member=kept)
     digests.refresh_reviewed_by(kept, kept.conference)
     triggers.match_texts(kept.conference_id)

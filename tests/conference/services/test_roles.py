@@ -3,7 +3,7 @@
 import pytest
 from django.core import mail
 
-from conference.models import PaperRole
+from conference.models import AuditEntry, PaperRole
 from conference.services import (
     conflicts,
     discussion,
@@ -167,11 +167,14 @@ def test_a_role_ends_with_a_conflict_or_the_seat(world, zoe, ending):
     elif ending == "authorship":
         documents.update(chair, world.document("3"), authors=f"Zoe <{zoe.email}>")
     elif ending == "removal":
-        members.remove(chair, zoe.member)
+        said = world.chair.post("remove-member", zoe.member.pk)
+        assert "They were the area chair of 1 paper. Name others." in body_of(said)
     else:
         world.conflict("3", world.ada)
         merging.merge_members(chair, world.ada.member, zoe.email, {"account": "kept"})
     assert holders() == {}
+    (entry,) = AuditEntry.objects.filter(action="role.ended")
+    assert (entry.document.identifier, entry.details["role"]) == ("3", "area_chair")
 
 
 def test_a_role_is_refused_to_one_in_conflict_and_from_a_stale_page(world):
@@ -284,3 +287,20 @@ def test_a_recommendation_counts_while_its_maker_is_a_chair_of_the_paper(world, 
     assert world.found("list:unrecommended") == []
     appoint(is_given=False)
     assert world.found("list:unrecommended") == ["2"]
+
+
+def test_a_lead_who_declines_the_review_leads_no_more(world):
+    for kind in ("lead", "shepherd"):
+        world.give("6", kind, world.ada)
+    reviews.decline(world.ada.member, world.review("6", world.ada))
+    assert (holders("lead"), holders("shepherd")) == ({}, {"6": "ada"})
+
+
+def test_a_members_page_lists_the_roles_that_the_viewer_may_know(world, zoe):
+    for name in "23":
+        world.give(name, "area_chair", zoe)
+    world.conflict("3", world.cochair)
+    members.update(world.chair.member, zoe.member, is_area_chair=False)
+    page = body_of(world.chair.page("member", zoe.member.pk))
+    assert ("the area chair of 2 papers" in page, "until you name another" in page) == (True, True)
+    assert "the area chair of 1 paper:" in body_of(world.cochair.page("member", zoe.member.pk))
