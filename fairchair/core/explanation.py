@@ -59,13 +59,15 @@ def hangs_on_one_review(ranking: Ranking) -> Mask:
     return sum_by(graph.document, pivotal_reviews(ranking).astype(float), graph.documents) > 0
 
 
-def explain(ranking: Ranking, documents: list[int]) -> list[Explanation | None]:
+def explain(
+    ranking: Ranking, documents: list[int], *, with_the_cut: bool = True
+) -> list[Explanation | None]:
     """Explain each of these documents, given by index. An unreviewed one gets None."""
-    pivotal = pivotal_reviews(ranking)
-    return [_explain(ranking, index, pivotal) for index in documents]
+    pivotal = pivotal_reviews(ranking) & with_the_cut
+    return [_explain(ranking, index, pivotal, with_the_cut) for index in documents]
 
 
-def _explain(ranking: Ranking, index: int, pivotal: Mask) -> Explanation | None:
+def _explain(ranking: Ranking, index: int, pivotal: Mask, with_the_cut: bool) -> Explanation | None:
     board, fit = ranking.board, ranking.calibration
     own = board.graph.reviews_of(index)
     referees = [board.referees[referee] for referee in board.graph.referee[own].tolist()]
@@ -90,7 +92,8 @@ def _explain(ranking: Ranking, index: int, pivotal: Mask) -> Explanation | None:
     changes = _rounded_to_sum(moves, score - mean)
     steps = [Step(*cause, change) for cause, change in zip(causes, changes, strict=True) if change]
     hangs_on = [referee for referee, it in zip(referees, pivotal[own], strict=True) if it]
-    text = f"{_story(mean, steps, score, len(referees))} {_outlook(ranking, index, len(hangs_on))}"
+    outlook = _outlook(ranking, index, len(hangs_on)) if with_the_cut else ""
+    text = f"{_story(mean, steps, score, len(referees))} {outlook}"
     return Explanation(board.documents[index], mean, steps, score, hangs_on, text.strip())
 
 

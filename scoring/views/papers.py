@@ -131,13 +131,15 @@ def standing_of(viewer: Member, document: Document, lookup: runs.Lookup | None) 
     if lookup is None:
         return context
     ranking = lookup.ranking
-    context["lines"] = _as_counted(readable, ranking, document, sees_leniency)
     position = ranking.board.index_of[document.identifier]
     row = ranking.document_rows(np.array([position]))[0]
     own_cut = own_cuts(viewer, lookup, [document]).get(document.identifier)
     context |= {"ranking": ranking, "row": row, "own_cut": own_cut}
+    context["lines"] = _as_counted(readable, ranking, document, sees_leniency)
+    if own_cut:  # so the ranking's one cut decides nothing
+        context["lines"] = [line._replace(pivotal=False) for line in context["lines"]]
     if sees_leniency:
-        context["explanation"] = explain(ranking, [position])[0]
+        context["explanation"] = explain(ranking, [position], with_the_cut=not own_cut)[0]
     if readable and row.reviews:
         context |= {
             "square": charts.square(ranking, position),

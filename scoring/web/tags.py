@@ -37,10 +37,10 @@ def _bar(low: float, high: float, mark: float, line: float | None) -> SafeString
 
 
 @register.simple_tag
-def rank_bar(ranking: Ranking, row: RankedDocument) -> str:
+def rank_bar(ranking: Ranking, row: RankedDocument, has_own_cut: object = False) -> str:
     if not row.rank_interval:
         return ""
-    last, accept = ranking.ranked, ranking.options.accept
+    last, accept = ranking.ranked, None if has_own_cut else ranking.options.accept
     low, high, rank = ((r - 0.5) / last for r in (*row.rank_interval, row.ranks["calibrated"] or 0))
     return _bar(low, high, rank, None if accept is None else min(accept / last, 1))
 

@@ -126,7 +126,7 @@ def test_the_desk_fills_only_the_places_that_the_tracks_leave(two_cuts, world, b
     chair.rest("post", "decisions/?wait=5&track=Own", {"top": 2})
     chair.ranking()
     desk = chair.page("desk")
-    assert 'value="4">Accept the top 4 outside' in body_of(desk)
+    assert 'value="4">Fill the 4 shared places' in body_of(desk)
     wish = {"run": desk.context["lookup"].run.pk, "top": 4, "reject_rest": "on"}
     assert "although some have places of their own" in body_of(chair.post("decide", **wish))
     assert "would be accepted, for" not in body_of(chair.post("decide", **wish, spares_tracks="on"))
@@ -146,6 +146,7 @@ def test_one_papers_chance_is_at_its_own_cut_wherever_it_is_shown(two_cuts, worl
         own, other = (person.page("paper", name).context["own_cut"] for name in ("t1", "m6"))
         assert (own.rank, own.places, own.chance > 0.9) == (1, 2, True)
         assert (other.rank, other.places, other.chance < 0.5) == (6, 4, True)
+    assert "above the cut is" not in body_of(chair.page("paper", "m6"))
     assert "its track’s top 2, where it is 1st" in body_of(world.ada.page("area"))
     world.configure(ranking_open=True)
     world.assign("t1", world.bob)
