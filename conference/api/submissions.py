@@ -135,7 +135,8 @@ class ReleaseOutcomeSerializer(serializers.Serializer[Any]):
     seen = serializers.CharField()
     preview = ReleasePreviewSerializer(many=True, required=False)
     warnings = serializers.ListField(
-        child=serializers.CharField(), help_text="Of deadlines that have passed already."
+        child=serializers.CharField(),
+        help_text="Of passed deadlines, and of revisions that it asks for again.",
     )
 
 
@@ -151,6 +152,7 @@ class Releases(ConferenceView):
         policy.require(self.viewer, Right.TELL_AUTHORS)
         given = self.given()
         names = given.get("documents")
+        is_found = names is None
         if given["q"]:
             names = releases.found_by(
                 Search(self.viewer, given["q"]), given["kind"], given["decision"], names
@@ -165,10 +167,13 @@ class Releases(ConferenceView):
             ]
         elif prefers_a_job(request):
             return report(
-                request, releases.start(self.viewer, *choice, given["seen"], is_left=True)
+                request,
+                releases.start(
+                    self.viewer, *choice, given["seen"], is_left=True, is_found=is_found
+                ),
             )
         else:
-            news = releases.release(self.viewer, *choice, seen=given["seen"])
+            news = releases.release(self.viewer, *choice, seen=given["seen"], is_found=is_found)
         outcome = {
             "documents": news.papers,
             "unchanged": news.unchanged,

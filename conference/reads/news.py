@@ -87,13 +87,15 @@ def _told_decision(viewer: Member) -> Coalesce:
     return Coalesce(Subquery(releases.order_by("-at").values("decision")[:1]), Value(""))
 
 
-def revised(viewer: Member) -> DocumentQuerySet:
-    """Return the documents whose revision is in, and whose decision is the one that asked for it.
-
-    A release would ask for another, so it takes one only if it is named.
-    """
+def with_a_revision_in(viewer: Member) -> DocumentQuerySet:
+    """Return the documents whose revision is in, and whose release would ask for another."""
     asked = revisions.asked(policy.managed_documents(viewer), viewer.conference)
-    return asked.filter(revisions.is_in(), decision=_told_decision(viewer)).order_by()
+    return asked.filter(revisions.is_in()).order_by()
+
+
+def revised(viewer: Member) -> DocumentQuerySet:
+    """Return those of them that have no new decision, which a release takes only by name."""
+    return with_a_revision_in(viewer).filter(decision=_told_decision(viewer))
 
 
 class Closed(NamedTuple):

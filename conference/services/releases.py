@@ -32,7 +32,7 @@ from conference.services import audit, mail, operations
 from conference.services.operations import MANY_PAPERS
 from conference.services.steps import Items, Outcome, Procedure
 from fairchair.core.decisions import JOINT, key_of
-from fairchair.core.wording import counted
+from fairchair.core.wording import counted, listed
 
 Kind = Release.Kind
 FEW_NAMES = 2000  # that a query is given, where more are picked from its result
@@ -63,10 +63,20 @@ class Preview:
     def addressees(self) -> int:
         return sum(each.addressees for each in self.found.news.values())
 
+    @cached_property
+    def asked_again(self) -> list[str]:
+        """The papers whose revision is in, and that this would ask for another."""
+        names = news.with_a_revision_in(self.actor).values_list("identifier", flat=True)
+        return sorted(self.found.news.keys() & names)
+
     @property
     def warnings(self) -> list[str]:
-        """A sentence for each thing that authors would be asked for after its deadline."""
-        return [
+        """A sentence for each thing that a chair may not mean to ask of authors."""
+        again = (
+            f"This asks for another revision of {listed(self.asked_again)}. The one that has come "
+            "in then no longer awaits scores or a decision."
+        )
+        return [again] * bool(self.asked_again) + [
             f"The deadline for the {phases.NAMES[phase].lower()}{f' in {own}' if own else ''} "
             f"passed on {deadlines.written(deadline, self.actor.conference)}. Move it first, or "
             "these authors are asked for what they cannot send without an extension."
@@ -158,14 +168,28 @@ def _survey(actor: Member, kind: str, names: Sequence[str] | None, decision: str
     return found
 
 
+def _revised(actor: Member) -> set[str]:
+    return set(news.revised(actor).values_list("identifier", flat=True))
+
+
 class Releasing(Procedure):
     """Show decisions or reviews to the authors, and queue their mail."""
 
     kind, title, right = "release", "Telling authors", Right.TELL_AUTHORS
 
     def __init__(
-        self, actor: Member, *, what: str, names: Sequence[str] | None, decision: str, seen: str
+        self,
+        actor: Member,
+        *,
+        what: str,
+        names: Sequence[str] | None,
+        decision: str,
+        seen: str,
+        is_found: bool = False,
     ) -> None:
+        self._spares_revised = names is None or is_found
+        if names and is_found:  # and a revision may have come since the search
+            names = sorted({*names} - _revised(actor))
         self.preview = preview_of(actor, what, names, decision)
         self._names, self._decision, self._was_seen = names, decision, bool(seen)
         if self.preview.papers:
@@ -187,9 +211,8 @@ class Releasing(Procedure):
             return True
         before = self.preview.found.news
         now = _survey(actor, self.preview.kind, sorted(names), self._decision).news
-        if self._names is None:
-            for name in news.revised(actor).values_list("identifier", flat=True):
-                now.pop(name, None)
+        for name in _revised(actor) if self._spares_revised else ():
+            now.pop(name, None)
         if self._was_seen:
             return all(_fact(before.get(name)) == _fact(now.get(name)) for name in names)
         return now.keys() == names & before.keys()
@@ -243,11 +266,20 @@ def _file_earlier_responses(made: Sequence[Release]) -> None:
 
 
 def release(
-    actor: Member, kind: str, names: Sequence[str] | None = None, decision: str = "", seen: str = ""
+    actor: Member,
+    kind: str,
+    names: Sequence[str] | None = None,
+    decision: str = "",
+    seen: str = "",
+    *,
+    is_found: bool = False,
 ) -> Preview:
-    """Make a release now, and return what it told. Doing so twice changes nothing."""
+    """Make a release now, and return what it told. Doing so twice changes nothing.
+
+    With `is_found`, the names are a search's, and do not ask a revised paper for another revision.
+    """
     choice: dict[str, Any] = {"what": kind, "names": names, "decision": decision, "seen": seen}
-    return operations.carry_out(actor, Releasing, **choice).procedure.preview
+    return operations.carry_out(actor, Releasing, is_found=is_found, **choice).procedure.preview
 
 
 def start(
@@ -258,8 +290,10 @@ def start(
     seen: str = "",
     *,
     is_left: bool = False,
+    is_found: bool = False,
 ) -> Operation:
     """Make a release, or leave it to the worker if it is a long one or `is_left`."""
     choice: dict[str, Any] = {"what": kind, "names": names, "decision": decision, "seen": seen}
+    choice["is_found"] = is_found
     size = len(names) if names is not None else policy.managed_documents(actor).count()
     return operations.start_or_do(actor, Releasing, is_left or size > MANY_PAPERS, **choice)

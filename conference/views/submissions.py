@@ -109,8 +109,7 @@ def release(request: HttpRequest, viewer: Member) -> HttpResponse:
         search=search,
         page=page,
         shown=shown,
-        asked_again=[name for name in revised if name in news.found.news],
-        left_out=[name for name in revised if name not in news.found],
+        left_out=[name for name in revised if name not in news.found.news],
         revised_late={*late.values_list("identifier", flat=True)}.intersection(news.papers),
         **latest_of(viewer, releases.Releasing.kind),
     )

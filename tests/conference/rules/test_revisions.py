@@ -175,6 +175,19 @@ def test_a_release_of_others_leaves_a_revision_that_has_come_in(anns, choice):
     assert anns.chair.rest("post", "releases/", choice).json()["documents"] == ["1"]
 
 
+@pytest.mark.parametrize("choice", [{}, {"q": "1-2"}], ids=["all", "a search"])
+def test_a_revision_that_comes_before_the_worker_does_is_left_out_too(anns, choice):
+    ask_for_a_revision(anns)
+    anns.chair.rest("put", "documents/1/meta-review/", {"text": "Prove both lemmas"})
+    address, later = "/api/v1/conferences/conf/releases/", {"Prefer": "respond-async"}
+    assert anns.chair.api.post(address, choice, "json", headers=later).status_code == 202
+    revise(anns)
+    run_jobs()
+    assert anns.found("list:revised") == ["1"]
+    named = anns.chair.rest("post", "releases/", {"documents": ["1"], "dry_run": True}).json()
+    assert "asks for another revision of 1" in named["warnings"][0]
+
+
 @pytest.mark.parametrize(
     ("phase", "decision", "warned"),
     [
