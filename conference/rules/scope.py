@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from conference.models import Conference, Document
+from conference.models import Conference, Document, Track
 from conference.rules import fingerprint
 
 
@@ -43,9 +43,12 @@ class Scope:
         quotas = [track.accept for track in self.conference.tracks.filter(pk__in=self.tracks)]
         return None if None in quotas else sum(filter(None, quotas))
 
-    def share_of(self, places: int, shown: int) -> int:
+    def share_of(self, places: int, shown: int, track: Track | None = None) -> int:
         """Scale a number of places down to the documents shown, as hidden ones take some too."""
-        return int(places * shown / (shown + len(self.hidden)) + 0.5) if self.hidden else places
+        hidden = len(self.hidden)
+        if hidden and track:
+            hidden = self.conference.documents.filter(pk__in=self.hidden, track=track).count()
+        return int(places * shown / (shown + hidden) + 0.5) if hidden else places
 
     def fingerprint(self) -> int:
         if self.tracks:

@@ -136,7 +136,7 @@ def tally_of(votes: QuerySet[Vote]) -> dict[str, int]:
 
 class Outlook(NamedTuple):
     chance: float
-    places_left: int  # in its track, or else outside the tracks that have their own
+    places_left: int  # in its track, or else of the shared ones; negative if too many are accepted
 
 
 @dataclass(frozen=True)
@@ -153,5 +153,5 @@ class ChancesAfter:
         for field in Sides(ranking, self.contests).fields:
             places, chance = field.after(accepted, settled)
             for index in np.flatnonzero(~np.isnan(chance)).tolist():
-                found[board.documents[index]] = Outlook(float(chance[index]), max(places, 0))
+                found[board.documents[index]] = Outlook(float(chance[index]), places)
         return found

@@ -41,7 +41,10 @@ def contests(scope: Scope) -> tuple[Contest, ...]:
     if scope.tracks:
         tracks = tracks.filter(pk__in=scope.tracks if len(scope.tracks) > 1 else [])
     names = scope.documents.order_by().values_list("identifier", flat=True)
-    return tuple(Contest(frozenset(names.filter(track=t)), t.accept or 0) for t in tracks)
+    shown = {track: frozenset(names.filter(track=track)) for track in tracks}
+    return tuple(
+        Contest(own, scope.share_of(t.accept or 0, len(own), t)) for t, own in shown.items()
+    )
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from conference.policy import Right
 from conference.reads import areas, places
 from conference.rules import decision_kinds, staleness
 from conference.rules.scope import Scope
-from fairchair.core.contests import Contest, Sides, fields_of
+from fairchair.core.contests import Contest, Field, Sides, fields_of
 from fairchair.core.decisions import (
     ACCEPT,
     REJECT,
@@ -194,7 +194,7 @@ def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
         few = len(wish.documents) <= 1000
         stored = stored.filter(identifier__in=wish.documents) if few else stored
         papers = {d.identifier: d for d in stored}
-        standing = _standing_in(actor.conference, run)
+        standing = _standing_in(actor, run)
         if wish.recommended:
             preview = _as_recommended(actor, papers, standing, wish)
         else:
@@ -206,8 +206,13 @@ def preview_of(actor: Member, run: Run | None, wish: Wish) -> Preview:
         return preview
     if run is None or not policy.may_open(actor, run) or not is_current(actor, run):
         raise InputError("The scores have changed since this ranking was made. Look at it again.")
-    preview = _by_rank(actor.conference, {d.identifier: d for d in stored}, run, wish)
-    preview.facts = facts_of(stored)
+    spared = contests_in(actor, run) if wish.spares_tracks else ()
+    rivals = fields_of(ranking_of(run), spared)[0]
+    preview = _by_rank(actor.conference, {d.identifier: d for d in stored}, rivals, wish)
+    preview.facts, preview.spares_tracks = facts_of(stored), bool(spared)
+    if wish.spares_tracks:
+        own = [(sorted(each.documents), each.places) for each in spared]
+        preview.facts["the tracks with their own places"] = staleness.digest(own)
     return preview
 
 
@@ -273,15 +278,16 @@ def _as_recommended(
     return preview
 
 
-def contests_in(conference: Conference, run: Run) -> tuple[Contest, ...]:
-    return plans.contests(Scope(conference, tracks=tuple(run.tracks)))
+def contests_in(actor: Member, run: Run) -> tuple[Contest, ...]:
+    hidden = tuple(conference_policy.hidden_keys(actor))
+    return plans.contests(Scope(actor.conference, hidden, tuple(run.tracks)))
 
 
-def _standing_in(conference: Conference, run: Run | None) -> Standing:
+def _standing_in(actor: Member, run: Run | None) -> Standing:
     if run is None:
         return lambda name, decision: (UNRANKED, False)
     ranking = ranking_of(run)
-    sides = Sides(ranking, contests_in(conference, run))
+    sides = Sides(ranking, contests_in(actor, run))
     has_a_cut, is_unranked = ranking.options.accept is not None, ~ranking.board.competing
 
     def standing(name: str, decision: str) -> tuple[int, bool]:
@@ -308,14 +314,15 @@ def _places_wished(conference: Conference, wish: Wish) -> list[tuple[DecisionKin
     return [(kind, wished[key]) for key, kind in kinds.items() if key in wished]
 
 
-def _by_rank(conference: Conference, stored: dict[str, Document], run: Run, wish: Wish) -> Preview:
-    ranking, spared = ranking_of(run), contests_in(conference, run) if wish.spares_tracks else ()
+def _by_rank(
+    conference: Conference, stored: dict[str, Document], rivals: Field, wish: Wish
+) -> Preview:
+    ranking = rivals.ranking
     wished, rank = _places_wished(conference, wish), ranking.columns.rank
     kinds, names = [*(kind for kind, _ in wished), NO_PLACE], ranking.board.documents
-    found, ties = share_out(fields_of(ranking, spared)[0].ranks, [places for _, places in wished])
+    found, ties = share_out(rivals.ranks, [places for _, places in wished])
     preview = Preview(
         top=sum(places for kind, places in wished if is_accepted(kind.decision)),
-        spares_tracks=bool(spared),
         ties=[
             Tie([stored[names[each]] for each in tie.documents], [kinds[k] for k in tie.kinds])
             for tie in ties

@@ -134,7 +134,7 @@ def _show_preview(
         overruns_tracks=wish.is_by_rank
         and not wish.spares_tracks
         and run
-        and wishes.contests_in(viewer.conference, run),
+        and wishes.contests_in(viewer, run),
         form=form,
         run=run,
         wish=wish,

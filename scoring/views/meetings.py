@@ -136,7 +136,7 @@ def _for_a_chair(seat: Seat) -> dict[str, Any]:
     after = ChancesAfter(
         frozenset(plans.settled(viewer).items()), plans.contests(lookup.spec.scope)
     )
-    chances = runs.derived(lookup.found, after) if ranking and seat.places_left is not None else {}
+    chances = runs.derived(lookup.found, after) if ranking else {}
     meta = conference_policy.visible_meta_reviews(viewer).filter(document=paper).first()
     mark = [
         seat.mark,

@@ -156,3 +156,25 @@ def test_one_papers_chance_is_at_its_own_cut_wherever_it_is_shown(two_cuts, worl
     chair.rest("post", "meeting/", {"documents": ["t1"]})
     assert "has 1 left of its own 2" in body_of(shown := chair.page("live"))
     assert shown.context["outlook"].chance > 0.9
+
+
+@pytest.mark.parametrize("change", ["a paper's track", "the track's places", "no places"])
+def test_filling_the_shared_places_is_refused_once_the_tracks_have_changed(two_cuts, world, change):
+    chair, own = two_cuts(10), world.document("t1")
+    wish = {"top": 4, "spares_tracks": True, "reject_rest": True}
+    seen = chair.rest("post", "decisions/?wait=5", wish | {"dry_run": True}).json()["seen"]
+    if change == "a paper's track":
+        chair.rest("patch", "documents/t1/", {"track": ""})
+    else:
+        tracks.save(chair.member, own.track, accept=None if change == "no places" else 3)
+    answer = chair.rest("post", "decisions/?wait=5", wish | {"seen": seen})
+    assert ("tracks with their own places" in answer.text, world.found("dec:accept")) == (True, [])
+
+
+def test_hidden_papers_take_their_share_of_their_own_tracks_places(two_cuts, world):
+    two_cuts(10)
+    for name in ("t1", "t2"):
+        world.conflict(name, world.cochair)
+    world.cochair.ranking()
+    places = [world.cochair.page("paper", n).context["own_cut"].places for n in ("t3", "m1")]
+    assert places == [1, 4]
