@@ -14,6 +14,7 @@ from django.core import mail
 from django.core.exceptions import PermissionDenied
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.http import Http404
 from hypothesis import HealthCheck, Phase, note, seed, settings
 from hypothesis import strategies as st
@@ -27,6 +28,7 @@ from hypothesis.stateful import (
 
 from conference import policy
 from conference.models import (
+    Author,
     Bid,
     Conference,
     Conflict,
@@ -56,6 +58,16 @@ REFUSALS = (InputError, PermissionDenied, Http404, StaleVersionError)
 SEEDS = st.integers(0, 2**32)
 
 
+# Of a paper with no authors, whose versions stay when an upload of its fields is undone.
+ONLY_A_HISTORY = Q(
+    ~Exists(Author.objects.filter(submission=OuterRef("pk"))),
+    response="",
+    withdrawn_at=None,
+    final_extension=None,
+    confirmed_decision="",
+)
+
+
 def state_of(conference):
     """Return what people see of a conference, by names that another site would use too."""
     within = {"document__conference": conference}
@@ -74,7 +86,7 @@ def state_of(conference):
         ),
         Publication.objects.filter(member__conference=conference): ("member__identifier", "title"),
         Tagging.objects.filter(**within): ("document__identifier", "tag__name"),
-        Submission.objects.filter(**within): (
+        Submission.objects.filter(**within).exclude(ONLY_A_HISTORY): (
             "document__identifier",
             "response",
             "withdrawn_at",
