@@ -47,7 +47,8 @@ def latest(viewer: Member) -> Operation | None:
 
 
 def _two(actor: Member, one: str, other: str) -> tuple[Member, Member]:
-    first, second = naming.named(actor, one), naming.named(actor, other, "other")
+    named = naming.named(actor, one), naming.named(actor, other, "other")
+    first, second = (each.merged_into or each for each in named)  # a second entry gets no paper
     if first == second:
         raise InputError("Name two different members.", option="other")
     if actor in (first, second):

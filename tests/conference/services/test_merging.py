@@ -14,6 +14,7 @@ from conference.services import (
     conflicts,
     discussion,
     imports,
+    integrity,
     invitations,
     members,
     merging,
@@ -288,6 +289,17 @@ def test_a_later_conflict_reaches_a_second_entry_until_it_ends(world, way):
     assert (counted("3"), breaches(world.conference)) == ([5], [])
     end()
     assert (counted("3"), breaches(world.conference)) == ([1, 5, 7], [])
+
+
+def test_keeping_a_second_entry_apart_keeps_its_member_apart(world):
+    world.upload("paper,referee,score\n3,R1,1\n")
+    merge(world.chair, world.bob.member, "R1", choices={"review:3": "other"})
+    entry = Member.objects.get(merged_into=world.bob.member)
+    integrity.keep_apart(world.chair.member, entry.identifier, world.ada.email)
+    assert {each.member for each in Separation.objects.all()} == {
+        world.ada.member,
+        world.bob.member,
+    }
 
 
 def test_a_second_entry_that_was_someone_else_brings_them_no_names(world):
