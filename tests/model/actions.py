@@ -492,9 +492,11 @@ def apply_within_limits(proposal):
     for new in solved:
         usual = 0 if new.referee.is_area_chair else conference.max_load
         quota = usual if new.referee.quota is None else new.referee.quota
-        assert sum(review.referee == new.referee for review in held) <= quota
+        extra = sum(each.extra_load for each in conference.rounds.all()) if quota else 0
+        assert sum(review.referee == new.referee for review in held) <= quota + extra
         if proposal.purpose == "fill":
-            assert sum(r.document == new.document for r in held) <= conference.reviews_wanted
+            wanted = (new.document.round or conference).reviews_wanted
+            assert sum(r.document == new.document for r in held) <= wanted
     return said
 
 
