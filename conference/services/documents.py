@@ -32,6 +32,7 @@ from conference.services import (
     checks,
     digests,
     files,
+    mail,
     paper_answers,
     search_texts,
     steps,
@@ -277,6 +278,7 @@ def set_decisions(
 def withdraw_again(document: Document, at: datetime) -> None:
     """Restore the authors' withdrawal of a paper that was brought back. For other services."""
     _set_withdrawal(document.submission, at)
+    mail.drop_those_of_releases(document.submission)
 
 
 def _set_withdrawal(submission: Submission, at: datetime | None) -> None:

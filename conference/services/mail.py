@@ -125,3 +125,9 @@ def _work(mails: Sequence[Mail]) -> dict[str, dict[str, str]]:
 
 def schedule(*mails: Mail, minutes: float = 0) -> None:
     jobs.enqueue_all(_TASK, _work(mails), lane=Job.Lane.MAIL, delay=60 * minutes)
+
+
+def drop_those_of_releases(submission: Submission) -> None:
+    """Drop the unsent mail of a paper's releases, as its authors have withdrawn it."""
+    unsent = Mail.objects.filter(release__submission=submission, sent_at=None)
+    unsent.update(state=Mail.State.DROPPED, error="")

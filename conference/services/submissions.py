@@ -200,8 +200,7 @@ def _withdraw(user: User, submission: Submission, action: str) -> Submission:
         document.decision, document.decided_here = WITHDRAWN, True
         document.save(update_fields=["decision", "decided_here"])
         digests.refresh(submission.conference, document)
-        unsent = Mail.objects.filter(release__submission=submission, sent_at=None)
-        unsent.update(state=Mail.State.DROPPED, error="")
+        mail.drop_those_of_releases(submission)
         mail.acknowledge(user, submission, Mail.Kind.WITHDRAWAL)
     return submission
 

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
+from conference.models import Mail
 from conference.services import imports, reviews
 from scoring.reads.invariants import breaches
 
@@ -67,6 +68,14 @@ def test_rejecting_a_withdrawn_paper_does_not_revive_it(reviewed, word):
 
     assert "nothing to reject" in answer.json()["detail"]
     assert (reviewed.ann.sees()["state"], reviewed.decisions()) == ("withdrawn", {"7": "withdrawn"})
+
+
+def test_undoing_a_reinstatement_drops_what_was_released_meanwhile(mailing, reviewed):
+    reviewed.ann.post("withdraw", "7")
+    undo = decide(reviewed, decision=None, documents=["7"])
+    reviewed.release(kind="reviews", documents=["7"])
+    undo()
+    assert {*Mail.objects.exclude(release=None).values_list("state", flat=True)} == {"dropped"}
 
 
 def test_no_undo_overrules_the_authors_and_a_reinstating_can_be_undone(reviewed):
