@@ -127,6 +127,8 @@ class Opening(Procedure):
         passed_on = Review.objects.filter(referee__in=members).exclude(passed_by=None)
         known = members.filter(status=Member.Status.LISTED, is_subreviewer=False, has_joined=False)
         known.filter(pk__in=passed_on.values("referee")).update(subreviewing=Member.Status.INVITED)
+        owing = passed_on.filter(state=Review.State.ASSIGNED).values("referee")
+        members.out().filter(pk__in=owing).update(subreviewing=Member.Status.INVITED)
 
     @classmethod
     def end(cls, actor: Member, outcome: Outcome) -> str:

@@ -20,6 +20,7 @@ from conference.services import (
     documents,
     edits,
     erasure,
+    invitations,
     locks,
     moving_in,
     operations,
@@ -27,6 +28,7 @@ from conference.services import (
     reviews,
     saved_lists,
     steps,
+    subreviews,
     tags,
 )
 from fairchair.core.errors import InputError
@@ -39,7 +41,7 @@ from tests.support import rows
 from tests.support.queries import statements_sent
 from tests.support.replay import built_once
 from tests.support.steps import dying_once_begun, in_steps_of_one
-from tests.support.world import body_of, csv_file, files_in, pdf_file, run_jobs
+from tests.support.world import Person, body_of, csv_file, files_in, pdf_file, run_jobs
 
 
 @pytest.fixture
@@ -251,6 +253,22 @@ def test_a_refusal_names_its_place_and_leaves_no_row_and_no_pdf(world, exported,
     del exported["pdfs/2.pdf"]
     assert "c.zip: pdfs/2.pdf is missing" in refusal(zipped(exported))
     assert (Conference.objects.count(), stored(settings)) == (1, before)
+
+
+def test_a_subreviewer_who_once_declined_is_still_asked_after_a_move(world):
+    def ask():
+        subreviews.request(world.ada.member, own := world.review("6", world.ada), email=zoe.email)
+        return subreviews.approve(chair, own).member
+
+    chair, zoe = world.chair.member, Person("zoe")
+    invitations.answer(zoe.user, ask(), accept=False)
+    ask()
+    file = SimpleUploadedFile("c.json", b"".join(transfer.export(chair, with_pdfs=False)))
+    copy = transfer.restore(world.chair.user, file, "copy").conference
+    assert (copy.members.get(email=zoe.email).subreviewing, breaches(copy)) == (
+        "invited",
+        [],
+    )
 
 
 @pytest.mark.parametrize("too_large", ["the zip", "its tables", "the tables alone"])
